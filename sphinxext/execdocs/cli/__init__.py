@@ -1,0 +1,68 @@
+"""The `execdocs` command: argument parsing and printing only.
+
+Each module named in COMMANDS has `add_arguments(parser)` and `run(arguments) -> int`, and its
+docstring is the command's description. Only the chosen one is imported.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..plan import InputError
+
+CLEAN, FINDINGS, COULD_NOT_RUN = 0, 1, 2
+COMMANDS = {
+    "list": "show the scenarios and their steps",
+    "check": "find broken commands without running any",
+    "spell": "check the spelling of what readers see",
+    "script": "print a scenario as a bash script",
+    "standin": "draft a stand-in, or compare one with the real tool",
+    "doctor": "show what this host can run",
+    "matrix": "plan GitHub Actions jobs for what has not passed live",
+    "report": "sum up recorded runs",
+    "compare": "judge a benchmark report against a page's reference figures",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else list(argv)
+    arguments = _parser(words[0] if words else "").parse_args(words)
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader left early, as `head` does. Keep Python from complaining at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return CLEAN
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return COULD_NOT_RUN
+    except OSError as error:
+        print(f"execdocs: {error}", file=sys.stderr)
+        return COULD_NOT_RUN
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="execdocs",
+        description="Inspect and check the commands in Sphinx pages. "
+        "To run them, use `pytest --execdocs SRC`.",
+        epilog="Exit status: 0 clean, 1 findings, 2 could not run.",
+    )
+    parser.add_argument("--version", action="version", version=f"execdocs {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if name == chosen:
+            module = import_module(f"{__name__}.{name}")
+            command.description = module.__doc__
+            command.formatter_class = argparse.RawDescriptionHelpFormatter
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+    return parser

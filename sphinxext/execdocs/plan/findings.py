@@ -1,0 +1,42 @@
+"""The one shape in which a fault in someone's files is reported."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    source: str
+    line: int
+    rule: str
+    message: str
+
+    def __str__(self) -> str:
+        place = display_path(self.source) + (f":{self.line}" if self.line else "")
+        return f"{place}: {self.rule}: {self.message}"
+
+
+class InputError(Exception):
+    """Input that cannot be used. Entry points print it, never its traceback."""
+
+    def __init__(self, *findings: Finding) -> None:
+        super().__init__(*findings)
+        self.findings = sorted(set(findings))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.findings))
+
+
+def display_path(path: str | PathLike[str]) -> str:
+    """The path as a terminal can open it: relative when it is below the working folder."""
+    absolute, here = Path(path).absolute(), Path.cwd()
+    return str(absolute.relative_to(here) if absolute.is_relative_to(here) else absolute)
+
+
+def did_you_mean(wrong: str, names: Iterable[str]) -> str:
+    """The tail of a message that points to the nearest name, or nothing."""
+    nearest = get_close_matches(wrong, list(names), n=1)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""

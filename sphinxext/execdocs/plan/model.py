@@ -1,0 +1,128 @@
+"""Steps, scenarios and the plan that holds them. Every `source` is an absolute path."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import or_
+from typing import Literal
+
+from .fingerprint import fingerprint
+from .needs import Needs
+
+Language = Literal["shell", "console", "python", "pycon"]
+DEFAULT_TIMEOUT = 600.0
+DEFAULT_TOLERANCE = 0.1
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """A report that a step writes, and how its figures are judged."""
+
+    file: str
+    higher: tuple[str, ...] = ()  # figures for which more is better
+    lower: tuple[str, ...] = ()
+    references: tuple[tuple[str, float], ...] = ()
+    tolerance: float = DEFAULT_TOLERANCE  # a fraction
+
+
+@dataclass(frozen=True)
+class Step:
+    """One block, filled in for one variant. `line` is where its first line of code stands."""
+
+    source: str
+    line: int
+    language: Language
+    code: str
+    template: str | None = None  # the block as typed, if values were filled in
+    needs: Needs = field(default_factory=Needs)
+    optional: bool = False
+    skip: str | None = None
+    hidden: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+    retries: int = 0
+    exit: int = 0
+    creates: str | None = None
+    background: bool = False
+    ready: str | None = None
+    cleanup: bool = False
+    metrics: Metrics | None = None
+    ignore: tuple[str, ...] = ()  # static rules silenced here
+
+
+@dataclass(frozen=True)
+class Image:
+    """A container image named in a data file."""
+
+    tag: str
+    digest: str | None
+    source: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Repository:
+    """A model repository named in a data file."""
+
+    name: str
+    source: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One reader's path through a page."""
+
+    page: str
+    steps: tuple[Step, ...]
+    name: str | None = None
+    variant: str | None = None
+    tabs: tuple[str, ...] = ()
+    catalog_images: tuple[Image, ...] = ()  # all that the page's catalogs hold
+
+    @cached_property
+    def id(self) -> str:
+        choices = ",".join(filter(None, (self.variant, *self.tabs)))
+        return self.page + (f"#{self.name}" if self.name else "") + (choices and f"[{choices}]")
+
+    @cached_property
+    def needs(self) -> Needs:
+        """What the steps that must run need."""
+        needed = {step.needs for step in self.steps if not step.skip and not step.optional}
+        return reduce(or_, needed, Needs())
+
+    @cached_property
+    def images(self) -> tuple[Image, ...]:
+        """The catalog images that the commands name."""
+        code = "\n".join(step.code for step in self.steps if not step.skip)
+        return tuple(image for image in self.catalog_images if _names(code, image.tag))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self)
+
+
+@dataclass(frozen=True)
+class Prose:
+    """Text that readers see. Its newlines are those of the source, from `line` on."""
+
+    source: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    root: str  # the folder of conf.py
+    scenarios: tuple[Scenario, ...] = ()
+    pages: tuple[tuple[str, str], ...] = ()  # docname and source file of every page
+    prose: tuple[Prose, ...] = ()
+    images: tuple[Image, ...] = ()
+    repositories: tuple[Repository, ...] = ()
+    standins: str | None = None  # execdocs_standins, absolute
+    results: str | None = None  # execdocs_results, absolute
+    ignore: tuple[str, ...] = ()  # execdocs_ignore: static rules silenced everywhere
+
+
+def _names(code: str, tag: str) -> bool:
+    """Whether the tag stands whole in the code: `app:1.2` does not name `app:1`."""
+    rests = code.split(tag)[1:]
+    return any(not (rest[:1].isalnum() or rest[:1] in {".", "_", "-"}) for rest in rests)

@@ -1,0 +1,83 @@
+"""What a step asks of its host: the `:requires:` option."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+from .findings import did_you_mean
+
+GIB = 1024**3
+# Each need's pattern, and an example for the message when it does not match.
+_FORMS = {
+    "gpus": (r"\d{1,4}", "gpus=8"),
+    "arch": (r"gfx[0-9a-f]+", "arch=gfx942"),
+    "vram": (r"\d{1,9}(\.\d+)?[MGT](i?B)?", "vram=180G"),
+    "env": (r"[A-Za-z_][A-Za-z0-9_]*", "env=HF_TOKEN"),
+    "command": (r"[\w./+-]+", "command=docker"),
+    "port": (r"[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5]", "port=8000"),
+    "root": ("", "root"),
+    "reboot": ("", "reboot"),
+    "live": ("", "live"),
+}
+
+
+@dataclass(frozen=True)
+class Needs:
+    gpus: int = 0
+    arch: str | None = None
+    vram: int = 0  # bytes on each GPU
+    env: tuple[str, ...] = ()
+    commands: tuple[str, ...] = ()
+    ports: tuple[int, ...] = ()
+    root: bool = False
+    reboot: bool = False
+    live: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read a comma list. Raises ValueError with a message for the page's writer."""
+        needs = cls()
+        for item in filter(None, map(str.strip, text.split(","))):
+            name, _, value = map(str.strip, item.partition("="))
+            if name not in _FORMS:
+                hint = did_you_mean(name, _FORMS) or f"; the needs are {', '.join(_FORMS)}"
+                raise ValueError(f"`{name}` is not a need{hint}")
+            pattern, example = _FORMS[name]
+            if not re.fullmatch(pattern, value):
+                raise ValueError(f"cannot read `{item}`; write it like `{example}`")
+            needs |= cls(**_fields(name, value))
+        return needs
+
+    def __or__(self, other: "Needs") -> Self:
+        """What running both takes. Raises ValueError if no host could."""
+        if self.arch and other.arch and self.arch != other.arch:
+            raise ValueError(f"no GPU is both {self.arch} and {other.arch}")
+        return type(self)(
+            gpus=max(self.gpus, other.gpus),
+            arch=self.arch or other.arch,
+            vram=max(self.vram, other.vram),
+            env=tuple(sorted({*self.env, *other.env})),
+            commands=tuple(sorted({*self.commands, *other.commands})),
+            ports=tuple(sorted({*self.ports, *other.ports})),
+            root=self.root or other.root,
+            reboot=self.reboot or other.reboot,
+            live=self.live or other.live,
+        )
+
+
+def _fields(name: str, value: str) -> dict[str, Any]:
+    match name:
+        case "gpus":
+            return {"gpus": int(value)}
+        case "arch":
+            return {"arch": value, "gpus": 1}
+        case "vram":
+            size = value.rstrip("iB")
+            return {"vram": int(float(size[:-1]) * 1024 ** (2 + "MGT".index(size[-1]))), "gpus": 1}
+        case "env":
+            return {"env": (value,)}
+        case "command":
+            return {"commands": (value,)}
+        case "port":
+            return {"ports": (int(value),)}
+    return {name: True}

@@ -1,0 +1,39 @@
+"""Read text files as people save them."""
+
+import codecs
+from pathlib import Path
+
+from .findings import Finding, InputError
+
+MAX_FILE_BYTES = 16 * 1024**2
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return decode(file.read(MAX_FILE_BYTES + 1), str(path))
+    except OSError as error:
+        raise InputError(Finding(str(path), 0, "unreadable", str(error.strerror))) from None
+
+
+def decode(data: bytes, source: str) -> str:
+    """UTF-8 or UTF-16, with or without a byte-order mark; any line ending becomes a newline."""
+    if len(data) > MAX_FILE_BYTES:
+        message = f"the file is larger than the limit of {MAX_FILE_BYTES // 1024**2} MiB"
+        raise InputError(Finding(source, 0, "too-large", message))
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
+        message = f"byte 0x{error.object[error.start]:02x} is not valid here; save the file as UTF-8"
+        raise InputError(Finding(source, line, "encoding", message)) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in data[:2]:
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8-sig"

@@ -1,0 +1,1 @@
+"""Records of runs, and what is decided from them."""

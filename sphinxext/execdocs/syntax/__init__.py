@@ -1,0 +1,1 @@
+"""Parsers for the text of a block. They know nothing of pages and run nothing."""

@@ -1,0 +1,1 @@
+"""Scenarios as Sybil documents and pytest tests."""

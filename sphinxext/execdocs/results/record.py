@@ -43,4 +43,5 @@ class Record:
     metrics: dict[str, float] = field(default_factory=dict)
     images: dict[str, str | None] = field(default_factory=dict)  # tag to the data file's digest
     reason: str | None = None  # why it failed or was skipped
+    attempt: int = 1  # above 1, the same run had already failed it
     format: int = FORMAT

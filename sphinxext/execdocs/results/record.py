@@ -1,6 +1,7 @@
 """The record of one run of one scenario. Its JSON form is a published format."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Literal
 
 FORMAT = 1
@@ -29,6 +30,12 @@ class HostRecord:
     simulated: bool = False  # the GPUs came from EXECDOCS_SYSFS
     sandboxed: bool = False
 
+    @property
+    def hardware(self) -> str:
+        """Such as `8 x MI300X`; empty if the run had no GPU."""
+        part = f" ({self.partition})" if self.partition not in (None, "SPX") else ""
+        return f"{self.gpus} x {self.product or self.arch or 'GPU'}{part}" if self.gpus else ""
+
 
 @dataclass(frozen=True)
 class Record:
@@ -45,3 +52,18 @@ class Record:
     reason: str | None = None  # why it failed or was skipped
     attempt: int = 1  # above 1, the same run had already failed it
     format: int = FORMAT
+
+    @property
+    def moment(self) -> datetime:
+        started = datetime.fromisoformat(self.started)
+        return started.astimezone(UTC) if started.tzinfo else started.replace(tzinfo=UTC)
+
+    @property
+    def on_hardware(self) -> bool:
+        """Whether a pass would count as verified."""
+        return self.mode == "live" and not self.host.simulated
+
+    @property
+    def conclusive(self) -> bool:
+        """A run that was skipped or stopped from outside says nothing about the commands."""
+        return self.outcome != "skipped" and all(s.outcome != "interrupted" for s in self.steps)

@@ -1,0 +1,150 @@
+"""GPUs and ports, lent to one scenario at a time, first come first served."""
+
+import errno
+import os
+import socket
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import NamedTuple
+
+from ..plan import Needs
+from .abilities import gpu_shortage
+from .gpus import BUSY_ABOVE, Gpu, find_gpus, simulated
+from .locks import is_locked, place_in_line, try_lock, unlock
+
+POLL_SECONDS = 0.05
+# Long enough for the memory of a GPU that was just given back to drain.
+DEFAULT_PATIENCE = 60.0
+# These index what ROCR_VISIBLE_DEVICES leaves, so inherited values would point past the lease.
+_RELATIVE_LISTS = ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL")
+
+Obstacle = Callable[[], str | None]
+
+
+class Unavailable(Exception):
+    """What a scenario needs is missing, or stayed in use by work that holds no lease."""
+
+
+class Lease(NamedTuple):
+    gpus: list[Gpu]
+    simulated: bool
+
+    @property
+    def env(self) -> dict[str, str]:
+        """What shows a process these GPUs and no others."""
+        renumbered = ",".join(map(str, range(len(self.gpus))))
+        env = {name: renumbered for name in _RELATIVE_LISTS if name in os.environ}
+        return env | {"ROCR_VISIBLE_DEVICES": ",".join(str(gpu.ordinal) for gpu in self.gpus)}
+
+    @property
+    def render_nodes(self) -> list[str]:
+        return [gpu.render_node for gpu in self.gpus]
+
+
+@contextmanager
+def lease(needs: Needs, *, on_wait: Callable[[str], None]) -> Iterator[Lease]:
+    """Wait for the ports, then the GPUs: one order for all, so no two runs wait for each other."""
+    with ExitStack() as held:
+        if needs.ports:
+            ports = {f"port-{port}": partial(_port_obstacle, port) for port in needs.ports}
+            wanted = "port " + ", ".join(map(str, needs.ports))
+            held.enter_context(_take(ports, len(ports), wanted, on_wait))
+        gpus: list[Gpu] = []
+        if needs.gpus:
+            present = find_gpus()
+            if shortage := gpu_shortage(needs, present):
+                raise Unavailable(shortage)
+            suitable = {_lock_name(gpu): gpu for gpu in present if gpu.suits(needs)}
+            choices = {name: partial(_gpu_obstacle, gpu, present) for name, gpu in suitable.items()}
+            wanted = f"{needs.gpus} of {len(suitable)} GPUs"
+            names = held.enter_context(_take(choices, needs.gpus, wanted, on_wait))
+            gpus = [suitable[name] for name in names]
+        yield Lease(gpus, simulated())
+
+
+def is_leased(gpu: Gpu) -> bool:
+    return is_locked(_lock_name(gpu))
+
+
+def is_busy(gpu: Gpu, present: Sequence[Gpu]) -> bool:
+    """Whether work that holds no lease is using the GPU."""
+    return not is_leased(gpu) and _gpu_obstacle(gpu, present) is not None
+
+
+@contextmanager
+def _take(
+    choices: Mapping[str, Obstacle], count: int, wanted: str, on_wait: Callable[[str], None]
+) -> Iterator[list[str]]:
+    """Another lease always ends, so that wait has no limit. Outside work may not."""
+    patience, told = _patience(), None
+    with ExitStack() as held:
+        with place_in_line(choices) as wanted_by_earlier:
+            deadline = time.monotonic() + patience
+            while True:
+                names, obstacles = _attempt(choices, wanted_by_earlier(), count, held)
+                if len(names) == count:
+                    break
+                held.close()
+                blocked = len(choices) - len(obstacles) < count
+                why = "; ".join(obstacles) if blocked else "other runs hold leases"
+                if not blocked:
+                    deadline = time.monotonic() + patience
+                elif time.monotonic() >= deadline:
+                    raise Unavailable(f"waited {patience:g}s for {wanted}: {why}")
+                if blocked is not told:
+                    on_wait(f"waiting for {wanted}: {why}")
+                    told = blocked
+                time.sleep(POLL_SECONDS)
+        yield names
+
+
+def _attempt(
+    choices: Mapping[str, Obstacle], spoken_for: set[str], count: int, held: ExitStack
+) -> tuple[list[str], list[str]]:
+    """Lock up to `count` of the choices. Gives their names, and what stood in the way of others."""
+    names: list[str] = []
+    obstacles = []
+    for name, find_obstacle in choices.items():
+        if len(names) == count:
+            break
+        if name in spoken_for or is_locked(name):
+            continue
+        if obstacle := find_obstacle():
+            obstacles.append(obstacle)
+        elif (descriptor := try_lock(name)) is not None:
+            held.callback(unlock, descriptor)
+            names.append(name)
+    return names, obstacles
+
+
+def _gpu_obstacle(gpu: Gpu, present: Sequence[Gpu]) -> str | None:
+    share = gpu.memory_in_use() or 0
+    # Use is known only for a whole card. If a partition is leased, the use is put down to it.
+    if share <= BUSY_ABOVE or any(is_leased(o) for o in present if o.card == gpu.card and o != gpu):
+        return None
+    return f"{gpu} is busy, with {share:.0%} of its memory in use"
+
+
+def _port_obstacle(port: int) -> str | None:
+    """Another program's server would answer in place of the scenario's."""
+    with socket.socket() as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind(("", port))
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                return f"port {port} is in use by another program"
+    return None
+
+
+def _lock_name(gpu: Gpu) -> str:
+    return f"{'simulated-' if simulated() else ''}renderD{gpu.minor}"
+
+
+def _patience() -> float:
+    text = os.environ.get("EXECDOCS_BUSY_WAIT", "")
+    if text and not text.replace(".", "", 1).isdecimal():
+        raise Unavailable(f"EXECDOCS_BUSY_WAIT must be a number of seconds, not `{text}`")
+    return float(text) if text else DEFAULT_PATIENCE

@@ -1,0 +1,47 @@
+"""A figure's name: `measure (unit) [label=value, ...]`, the unit and labels being optional."""
+
+import re
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import NamedTuple, Self
+
+_UNIT = re.compile(r"\s*(\([^()]*\)|\[[^][]*\])$")
+_LABELS = re.compile(r"\[([^][=]*=[^][]*)\]$")
+
+
+class Name(NamedTuple):
+    measure: str
+    labels: Mapping[str, str]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = _LABELS.search(text.strip())
+        if not found:
+            return cls(text.strip(), {})
+        pairs = (pair.partition("=") for pair in re.split("[,;]", found[1]))
+        labels = {_plain(key): _plain(value) for key, _, value in pairs if key.strip()}
+        return cls(text.strip()[: found.start()].strip(), labels)
+
+    def __str__(self) -> str:
+        labels = ", ".join(f"{_plain(k)}={_plain(v)}" for k, v in sorted(self.labels.items()))
+        return f"{self.measure} [{labels}]" if labels else self.measure
+
+    def covers(self, figure: "Name") -> bool:
+        """Whether a name that a writer typed means the figure. What it leaves out is free."""
+        theirs = {key.casefold(): value.casefold() for key, value in figure.labels.items()}
+        return self.measures(figure.measure) and all(
+            theirs.get(key.casefold()) == value.casefold() for key, value in self.labels.items()
+        )
+
+    def measures(self, column: str) -> bool:
+        pattern, column = self.measure.casefold().replace("[", "[[]"), column.casefold()
+        return fnmatchcase(column, pattern) or fnmatchcase(_UNIT.sub("", column), pattern)
+
+
+def has_unit(column: str) -> bool:
+    return bool(_UNIT.search(column))
+
+
+def _plain(text: str) -> str:
+    """Without the characters that hold a name together."""
+    return " ".join(re.sub(r"[][,;=]", " ", text).split())

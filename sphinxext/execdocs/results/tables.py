@@ -1,0 +1,143 @@
+"""Figures from a table. Some columns hold figures; the others tell the rows apart."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..plan import Finding, InputError
+from .names import Name, has_unit
+from .numerals import decimal_marks, readings
+
+_BLANK = re.compile(r"|[-–—]+|#?n/?a|none|null|[-+]?(nan|inf|infinity)", re.IGNORECASE)
+_DELIMITERS = ",;\t|"
+_Lines = list[tuple[int, list[str]]]
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]
+
+
+def csv_figures(text: str, source: str, judged: Sequence[Name]) -> dict[str, float]:
+    delimiter = max(_DELIMITERS, key=lambda each: _fit(text, each))
+    try:
+        lines = _split(text, delimiter)
+    except csv.Error as error:
+        raise _bad(source, 0, f"not valid CSV: {error}") from None
+    rows = list(_rows(lines, source)) if lines else []
+    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
+    return table_figures(rows, source, judged, usual_mark=None if delimiter == ";" else ".")
+
+
+def table_figures(
+    rows: Sequence[Row],
+    source: str,
+    judged: Sequence[Name],
+    prefix: str = "",
+    usual_mark: str | None = ".",
+) -> dict[str, float]:
+    """Of rows with the same labels the last counts: it is the latest run."""
+    proven = decimal_marks(cell for row in rows for cell in row.cells.values())
+    mark = None if len(proven) > 1 else next(iter(proven), None)
+    measures = _measures(rows, judged, prefix, mark or ".")
+    figures = {}
+    for line, cells in rows:
+        labels = {
+            column: _label(cell, mark or ".")
+            for column, cell in cells.items()
+            if cell and column not in measures
+        }
+        for column in filter(cells.__contains__, measures):
+            cell = cells[column]
+            try:
+                value = _number(cell, mark or (usual_mark if "," not in cell else None))
+            except ValueError as error:
+                raise _bad(source, line, f"`{cell[:40]}` under `{column}` {error}") from None
+            figures[str(Name(prefix + column, labels))] = value
+    return figures
+
+
+def _measures(rows: Sequence[Row], judged: Sequence[Name], prefix: str, mark: str) -> list[str]:
+    """The judged columns, and the numeric ones that have a unit or, failing that, fractions."""
+    columns: dict[str, list[dict[str, float]]] = {}
+    for row in rows:
+        for column, cell in row.cells.items():
+            columns.setdefault(column, []).extend(
+                [] if _BLANK.fullmatch(cell) else [readings(cell)]
+            )
+    labels = {label.casefold() for name in judged for label in name.labels}
+    numeric = [c for c, found in columns.items() if found and all(found)]
+    numeric = [c for c in numeric if c.casefold() not in labels]
+    named = [c for c in columns if any(name.measures(prefix + c) for name in judged)]
+    evident = [c for c in numeric if has_unit(c)] or [
+        c for c in numeric if any(found.get(mark, 0.5) % 1 for found in columns[c])
+    ]
+    return [c for c in columns if c in named or c in evident] or numeric
+
+
+def _number(cell: str, mark: str | None) -> float:
+    if _BLANK.fullmatch(cell):
+        return math.nan
+    found = readings(cell)
+    values = sorted(set(found.values()))
+    if not values:
+        raise ValueError("is not a number")
+    if len(values) > 1 and not mark:
+        raise ValueError(
+            f"may be {values[0]:g} or {values[1]:g}; save the report with commas between "
+            "columns, a decimal point and no thousands separator"
+        )
+    value = found.get(mark or "", values[0])
+    return value if math.isfinite(value) else math.nan
+
+
+def _label(cell: str, mark: str) -> str:
+    """`2,048` and `2048.0` name the same row as `2048`."""
+    value = readings(cell).get(mark)
+    return f"{value:.15g}" if value is not None and len(cell) < 16 else cell
+
+
+def _split(text: str, delimiter: str) -> _Lines:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    lines = ((reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader)
+    return [(line, cells) for line, cells in lines if any(cells)]
+
+
+def _fit(text: str, delimiter: str) -> int:
+    """How well a delimiter explains the top of the file: many rows as wide as the header."""
+    try:
+        lines = _split(text[:20_000], delimiter)
+    except csv.Error:
+        return 0
+    width = len(lines[_header_index(lines)][1]) if lines else 0
+    return (width - 1) * sum(len(cells) == width for _, cells in lines) ** 2
+
+
+def _header_index(lines: _Lines) -> int:
+    """A title may stand above the header, but no row has more words than the header has."""
+    words = [sum(bool(cell) and not readings(cell) for cell in cells) for _, cells in lines[:50]]
+    return words.index(max(words))
+
+
+def _rows(lines: _Lines, source: str) -> Iterator[Row]:
+    start = _header_index(lines)
+    top, header = lines[start]
+    names = list(filter(None, header))
+    if repeated := [name for index, name in enumerate(names) if name in names[:index]]:
+        raise _bad(source, top, f"two columns are named `{repeated[0]}`; is the header missing?")
+    width = header.index(names[-1]) + 1
+    for line, cells in lines[start + 1 :]:
+        is_note = len(names) > 2 and not any(cells[1:]) and not readings(cells[0])
+        if is_note or cells[:width] == header[:width]:
+            continue
+        if len(cells) < width or any(cells[width:]):
+            message = f"the row has {len(cells)} cells, and the header on line {top} has {width}"
+            raise _bad(source, line, message)
+        yield Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+
+
+def _bad(source: str, line: int, message: str) -> InputError:
+    return InputError(Finding(source, line, "bad-report", message))

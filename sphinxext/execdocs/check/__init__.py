@@ -1,0 +1,1 @@
+"""Checks that run none of a page's commands: static rules, spelling and look-ups."""

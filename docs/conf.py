@@ -1,0 +1,70 @@
+"""Sphinx settings for the site. Keep this light: every change of a page loads it to plan again."""
+
+import os
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent / "sphinx"))
+
+project = "MI300X guides"
+author = "The execdocs authors"
+copyright = "2026, the execdocs authors"
+
+extensions = ["rocm_docs", "sphinxext.execdocs", "mathml"]
+exclude_patterns = ["include", "results", "sphinx"]
+
+execdocs_pages = ["how-to/**", "execdocs/**"]
+execdocs_standins = "sphinx/standins"
+execdocs_results = "results"
+
+external_toc_path = "sphinx/_toc.yml"
+external_toc_template_path = "sphinx/_toc.yml.in"
+external_projects_current_project = "rocm"
+
+article_pages = [
+    {"file": f"how-to/{page}", "os": ["linux"]}
+    for page in (
+        "performance-validation/mi300x/vllm-benchmark",
+        "performance-validation/mi300x/vllm-benchmark-0.11.1",
+        "performance-validation/mi300x/vllm-benchmark-0.32.0",
+        "tuning-guides/mi300x/system",
+        "tuning-guides/mi300x/workload",
+        "system-optimization/mi300x",
+        "llm-fine-tuning-optimization/llm-inference-frameworks",
+        "rocm-for-ai/index",
+        "install/vllm",
+        "install/related-wheels",
+    )
+]
+
+html_title = project
+html_theme = "rocm_docs_theme"
+html_math_renderer = "mathml"
+html_static_path = ["sphinx/static"]
+html_css_files = ["content.css"]
+html_baseurl = os.environ.get("READTHEDOCS_CANONICAL_URL", "")
+# Left unset, the theme replaces the context, and the copy button's script loses its settings.
+html_context = {}
+
+# The examples' own servers.
+linkcheck_ignore = [r"http://localhost"]
+
+# ROCM_DOCS_STOCK=1 restores the rocm.docs.amd.com look, and the look-ups that it makes.
+if os.environ.get("ROCM_DOCS_STOCK") == "1":
+    html_theme_options = {"flavor": "rocm"}
+else:
+    extensions.append("offline")
+    external_projects = []
+    external_projects_remote_repository = ""
+    templates_path = ["sphinx/templates"]
+    html_css_files.append("frame.css")
+    html_favicon = "sphinx/static/mark.svg"
+    html_sidebars = {"**": ["search-field.html", "sbt-sidebar-nav.html"]}
+    html_theme_options = {
+        "flavor": "generic",
+        "link_main_doc": False,
+        "home_page_in_toc": True,
+        "article_header_start": ["toggle-primary-sidebar.html"],
+        "search_bar_text": "Search",
+        "toc_title": "On this page",
+    }

@@ -1,0 +1,6 @@
+"""Run a page's real text against stand-ins, in a sandbox where there is one."""
+
+from .sandbox import sandbox_problem
+from .stage import Rehearsal, Stage
+
+__all__ = ["Rehearsal", "Stage", "sandbox_problem"]

@@ -1,0 +1,163 @@
+"""Load stand-ins of every kind, the packaged ones and a site's."""
+
+import re
+from collections import defaultdict
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from yaml import MappingNode, Node
+
+from ..plan import Finding, InputError
+from .commands import COMMAND_KEYS, Data, read_command, text_mapping
+from .reader import Reader
+from .runtime.git import address
+from .sandbox import SYSTEM_FOLDERS
+
+PACKAGED = Path(__file__).with_name("packaged")
+_KINDS = {
+    "command": ("images", "help", *COMMAND_KEYS),
+    "repository": ("revisions",),
+    "download": ("text", "files"),
+    "image": ("entrypoint", "cmd", "workdir", "env", "files"),
+    "host": ("files",),
+}
+_NAME = r"(python3 -m )?\w[\w.+-]*"
+# The real machine lends these to the sandbox.
+_TAKEN = rf"({'|'.join(SYSTEM_FOLDERS)})/.*|/usr/(?!local/).*"
+
+
+def load_catalog(site: Path | None) -> dict[str, list[Data]]:
+    """Stand-ins by key, in order of precedence.
+
+    A key is a command's name, `@` and a kind, or `@` and a number for a program in a file.
+    """
+    catalog: dict[str, list[Data]] = defaultdict(list)
+    for standin in [*(read_standins(site) if site else ()), *read_standins(PACKAGED)]:
+        for program in standin.pop("programs"):
+            program["key"] = f"@{len(catalog)}"
+            catalog[program["key"]].append(program)
+        for key in standin.get("command") or [f"@{standin['kind']}"]:
+            catalog[key].append(standin)
+    for standins in catalog.values():
+        standins.sort(key=lambda standin: not standin.get("images"))
+    return dict(catalog)
+
+
+def read_standins(path: Path) -> list[Data]:
+    """Those of one file or of a folder. Raises InputError with every fault."""
+    files = [file for file in path.rglob("*") if file.suffix in {".yaml", ".yml"}]
+    standins, findings = [], []
+    for file in sorted(files) if path.is_dir() else [path]:
+        reader = Reader(file)
+        try:
+            standins += [_Standin(reader).read(node) for node in reader.documents()]
+        except InputError as error:
+            findings += error.findings
+        except RecursionError:
+            findings.append(Finding(str(file), 0, "too-large", "aliases are nested too deeply"))
+        findings += reader.findings
+    if findings := findings or _duplicates(standins):
+        raise InputError(*findings)
+    return standins
+
+
+def _duplicates(standins: list[Data]) -> list[Finding]:
+    findings = []
+    first: dict[tuple[Any, ...], Data] = {}
+    for standin in standins:
+        for name in standin.get("command") or filter(None, [standin.get("at")]):
+            earlier = first.setdefault((name, *standin.get("images", ())), standin)
+            if earlier is not standin:
+                message = f"`{name}` already has a stand-in, in {Path(earlier['path']).name}"
+                findings.append(Finding(standin["path"], standin["line"], "duplicate", message))
+    return findings
+
+
+class _Standin:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._programs: list[Data] = []
+
+    def read(self, node: Node) -> Data:
+        reader = self._reader
+        keys = [key for key, _ in reader.pairs(node)]
+        named = next((key for key in keys if key.value in _KINDS), keys[0] if keys else node)
+        kind = reader.one_of(named, _KINDS, "a kind of stand-in") if keys else ""
+        if not kind:
+            if not keys:
+                reader.fault(node, f"a stand-in starts with one of {', '.join(_KINDS)}")
+            return {}
+        fields = reader.fields(node, (kind, "source", *_KINDS[kind]))
+        if "source" not in fields or not reader.text(fields["source"]).strip():
+            reader.fault(node, "`source` is required: say where these facts come from")
+        if not reader.items(fields[kind]):
+            reader.fault(named, f"`{kind}` needs a value")
+        standin = {"kind": kind, "path": str(reader.path), "line": node.start_mark.line + 1}
+        standin |= {key: self._field(kind, key, value) for key, value in fields.items()}
+        if kind == "command":
+            standin |= read_command(reader, fields)
+            if reader.path.parent == PACKAGED and _has_module(reader.path.stem):
+                standin["module"] = reader.path.stem
+        elif kind == "repository":
+            standin = {"revisions": {}, "at": self._address(fields[kind])} | standin
+        elif kind == "host":
+            standin.setdefault("files", {})
+        return standin | {"programs": self._programs}
+
+    def _field(self, kind: str, key: str, node: Node) -> Any:
+        reader = self._reader
+        match key:
+            case "command":
+                example = "`acme` or `python3 -m acme`"
+                return [reader.shaped(item, _NAME, example) for item in reader.items(node)]
+            case "download" | "image" | "images" | "entrypoint" | "cmd":
+                return reader.texts(node)
+            case "workdir":
+                return reader.shaped(node, "/.*", "`/app`")
+            case "env":
+                return text_mapping(reader, node)
+            case "revisions":
+                return {name.value: self._files(files, False) for name, files in reader.pairs(node)}
+            case "files":
+                return self._files(node, absolute=kind != "download")
+        return None if key in COMMAND_KEYS else reader.text(node)
+
+    def _address(self, node: Node) -> str | None:
+        if not (at := address(self._reader.text(node))):
+            self._reader.fault(node, "expected a URL, such as `https://github.com/acme/bench`")
+        return at
+
+    def _files(self, node: Node, absolute: bool) -> Data:
+        files: Data = {}
+        pairs = self._reader.pairs(node)
+        plain = {
+            PurePosixPath(name)
+            for key, _ in pairs
+            if not (name := self._reader.text(key)).endswith("/")
+        }
+        for key, value in pairs:
+            name = self._reader.text(key)
+            if problem := _path_problem(name, absolute, plain):
+                self._reader.fault(key, f"`{name}` {problem}")
+            if isinstance(value, MappingNode):
+                program = read_command(self._reader, self._reader.fields(value, COMMAND_KEYS))
+                files[name] = program | {"file": PurePosixPath(name).name}
+                self._programs.append(files[name])
+            else:
+                files[name] = self._reader.text(value)
+        return files
+
+
+def _has_module(name: str) -> bool:
+    return (PACKAGED.with_name("runtime") / f"{name}.py").exists()
+
+
+def _path_problem(name: str, absolute: bool, files: set[PurePosixPath]) -> str | None:
+    path = PurePosixPath(name)
+    if path.is_absolute() != absolute or ".." in path.parts or not path.name or "\0" in name:
+        return f"must be {'an absolute' if absolute else 'a relative'} path, with no `..`"
+    if not files.isdisjoint(path.parents):
+        return "lies in something that is a file; end a folder's name with `/`"
+    if re.fullmatch(_TAKEN, name):
+        return "lies in a folder of the real system; for a program, use a `command` stand-in"
+    return None

@@ -1,0 +1,182 @@
+"""Check the description of a command, and turn it into the plain data that the runtime reads."""
+
+import re
+from typing import Any
+
+from yaml import MappingNode, Node, SequenceNode
+
+from ..plan.findings import did_you_mean
+from .reader import Reader, is_empty
+from .runtime.arguments import variable
+from .runtime.effects import FILTERS, PLACEHOLDER
+
+Data = dict[str, Any]
+Scope = dict[str, set[str]]  # what text may name, and the facts that each has
+
+LEVEL_KEYS = ("options", "arguments", "commands", "does")
+COMMAND_KEYS = ("style", *LEVEL_KEYS)
+_STYLES = ("gnu", "cobra", "argparse", "loose")
+_TYPES = ("text", "switch", "int", "number", "json", "file", "rest")
+_FLAGS = ("required", "many", "bare", "anywhere", "hidden")
+# Each action, and the keys that may go with it.
+_ACTIONS = {
+    "needs": (),
+    "prints": (),
+    "fails": ("status",),
+    "makes": (),
+    "writes": ("text", "append"),
+    "runs": (),
+    "serves": ("routes",),
+    "connects": (),
+    "then": (),
+}
+_EFFECT_KEYS = (*_ACTIONS, "if", "unless", *(key for keys in _ACTIONS.values() for key in keys))
+
+
+def read_command(reader: Reader, fields: dict[str, Node]) -> Data:
+    style = reader.one_of(fields["style"], _STYLES, "a style") if "style" in fields else "gnu"
+    return {"style": style} | _level(reader, fields, {})
+
+
+def _level(reader: Reader, fields: dict[str, Node], outer: Scope) -> Data:
+    options = _options(reader, fields.get("options"))
+    arguments = _arguments(reader, fields.get("arguments"))
+    scope = outer | {
+        variable(name): {fact for facts in spec.get("choices", {}).values() for fact in facts}
+        for spec in options + arguments
+        for name in spec["names"]
+    }
+    commands = {}
+    for key, value in reader.pairs(fields.get("commands")):
+        inner = _level(reader, reader.fields(value, LEVEL_KEYS), scope)
+        commands[reader.text(key)] = inner | {"line": key.start_mark.line + 1}
+    does = _Effects(reader, scope).read(fields["does"]) if "does" in fields else []
+    return {"options": options, "arguments": arguments, "commands": commands, "does": does}
+
+
+def _options(reader: Reader, node: Node | None) -> list[Data]:
+    options, seen = [], set()
+    for key, value in reader.pairs(node):
+        text = reader.shaped(key, r"(-[^\s,=]+[\s,]*)+", "`-m --model`")
+        names = text.replace(",", " ").split() or ["-"]
+        spec = _value(reader, value) | {"line": key.start_mark.line + 1}
+        if spec["type"] == "rest":
+            reader.fault(value, "only the last argument can be `rest`")
+        options.append(spec | {"names": [name.replace("[no-]", "") for name in names]})
+        if negative := [name.replace("[no-]", "no-") for name in names if "[no-]" in name]:
+            options.append(spec | {"type": "switch", "names": negative})
+        if again := seen.intersection(names):
+            reader.fault(key, f"`{min(again)}` is given twice", "duplicate-key")
+        seen.update(names)
+    return options
+
+
+def _arguments(reader: Reader, node: Node | None) -> list[Data]:
+    arguments: list[Data] = []
+    for key, value in reader.pairs(node):
+        if arguments and (arguments[-1].get("many") or arguments[-1]["type"] == "rest"):
+            reader.fault(key, "no word is left for this argument: the one before takes them all")
+        spec = _value(reader, value)
+        name = reader.shaped(key, r"\w[\w-]*", "`model`")
+        arguments.append({"required": spec["type"] != "rest", **spec, "names": [name]})
+    return arguments
+
+
+def _value(reader: Reader, node: Node) -> Data:
+    if isinstance(node, MappingNode):
+        fields = reader.fields(node, ("type", "choices", "pattern", "default", *_FLAGS))
+    else:
+        fields = {"choices" if isinstance(node, SequenceNode) else "type": node}
+    spec: Data = {"type": "text"}
+    for key, value in fields.items():
+        if key == "type":
+            spec[key] = "text" if is_empty(value) else reader.one_of(value, _TYPES, "a type")
+        elif key == "choices":
+            spec[key] = _choices(reader, value)
+        else:
+            spec[key] = reader.flag(value) if key in _FLAGS else reader.text(value)
+    try:
+        re.compile(spec.get("pattern", ""))
+    except (re.error, OverflowError) as error:
+        reader.fault(fields["pattern"], f"the pattern is not a regular expression: {error}")
+    return spec
+
+
+def _choices(reader: Reader, node: Node) -> dict[str, dict[str, str]]:
+    if not isinstance(node, MappingNode):
+        return {choice: {} for choice in reader.texts(node)}
+    return {key.value: text_mapping(reader, facts) for key, facts in reader.pairs(node)}
+
+
+def text_mapping(reader: Reader, node: Node) -> dict[str, str]:
+    return {reader.text(key): reader.text(value) for key, value in reader.pairs(node)}
+
+
+class _Effects:
+    def __init__(self, reader: Reader, scope: Scope) -> None:
+        self._reader, self._scope = reader, scope
+
+    def read(self, node: Node) -> list[Data]:
+        return [self._effect(item) for item in self._reader.items(node)]
+
+    def _effect(self, node: Node) -> Data:
+        faults = len(self._reader.findings)
+        fields = self._reader.fields(node, _EFFECT_KEYS)
+        actions = [key for key in fields if key in _ACTIONS]
+        if len(actions) != 1:
+            if faults == len(self._reader.findings):
+                self._reader.fault(node, f"an effect has exactly one of {', '.join(_ACTIONS)}")
+            return {}
+        for key in fields.keys() - {*actions, *_ACTIONS[actions[0]], "if", "unless"}:
+            self._reader.fault(fields[key], f"`{key}` does not go with `{actions[0]}`")
+        return {"action": actions[0]} | {key: self._field(key, fields[key]) for key in fields}
+
+    def _field(self, key: str, node: Node) -> Any:
+        reader = self._reader
+        match key:
+            case "then":
+                return self.read(node)
+            case "if" | "unless":
+                return [self._test(item) for item in reader.items(node)]
+            case "runs":
+                return [self._template(item) for item in reader.items(node)]
+            case "routes":
+                example = "`GET /health`"
+                return {
+                    reader.shaped(route, r"[A-Z]+ /\S*", example): self._template(body)
+                    for route, body in reader.pairs(node)
+                }
+            case "status":
+                status = reader.shaped(node, r"[0-9]{1,3}", "`2`")
+                return int(status) if re.fullmatch(r"[0-9]{1,3}", status) else 1
+            case "append":
+                return reader.flag(node)
+            case "needs":
+                examples = "`root`, `env=NAME`, `path=PATH` or `device=/dev/kfd`"
+                reader.shaped(node, r"root|(env|path|device)=.+", examples)
+        return self._template(node)
+
+    def _test(self, node: Node) -> str:
+        test = self._reader.text(node)
+        self._check_name(node, test.partition("=")[0])
+        return test
+
+    def _template(self, node: Node) -> str:
+        text = self._reader.text(node)
+        for escaped, name, how in re.findall(PLACEHOLDER, text):
+            if not escaped:
+                self._check_name(node, name)
+            if not escaped and how and how not in FILTERS:
+                self._reader.fault(
+                    node, f"`{how}` is not a filter; choose from {', '.join(FILTERS)}"
+                )
+        return text
+
+    def _check_name(self, node: Node, name: str) -> None:
+        known = [
+            *self._scope,
+            *(f"{key}.{fact}" for key, facts in self._scope.items() for fact in facts),
+        ]
+        if name not in known and not re.fullmatch(r"env\.\w+", name):
+            message = f"`{name}` is not an option, an argument or a fact{did_you_mean(name, known)}"
+            self._reader.fault(node, message, "unknown-key")

@@ -1,0 +1,255 @@
+command: curl
+source: curl 7.88.1, `curl --help all`
+help: --help all
+arguments: {url: {many: true, required: false}}
+options:
+  --abstract-unix-socket: text
+  --alt-svc: text
+  --anyauth: switch
+  -a --append: switch
+  --aws-sigv4: text
+  --basic: switch
+  --cacert: text
+  --capath: text
+  -E --cert: text
+  --cert-status: switch
+  --cert-type: text
+  --ciphers: text
+  --compressed: switch
+  --compressed-ssh: switch
+  -K --config: text
+  --connect-timeout: number
+  --connect-to: text
+  -C --continue-at: text
+  -b --cookie: text
+  -c --cookie-jar: text
+  --create-dirs: switch
+  --create-file-mode: text
+  --crlf: switch
+  --crlfile: text
+  --curves: text
+  -d --data: text
+  --data-ascii: text
+  --data-binary: text
+  --data-raw: text
+  --data-urlencode: text
+  --delegation: text
+  --digest: switch
+  -q --disable: switch
+  --disable-eprt: switch
+  --disable-epsv: switch
+  --disallow-username-in-url: switch
+  --dns-interface: text
+  --dns-ipv4-addr: text
+  --dns-ipv6-addr: text
+  --dns-servers: text
+  --doh-cert-status: switch
+  --doh-insecure: switch
+  --doh-url: text
+  -D --dump-header: text
+  --egd-file: text
+  --engine: text
+  --etag-compare: text
+  --etag-save: text
+  --expect100-timeout: text
+  -f --fail: switch
+  --fail-early: switch
+  --fail-with-body: switch
+  --false-start: switch
+  -F --form: text
+  --form-escape: switch
+  --form-string: text
+  --ftp-account: text
+  --ftp-alternative-to-user: text
+  --ftp-create-dirs: switch
+  --ftp-method: text
+  --ftp-pasv: switch
+  -P --ftp-port: text
+  --ftp-pret: switch
+  --ftp-skip-pasv-ip: switch
+  --ftp-ssl-ccc: switch
+  --ftp-ssl-ccc-mode: text
+  --ftp-ssl-control: switch
+  -G --get: switch
+  -g --globoff: switch
+  --happy-eyeballs-timeout-ms: text
+  --haproxy-protocol: switch
+  -I --head: switch
+  -H --header: text
+  -h --help: switch
+  --hostpubmd5: text
+  --hostpubsha256: text
+  --hsts: text
+  --http0.9: switch
+  -0 --http1.0: switch
+  --http1.1: switch
+  --http2: switch
+  --http2-prior-knowledge: switch
+  --http3: switch
+  --http3-only: switch
+  --ignore-content-length: switch
+  -i --include: switch
+  -k --insecure: switch
+  --interface: text
+  -4 --ipv4: switch
+  -6 --ipv6: switch
+  --json: text
+  -j --junk-session-cookies: switch
+  --keepalive-time: text
+  --key: text
+  --key-type: text
+  --krb: text
+  --libcurl: text
+  --limit-rate: text
+  -l --list-only: switch
+  --local-port: text
+  -L --location: switch
+  --location-trusted: switch
+  --login-options: text
+  --mail-auth: text
+  --mail-from: text
+  --mail-rcpt: text
+  --mail-rcpt-allowfails: switch
+  -M --manual: switch
+  --max-filesize: text
+  --max-redirs: text
+  -m --max-time: number
+  --metalink: switch
+  --negotiate: switch
+  -n --netrc: switch
+  --netrc-file: text
+  --netrc-optional: switch
+  "-: --next": switch
+  --no-alpn: switch
+  -N --no-buffer: switch
+  --no-clobber: switch
+  --no-keepalive: switch
+  --no-npn: switch
+  --no-progress-meter: switch
+  --no-sessionid: switch
+  --noproxy: text
+  --ntlm: switch
+  --ntlm-wb: switch
+  --oauth2-bearer: text
+  -o --output: text
+  --output-dir: text
+  -Z --parallel: switch
+  --parallel-immediate: switch
+  --parallel-max: text
+  --pass: text
+  --path-as-is: switch
+  --pinnedpubkey: text
+  --post301: switch
+  --post302: switch
+  --post303: switch
+  --preproxy: switch
+  "-# --progress-bar": switch
+  --proto: text
+  --proto-default: text
+  --proto-redir: text
+  -x --proxy: switch
+  --proxy-anyauth: switch
+  --proxy-basic: switch
+  --proxy-cacert: text
+  --proxy-capath: text
+  --proxy-cert: text
+  --proxy-cert-type: text
+  --proxy-ciphers: text
+  --proxy-crlfile: text
+  --proxy-digest: switch
+  --proxy-header: text
+  --proxy-insecure: switch
+  --proxy-key: text
+  --proxy-key-type: text
+  --proxy-negotiate: switch
+  --proxy-ntlm: switch
+  --proxy-pass: text
+  --proxy-pinnedpubkey: text
+  --proxy-service-name: text
+  --proxy-ssl-allow-beast: switch
+  --proxy-ssl-auto-client-cert: switch
+  --proxy-tls13-ciphers: text
+  --proxy-tlsauthtype: text
+  --proxy-tlspassword: text
+  --proxy-tlsuser: text
+  --proxy-tlsv1: switch
+  -U --proxy-user: text
+  --proxy1.0: text
+  -p --proxytunnel: switch
+  --pubkey: text
+  -Q --quote: text
+  --random-file: text
+  -r --range: text
+  --rate: text
+  --raw: switch
+  -e --referer: text
+  -J --remote-header-name: switch
+  -O --remote-name: switch
+  --remote-name-all: switch
+  -R --remote-time: switch
+  --remove-on-error: switch
+  -X --request: text
+  --request-target: text
+  --resolve: text
+  --retry: int
+  --retry-all-errors: switch
+  --retry-connrefused: switch
+  --retry-delay: int
+  --retry-max-time: text
+  --sasl-authzid: text
+  --sasl-ir: switch
+  --service-name: text
+  -S --show-error: switch
+  -s --silent: switch
+  --socks4: text
+  --socks4a: text
+  --socks5: text
+  --socks5-basic: switch
+  --socks5-gssapi: switch
+  --socks5-gssapi-nec: switch
+  --socks5-gssapi-service: text
+  --socks5-hostname: text
+  -Y --speed-limit: text
+  -y --speed-time: text
+  --ssl: switch
+  --ssl-allow-beast: switch
+  --ssl-auto-client-cert: switch
+  --ssl-no-revoke: switch
+  --ssl-reqd: switch
+  --ssl-revoke-best-effort: switch
+  -2 --sslv2: switch
+  -3 --sslv3: switch
+  --stderr: text
+  --styled-output: switch
+  --suppress-connect-headers: switch
+  --tcp-fastopen: switch
+  --tcp-nodelay: switch
+  -t --telnet-option: text
+  --tftp-blksize: text
+  --tftp-no-options: switch
+  -z --time-cond: text
+  --tls-max: text
+  --tls13-ciphers: text
+  --tlsauthtype: text
+  --tlspassword: text
+  --tlsuser: text
+  -1 --tlsv1: switch
+  --tlsv1.0: switch
+  --tlsv1.1: switch
+  --tlsv1.2: switch
+  --tlsv1.3: switch
+  --tr-encoding: switch
+  --trace: text
+  --trace-ascii: text
+  --trace-time: switch
+  --unix-socket: text
+  -T --upload-file: text
+  --url: text
+  --url-query: text
+  -B --use-ascii: switch
+  -u --user: text
+  -A --user-agent: text
+  -v --verbose: switch
+  -V --version: switch
+  -w --write-out: text
+  --xattr: switch

@@ -1,0 +1,155 @@
+command: wget
+source: GNU Wget 1.21.3, `wget --help`
+arguments: {url: {many: true}}
+options:
+  -V --version: switch
+  -h --help: switch
+  -b --background: switch
+  -e --execute: text
+  -o --output-file: text
+  -a --append-output: text
+  -d --debug: switch
+  -q --quiet: switch
+  -v --verbose: switch
+  -nv --no-verbose: switch
+  --report-speed: text
+  -i --input-file: text
+  -F --force-html: switch
+  -B --base: text
+  --config: text
+  --no-config: switch
+  --rejected-log: text
+  -t --tries: text
+  --retry-connrefused: switch
+  --retry-on-http-error: text
+  -O --output-document: text
+  -nc --no-clobber: switch
+  --no-netrc: switch
+  -c --continue: switch
+  --start-pos: text
+  --progress: text
+  --show-progress: switch
+  -N --timestamping: switch
+  --no-if-modified-since: switch
+  --no-use-server-timestamps: switch
+  -S --server-response: switch
+  --spider: switch
+  -T --timeout: text
+  --dns-timeout: text
+  --connect-timeout: text
+  --read-timeout: text
+  -w --wait: text
+  --waitretry: text
+  --random-wait: switch
+  --no-proxy: switch
+  -Q --quota: text
+  --bind-address: text
+  --limit-rate: text
+  --no-dns-cache: switch
+  --restrict-file-names: text
+  --ignore-case: switch
+  -4 --inet4-only: switch
+  -6 --inet6-only: switch
+  --prefer-family: text
+  --user: text
+  --password: text
+  --ask-password: switch
+  --use-askpass: text
+  --no-iri: switch
+  --local-encoding: text
+  --remote-encoding: text
+  --unlink: switch
+  --xattr: switch
+  -nd --no-directories: switch
+  -x --force-directories: switch
+  -nH --no-host-directories: switch
+  --protocol-directories: switch
+  -P --directory-prefix: text
+  --cut-dirs: text
+  --http-user: text
+  --http-password: text
+  --no-cache: switch
+  --default-page: text
+  -E --adjust-extension: switch
+  --ignore-length: switch
+  --header: text
+  --compression: text
+  --max-redirect: switch
+  --proxy-user: text
+  --proxy-password: text
+  --referer: text
+  --save-headers: switch
+  -U --user-agent: text
+  --no-http-keep-alive: switch
+  --no-cookies: switch
+  --load-cookies: text
+  --save-cookies: text
+  --keep-session-cookies: switch
+  --post-data: text
+  --post-file: text
+  --method: text
+  --body-data: text
+  --body-file: text
+  --content-disposition: switch
+  --content-on-error: switch
+  --auth-no-challenge: switch
+  --secure-protocol: text
+  --https-only: switch
+  --no-check-certificate: switch
+  --certificate: text
+  --certificate-type: text
+  --private-key: text
+  --private-key-type: text
+  --ca-certificate: text
+  --ca-directory: text
+  --crl-file: text
+  --pinnedpubkey: text
+  --ciphers: text
+  --no-hsts: switch
+  --hsts-file: switch
+  --ftp-user: text
+  --ftp-password: text
+  --no-remove-listing: switch
+  --no-glob: switch
+  --no-passive-ftp: switch
+  --preserve-permissions: switch
+  --retr-symlinks: switch
+  --ftps-implicit: switch
+  --ftps-resume-ssl: switch
+  --ftps-clear-data-connection: switch
+  --ftps-fallback-to-ftp: switch
+  --warc-file: text
+  --warc-header: text
+  --warc-max-size: text
+  --warc-cdx: switch
+  --warc-dedup: text
+  --no-warc-compression: switch
+  --no-warc-digests: switch
+  --no-warc-keep-log: switch
+  --warc-tempdir: text
+  -r --recursive: switch
+  -l --level: text
+  --delete-after: switch
+  -k --convert-links: switch
+  --convert-file-only: switch
+  --backups: text
+  -K --backup-converted: switch
+  -m --mirror: switch
+  -p --page-requisites: switch
+  --strict-comments: switch
+  -A --accept: text
+  -R --reject: text
+  --accept-regex: text
+  --reject-regex: text
+  --regex-type: text
+  -D --domains: text
+  --exclude-domains: text
+  --follow-ftp: switch
+  --follow-tags: text
+  --ignore-tags: text
+  -H --span-hosts: switch
+  -L --relative: switch
+  -I --include-directories: text
+  --trust-server-names: switch
+  -X --exclude-directories: text
+  -np --no-parent: switch

@@ -1,0 +1,128 @@
+"""A container's life. Each is a folder in the scenario's state: a record, a root and a log."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from .mounts import as_root
+from .processes import signal_marked
+from .world import CONTAINER, ROOT, Refused, World, found, hold, is_held, load, spawn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .world import Data
+
+TERMINATE, KILL = 15, 9
+
+
+def records(world: World) -> list[Data]:
+    """Every container, oldest first."""
+    paths = (f"{each.path}/record" for each in os.scandir(f"{world.state}/containers"))
+    return sorted(map(load, filter(os.path.exists, paths)), key=lambda each: each["created"])
+
+
+def find(world: World, name: str) -> Data:
+    for record in records(world):
+        if record["name"] == name.lstrip("/") or (name and record["id"].startswith(name)):
+            return record
+    raise Refused(f"No such container: {name}")
+
+
+def is_running(record: Data) -> bool:
+    return is_held(f"{record['folder']}/running")
+
+
+def exit_status(record: Data) -> int:
+    """Of the last run, once it has ended."""
+    wait_until(lambda: not is_running(record), float("inf"))
+    with open(f"{record['folder']}/running") as file:
+        return int(file.read() or 0)
+
+
+def wait_until(condition: Callable[[], object], seconds: float) -> None:
+    import time
+
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def start(world: World, record: Data, *, detach: bool) -> int:
+    """Run the container's command. This process, or a detached copy, watches over it."""
+    command = prepare(world, record, record["command"], record["env"], record["workdir"])
+    started = detached(f"{record['folder']}/log", record["terminal"]) if detach else None
+    if detach and started is None:
+        return 0
+    lock = hold(f"{record['folder']}/running")
+    if started is not None:
+        os.close(started)
+    if lock is None:
+        return 0
+    status = spawn(*command)
+    signal_marked(CONTAINER, record["id"], KILL)
+    os.ftruncate(lock, 0)
+    os.write(lock, str(status).encode())
+    if record["rm"]:
+        remove(record)
+    return status
+
+
+def detached(log: str, keep_input: bool) -> int | None:
+    """Fork a daemon. The caller gets None, once the daemon has closed the descriptor it gets."""
+    sys.stdout.flush()
+    ready, started = os.pipe()
+    if os.fork():
+        os.close(started)
+        os.read(ready, 1)
+        return None
+    os.setsid()
+    source, never_written = os.pipe()
+    if not keep_input:
+        os.close(never_written)
+    output = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o644)
+    for descriptor, standard in ((source, 0), (output, 1), (output, 2)):
+        os.dup2(descriptor, standard)
+    # The caller's other pipes must not stay open for as long as the daemon lives.
+    for other in map(int, os.listdir("/proc/self/fd")):
+        if other > 2 and os.path.exists(f"/proc/self/fd/{other}") and os.get_inheritable(other):
+            os.close(other)
+    return started
+
+
+def prepare(
+    world: World, record: Data, command: list[str], env: dict[str, str], workdir: str
+) -> tuple[list[str], dict[str, str]]:
+    """The command line and environment that run a command in the container."""
+    root = record["root"]
+    home = "/root" if world.mounts else f"{root}/root"
+    marks = {CONTAINER: record["id"], ROOT: "1", "HOSTNAME": record["hostname"]}
+    own = world.environment(home, os.environ) | marks
+    if not world.mounts:
+        command = [world.relocate(word, record) for word in command]
+        env = {name: world.relocate(value, record) for name, value in env.items()}
+    env = own | env
+    if env["PATH"] != own["PATH"]:  # the image's programs are ours, wherever it keeps them
+        env["PATH"] = f"{own['PATH']}:{env['PATH']}"
+    if not world.mounts:
+        os.chdir(root + workdir)
+        return found(command, env), env | {"PWD": root + workdir}
+    shared = [("--bind", path, path) for path in (world.state, f"{world.folder}/control")]
+    sandbox = as_root(world, root, shared + record["volumes"])
+    place = ["--unshare-uts", "--hostname", record["hostname"], "--chdir", workdir]
+    return [*sandbox, *place, *found(command, env)], env
+
+
+def stop(record: Data, grace: float) -> None:
+    for number, seconds in ((TERMINATE, grace), (KILL, 5)):
+        if is_running(record):
+            signal_marked(CONTAINER, record["id"], number)
+            wait_until(lambda: not is_running(record), seconds)
+
+
+def remove(record: Data) -> None:
+    """Its files go when the scenario's do."""
+    if os.path.exists(f"{record['folder']}/record"):
+        os.remove(f"{record['folder']}/record")

@@ -1,0 +1,182 @@
+"""Turn the options of `docker run` or `docker create` into a container's record."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+
+from .containers import is_running, records
+from .files import write_files
+from .mounts import furnish
+from .world import Refused, World, matches, save, within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .arguments import Call
+    from .mounts import Mount
+    from .world import Data
+
+NOT_STARTED = 125
+# A rehearsal counts hardware as present. Other devices need a `host` stand-in.
+_HARDWARE = (
+    r"/dev/(kfd|dxg|fuse|kvm|mem|snd|net/tun|nvidia[\w-]*|(infiniband|accel|vfio|bus/usb)(/.*)?"
+    r"|dri(/|/card\d+|/renderD\d+)?)|[\w.-]+/[\w-]+=.+"
+)
+_PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
+_IMAGE = rf"([\w.-]+(:\d+)?/)?{_PART}(/{_PART})*(:\w[\w.-]{{0,127}})?(@sha256:[0-9a-f]{{64}})?"
+
+
+def image_name(reference: str) -> str:
+    """The short name and tag by which Docker knows an image."""
+    if not re.fullmatch(_IMAGE, reference, re.ASCII):
+        raise Refused(f"invalid reference format: '{reference}'", NOT_STARTED)
+    name = reference.partition("@")[0].removeprefix("docker.io/").removeprefix("library/")
+    return name if ":" in name.rpartition("/")[2] else f"{name}:latest"
+
+
+def create(call: Call) -> Data:
+    world, name = call.world, image_name(call.get("image"))
+    image = next((each for each in world.standins("@image") if matches(name, each["image"])), {})
+    identity = os.urandom(32).hex()
+    folder = f"{world.state}/containers/{identity}"
+    entrypoint, command = image.get("entrypoint", []), image.get("cmd", [])
+    if call.all("entrypoint"):
+        entrypoint, command = list(filter(None, [call.get("entrypoint")])), []
+    record = {
+        "id": identity,
+        "name": call.get("name") or f"rehearsal_{identity[:6]}",
+        "hostname": call.get("hostname") or identity[:12],
+        "created": time.time(),
+        "folder": folder,
+        "root": f"{folder}/root",
+        "image": name,
+        "command": entrypoint + (call.all("command") or command) or ["bash"],
+        "env": image.get("env", {}) | variables(call),
+        "workdir": call.get("workdir") or image.get("workdir", "/"),
+        "labels": call.all("label"),
+        "devices": _devices(call),
+        "network": "host" if call.get("network") == "host" else identity,
+        "ports": {} if call.get("network") == "host" else _ports(call),
+        "terminal": bool(call.get("interactive") or call.get("tty")),
+        "rm": bool(call.get("rm")),
+    }
+    _check_clashes(world, record)
+    record["volumes"] = _volumes(call)
+    _lay_out(world, record, image.get("files", {}))
+    save(f"{folder}/record", record)
+    return record
+
+
+def variables(call: Call) -> dict[str, str]:
+    lines: list[str] = []
+    for path in call.all("env_file"):
+        with open(call.world.to_read(path)) as file:
+            lines += (line.lstrip() for line in file.read().splitlines())
+    env = {}
+    for line in [each for each in lines if each and not each.startswith("#")] + call.all("env"):
+        name, equals, value = line.partition("=")
+        if not re.fullmatch(r"\S+", name):
+            raise Refused(f"invalid environment variable: '{name}'", NOT_STARTED)
+        if equals or name in os.environ:
+            env[name] = value if equals else os.environ[name]
+    return env
+
+
+def _devices(call: Call) -> list[str]:
+    devices = [each.partition(":")[0] for each in call.all("device")]
+    for device in devices:
+        if not re.fullmatch(_HARDWARE, device) and not os.path.exists(call.world.to_read(device)):
+            raise Refused(f"cannot add device '{device}': no such file or directory", NOT_STARTED)
+    everything = call.get("privileged") or call.get("gpus") or call.get("runtime") == "amd"
+    return ["/dev"] if everything or any("=" in device for device in devices) else devices
+
+
+def _ports(call: Call) -> dict[str, str]:
+    """Each published port of the host, and the container's port behind it."""
+    pairs = (each.partition("/")[0].split(":")[-2:] for each in call.all("publish"))
+    return {pair[0]: pair[1] for pair in pairs if len(pair) == 2 and pair[0].isdigit()}
+
+
+def _check_clashes(world: World, record: Data) -> None:
+    for other in records(world):
+        if other["name"] == record["name"]:
+            raise Refused(f'the container name "{other["name"]}" is already in use', NOT_STARTED)
+        if (taken := other["ports"].keys() & record["ports"].keys()) and is_running(other):
+            raise Refused(f"port {min(taken)} is already allocated", NOT_STARTED)
+
+
+def _volumes(call: Call) -> list[Mount]:
+    wanted: list[tuple[str, str, bool]] = []
+    for text in call.all("volume"):
+        source, target, flags = [*text.split(":"), ""][:3] if ":" in text else ("", text, "")
+        if ":" in text and not source:
+            raise Refused(f"invalid volume '{text}': nothing before the colon", NOT_STARTED)
+        wanted.append((source, target, "ro" in flags.split(",")))
+    for text in call.all("mount"):
+        keys = {key: value for key, _, value in (each.partition("=") for each in text.split(","))}
+        source = keys.get("source") or keys.get("src", "")
+        if keys.get("type") == "bind" and not os.path.exists(call.world.to_read(source)):
+            raise Refused(f"bind source path does not exist: {source}", NOT_STARTED)
+        target = keys.get("target") or keys.get("dst") or keys.get("destination", "")
+        wanted.append((source, target, keys.get("readonly", keys.get("ro")) in {"", "true", "1"}))
+    wanted += [("", text.partition(":")[0], False) for text in call.all("tmpfs")]
+    volumes = []
+    for source, target, read_only in wanted:
+        if not target.startswith("/") or os.path.normpath(target) == "/":
+            raise Refused(f"invalid mount path '{target}': it must be absolute", NOT_STARTED)
+        option = "--ro-bind" if read_only else "--bind"
+        volumes.append((option, _source(call.world, source), os.path.normpath(target)))
+    return volumes
+
+
+def _source(world: World, source: str) -> str:
+    """Like the daemon, make the folder if it is missing, and write where only root could."""
+    if source.startswith(("/", ".")):
+        path = os.path.realpath(source)
+        pretend = world.host + path
+        lent = world.mounts and os.path.exists(path) and not _same(path, pretend)
+        path = path if lent or within(path, world.folder) else pretend
+    elif re.fullmatch(r"(\w[\w.-]+)?", source):
+        path = f"{world.state}/volumes/{source or os.urandom(8).hex()}"
+    else:
+        raise Refused(f"'{source}' is not a volume's name; use an absolute path", NOT_STARTED)
+    if not os.path.exists(path):
+        os.makedirs(path)
+    return path
+
+
+def _same(one: str, other: str) -> bool:
+    return os.path.exists(other) and os.path.samefile(one, other)
+
+
+def _lay_out(world: World, record: Data, files: Data) -> None:
+    root = record["root"]
+    furnish(world.setup, root)
+    write_files(world.setup, root, files)
+    volumes = sorted((target, source) for _, source, target in record["volumes"])
+    workdir = record["workdir"] = os.path.normpath(record["workdir"])
+    # With no mounts, a volume is a link in the root folder, and these paths are moved there.
+    tops = ("/" + path.split("/")[1] for path in (*files, workdir))
+    record["paths"] = [target for target, _ in volumes] + [
+        *files,
+        workdir,
+        *(top for top in tops if top not in {"/usr", "/bin", "/etc", "/lib"}),
+    ]
+    for target, source in [] if world.mounts else volumes:
+        nested = any(within(target, other) and target != other for other, _ in volumes)
+        if os.path.isdir(root + target) and not nested:
+            os.rename(root + target, f"{record['folder']}/hidden-{os.urandom(4).hex()}")
+        os.makedirs(os.path.dirname(root + target), exist_ok=True)
+        if not os.path.lexists(root + target):
+            os.symlink(source, root + target)
+    os.makedirs(real_path(record, workdir), exist_ok=True)
+
+
+def real_path(record: Data, path: str) -> str:
+    """Where a path of the container lies, seen from outside."""
+    path = os.path.normpath("/" + path.lstrip("/"))
+    for _, source, target in sorted(record["volumes"], key=lambda mount: -len(mount[2])):
+        if within(path, target):
+            return str(source + path.removeprefix(target))
+    return str(record["root"] + path)

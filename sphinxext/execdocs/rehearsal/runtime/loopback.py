@@ -1,0 +1,51 @@
+"""Reach a real server that the page itself started, such as `python3 -m http.server`."""
+
+from __future__ import annotations
+
+import os
+
+from .processes import marked
+from .world import STAGE, World
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .world import Data
+
+
+def request(
+    world: World, port: int, method: str, target: str, body: bytes | None, headers: Data
+) -> tuple[int, bytes] | None:
+    listeners = _listeners(port)
+    # With no sandbox the loopback is the machine's, and a stranger's server is left alone.
+    if not listeners or not (world.setup["sandboxed"] or listeners <= _own_sockets(world)):
+        return None
+    import http.client
+
+    connection = http.client.HTTPConnection("localhost", port)
+    try:
+        connection.request(method, target, body, headers)
+        response = connection.getresponse()
+        return response.status, response.read()
+    except (OSError, ValueError, http.client.HTTPException):
+        return None
+    finally:
+        connection.close()
+
+
+def _listeners(port: int) -> set[str]:
+    rows: list[list[str]] = []
+    for table in filter(os.path.exists, ("/proc/net/tcp", "/proc/net/tcp6")):
+        with open(table) as file:
+            rows += map(str.split, file)
+    listening = (row for row in rows if row[3] == "0A" and row[1].endswith(f":{port:04X}"))
+    return {f"socket:[{row[9]}]" for row in listening}
+
+
+def _own_sockets(world: World) -> set[str]:
+    sockets: set[str] = set()
+    for process in marked(STAGE, world.folder):
+        try:
+            sockets.update(os.readlink(each) for each in os.scandir(f"/proc/{process}/fd"))
+        except OSError:
+            continue  # it has ended
+    return sockets

@@ -1,0 +1,60 @@
+"""The file system that bubblewrap shows: the same recipe for the host, `sudo` and containers.
+
+Its `/` is a folder of the scenario. The real machine lends it programs and libraries, read-only.
+"""
+
+from __future__ import annotations
+
+import os
+
+from .world import within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .world import Data, World
+
+    Mount = tuple[str, str, str]  # bubblewrap's option, source, target
+
+_FOLDERS = "etc home mnt opt root run srv tmp usr/local/bin var/lib var/log var/tmp".split()
+_TEMPORARY = ("/tmp", "/var/tmp")
+_USERS = {
+    "passwd": "root:x:0:0::/root:/bin/bash\nreader:x:1000:1000::/home/reader:/bin/bash\n",
+    "group": "root:x:0:\nreader:x:1000:\n",
+    "hosts": "127.0.0.1 localhost\n::1 localhost\n",
+}
+
+
+def furnish(setup: Data, root: str) -> None:
+    """Make a new root folder look like a machine's."""
+    for folder in _FOLDERS:
+        os.makedirs(f"{root}/{folder}", exist_ok=True)
+    for name, text in _USERS.items():
+        with open(f"{root}/etc/{name}", "w") as file:
+            file.write(text)
+    for path, target in setup["links"].items():
+        os.symlink(target, root + path)
+
+
+def arrange(setup: Data, root: str, own: list[Mount]) -> list[str]:
+    """Parents are mounted before their children, and one's own mounts win a tie."""
+    # A volume at /workspace hides Python packages that happen to live there, as it would.
+    volumes = [target for _, source, target in own if target not in {source, *_TEMPORARY}]
+    packages = [each for each in setup["packages"] if not any(within(each, v) for v in volumes)]
+    lent = {path: ("--ro-bind", path, path) for path in setup["lent"] + packages}
+    mounts = lent | {mount[2]: mount for mount in own}
+    ordered = sorted(mounts.values(), key=lambda mount: mount[2].count("/"))
+    return ["--bind", root, "/", *(word for mount in ordered for word in mount)]
+
+
+def scenario_mounts(world: World) -> list[Mount]:
+    return [("--bind", world.folder, world.folder)] + [
+        ("--bind", world.host + path, path) for path in _TEMPORARY
+    ]
+
+
+def as_root(world: World, root: str, own: list[Mount]) -> list[str]:
+    """Start a sandbox within the scenario's, as its root user, with a writable `/`."""
+    kernel = [("--dev-bind", "/dev", "/dev"), ("--bind", "/proc", "/proc")]
+    system = [*kernel, ("--ro-bind-try", "/sys", "/sys")]
+    identity = ["--unshare-user", "--uid", "0", "--gid", "0"]
+    return [world.setup["bwrap"], *identity, *arrange(world.setup, root, system + own)]

@@ -1,0 +1,128 @@
+"""Ports and downloads. A served port is a locked file, so parallel scenarios never collide."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import re
+import sys
+
+from .files import contents
+from .world import HOW_TO_ADD, Refused, World, hold, is_held, load, matches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .world import Data
+
+_URL = r"(?:(\w+)://)?(?:[^/@]*@)?([\w.-]+|\[[\w:]+\])(?::(\d{1,5}))?([/?#]\S*)?"
+_LOOPBACK = ("localhost", "127.0.0.1", "0.0.0.0", "[::1]")
+# As curl numbers them.
+BAD_URL, NO_HOST, NO_CONNECTION = 3, 6, 7
+
+
+def serve(world: World, port: str, routes: dict[str, str]) -> None:
+    import signal
+
+    if not re.fullmatch(r"\d{1,5}", port) or int(port) > 65535:
+        raise Refused(f"'{port}' is not a port", 2)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    published = world.container["ports"].items() if world.container else ()
+    outside = [_port_file(world, "host", outer) for outer, inner in published if inner == port]
+    for path in {_port_file(world, _network(world), port), *outside}:
+        descriptor = hold(path)
+        if descriptor is None:
+            raise Refused(f"port {port}: Address already in use")
+        os.ftruncate(descriptor, 0)
+        os.write(descriptor, marshal.dumps(routes))
+    while True:
+        signal.pause()
+
+
+def connect(world: World, url: str) -> None:
+    """Fail unless the port is served and, whatever the method, the path."""
+    status, _ = request(world, "GET", url)
+    if status == 404 and _split(url)[2] != "/":
+        raise Refused(f"{url}: 404 Not Found")
+
+
+def request(
+    world: World, method: str, url: str, body: bytes | None = None, headers: Data | None = None
+) -> tuple[int, bytes]:
+    """The status and body of the answer."""
+    host, port, target = _split(url)
+    network = _network(world) if host in _LOOPBACK else _peer(world, host)
+    if not network:
+        return 200, _download(world, url)
+    path = _port_file(world, network, port)
+    if is_held(path) and os.path.getsize(path):
+        return _route(load(path), method, target.partition("?")[0])
+    from . import loopback
+
+    if answer := loopback.request(world, int(port), method, target, body, headers or {}):
+        return answer
+    raise Refused(f"Failed to connect to {host} port {port}: Connection refused", NO_CONNECTION)
+
+
+def _split(url: str) -> tuple[str, str, str]:
+    parts = re.fullmatch(_URL, url)
+    if not parts or parts[1] not in {None, "http", "https"} or int(parts[3] or 0) > 65535:
+        raise Refused(f"'{url}' is not a URL that can be fetched", BAD_URL)
+    return parts[2], parts[3] or ("443" if parts[1] == "https" else "80"), parts[4] or "/"
+
+
+def _network(world: World) -> str:
+    return str(world.container["network"]) if world.container else "host"
+
+
+def _peer(world: World, name: str) -> str | None:
+    """From one container, another is known by its name."""
+    from .containers import records
+
+    peers = records(world) if world.container else []
+    return next((peer["network"] for peer in peers if peer["name"] == name), None)
+
+
+def _port_file(world: World, network: str, port: str) -> str:
+    return f"{world.state}/ports/{network}-{int(port)}"
+
+
+def _route(routes: dict[str, str], method: str, path: str) -> tuple[int, bytes]:
+    status = 404
+    for route, body in routes.items():
+        allowed, _, glob = route.partition(" ")
+        if matches(path, [glob]):
+            if allowed == method or (allowed, method) == ("GET", "HEAD"):
+                return 200, body.encode()
+            status = 405
+    return status, b""
+
+
+def _download(world: World, url: str) -> bytes:
+    for spec in world.standins("@download"):
+        for index, glob in enumerate(spec["download"]):
+            if not matches(url, [glob]):
+                continue
+            if "files" not in spec:
+                return str(spec.get("text", "")).encode()
+            data, parts = _archive(world, spec["files"]), len(spec["download"])
+            return data[len(data) * index // parts : len(data) * (index + 1) // parts]
+    message = f"a rehearsal cannot reach {url}. If it is right, add a `download` stand-in"
+    raise Refused(f"{message}: {HOW_TO_ADD}", NO_HOST)
+
+
+def _archive(world: World, files: Data) -> bytes:
+    """The same bytes on every call, so that parts fetched one by one fit together."""
+    import gzip
+    import io
+    import tarfile
+
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, entry in files.items():
+            member = tarfile.TarInfo(name)
+            data, member.mode = contents(world.setup, entry)
+            member.size, member.mtime = len(data), 10**9
+            if name.endswith("/"):
+                member.type, member.mode, member.size = tarfile.DIRTYPE, 0o755, 0
+            archive.addfile(member, io.BytesIO(data))
+    return gzip.compress(buffer.getvalue(), mtime=0)

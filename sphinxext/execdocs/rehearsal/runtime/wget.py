@@ -1,0 +1,21 @@
+"""`wget`: what `curl` can fetch, saved under its own name."""
+
+from .arguments import Call
+from .curl import deliver, remote_name
+from .network import request
+from .world import Refused
+
+_SERVER_ERROR = 8
+
+
+def main(call: Call) -> None:
+    body = call.get("post_data").encode() or None
+    for url in call.all("url"):
+        status, answer = request(call.world, "POST" if body else "GET", url, body)
+        if status >= 400:
+            raise Refused(f"{url}: ERROR {status}", _SERVER_ERROR)
+        if name := call.get("output_document"):
+            deliver(call.world, answer, name, "", make_folders=False)
+        elif not call.get("spider"):
+            name = remote_name(url) or "index.html"
+            deliver(call.world, answer, name, call.get("directory_prefix"), make_folders=True)

@@ -1,0 +1,192 @@
+"""One scenario's pretend machine, as a stand-in sees it."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import re
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping, Sequence
+    from typing import Any, NoReturn
+
+    Data = dict[str, Any]
+
+STAGE = "EXECDOCS_STAGE"
+CONTAINER = "EXECDOCS_CONTAINER"
+ROOT = "EXECDOCS_ROOT"
+HOW_TO_ADD = "describe it in a YAML file in the folder that `execdocs_standins` names in conf.py"
+NOT_FOUND = f"command not found. If it is spelt right, add a stand-in: {HOW_TO_ADD}"
+HANDLER = {
+    "BASH_FUNC_command_not_found_handle%%": (
+        f"() {{ printf '%s: %s\\n' \"$1\" '{NOT_FOUND}' >&2; return 127; }}"
+    )
+}
+DEVICES = r"/dev/(null|zero|full|stdin|stdout|stderr|tty|fd/\d+|tcp/.*|udp/.*)"
+SITE_PACKAGES = "lib/python{}.{}/site-packages".format(*sys.version_info)
+
+
+class Refused(Exception):
+    """What the real tool would not do."""
+
+    def __init__(self, message: str, status: int = 1) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class World:
+    def __init__(self, folder: str, container: str | None = None) -> None:
+        self.folder = folder
+        self.state = f"{folder}/state"
+        self.host = f"{self.state}/host"  # the pretend host's `/`
+        self.setup: Data = load(f"{self.state}/setup")
+        self.container: Data | None = None
+        if container:
+            self.container = load(f"{self.state}/containers/{container}/record")
+
+    @property
+    def mounts(self) -> bool:
+        """Whether paths are what they seem. If not, some are moved below a root folder."""
+        return bool(self.setup["bwrap"])
+
+    @property
+    def is_root(self) -> bool:
+        return ROOT in os.environ
+
+    def standins(self, key: str) -> list[Data]:
+        path = f"{self.setup['standins']}/{key}"
+        return list(load(path)) if os.path.exists(path) else []
+
+    def environment(self, home: str, inherited: Mapping[str, str]) -> dict[str, str]:
+        """What a fresh login has, and the marks by which the runner knows its processes."""
+        marks = {name: value for name, value in inherited.items() if name.startswith("EXECDOCS_")}
+        basics = {"PATH": self.setup["path"], "HOME": home, "LANG": "C.UTF-8", "TERM": "dumb"}
+        if not self.mounts:
+            basics["TMPDIR"] = f"{self.host}/tmp"
+        return basics | HANDLER | marks | {STAGE: self.folder}
+
+    def relocate(self, text: str, container: Data | None) -> str:
+        """With no mounts, point each mention of a pretend path at where it really is."""
+        root = container["root"] if container else self.host
+        paths = set((container or self.setup)["paths"]) - {"/", "/dev"}
+        if self.mounts or not paths:
+            return text
+        own = "|".join(map(re.escape, (self.folder, *self.setup["own"])))
+        pretend = "|".join(map(re.escape, paths))
+        pattern = rf"(?<![\w./~}})])(?!{own})(?:{pretend})(?![\w.-])"
+        return re.sub(pattern, lambda match: root + match[0], text)
+
+    def to_read(self, path: str) -> str:
+        moved = self._moved(path)
+        return moved if os.path.lexists(moved) else path
+
+    def to_write(self, path: str) -> str:
+        """Where a stand-in may write `path`: never outside the scenario's folder."""
+        moved = self._moved(path)
+        if moved != path and not self.is_root and not within(moved, f"{self.host}/tmp"):
+            raise PermissionError(13, "Permission denied", path)
+        return moved
+
+    def _moved(self, path: str) -> str:
+        if self.mounts or re.fullmatch(DEVICES, path):
+            return path
+        real = os.path.realpath(path)
+        root = self.container["root"] if self.container else self.host
+        return path if within(real, self.folder) else root + real
+
+
+def within(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder.rstrip("/") + "/")
+
+
+def matches(text: str, globs: Iterable[str]) -> bool:
+    from fnmatch import fnmatchcase
+
+    return any(text == glob or fnmatchcase(text, glob) for glob in globs)
+
+
+def hint(wrong: str, names: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    return "".join(f" (nearest: {name})" for name in get_close_matches(wrong, list(names), n=1))
+
+
+def note(text: str) -> None:
+    print(f"rehearsal: {text}", file=sys.stderr, flush=True)
+
+
+def load(path: str) -> Any:
+    with open(path, "rb") as file:
+        return marshal.loads(file.read())
+
+
+def save(path: str, value: Any) -> None:
+    draft = f"{path}.{os.getpid()}"
+    with open(draft, "wb") as file:
+        marshal.dump(value, file)
+    os.replace(draft, path)
+
+
+def hold(path: str) -> int | None:
+    """Lock a file for as long as this process lives. None if another process has it."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o644)
+    try:
+        os.lockf(descriptor, os.F_TLOCK, 0)
+    except OSError:
+        os.close(descriptor)
+        return None
+    return descriptor
+
+
+def is_held(path: str) -> bool:
+    if not os.path.exists(path):
+        return False
+    with open(path, "rb") as file:
+        try:
+            os.lockf(file.fileno(), os.F_TEST, 0)
+        except OSError:
+            return True
+    return False
+
+
+def found(command: Sequence[str], env: Mapping[str, str]) -> list[str]:
+    """The command, once it is known to be on the path: bubblewrap would not say how to add it."""
+    folders = os.get_exec_path(env)
+    if "/" in command[0] or any(os.path.isfile(f"{each}/{command[0]}") for each in folders):
+        return list(command)
+    raise Refused(f"{command[0]}: {NOT_FOUND}", 127)
+
+
+def become(command: Sequence[str], env: Mapping[str, str]) -> NoReturn:
+    """Replace this process, as a shell's `exec` would."""
+    import signal
+
+    sys.stdout.flush()
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    try:
+        os.execvpe(command[0], list(command), {**env, **HANDLER})
+    except (FileNotFoundError, ValueError):
+        reason, status = "No such file or directory" if "/" in command[0] else NOT_FOUND, 127
+    except OSError as error:
+        reason, status = str(error.strerror), 126
+    print(f"{command[0]}: {reason}", file=sys.stderr, flush=True)
+    os._exit(status)
+
+
+def spawn(command: Sequence[str], env: Mapping[str, str]) -> int:
+    """Run a command to its end, passing on requests to stop, and give its exit status."""
+    import signal
+
+    sys.stdout.flush()
+    child = os.fork()
+    if not child:
+        become(command, env)
+    stops = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+    before = [signal.signal(stop, lambda number, _: os.kill(child, number)) for stop in stops]
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    for stop, handler in zip(stops, before, strict=True):
+        signal.signal(stop, handler)
+    return status if status >= 0 else 128 - status

@@ -1,0 +1,104 @@
+"""The outer sandbox: read-only, offline, and with processes of its own."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from .runtime.mounts import arrange, scenario_mounts
+from .runtime.world import World
+
+_WALLS = "--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent"
+_KERNEL = "--proc /proc --ro-bind /proc/sys /proc/sys --dev /dev --ro-bind-try /sys /sys"
+KERNEL_FOLDERS = ("/proc/", "/sys/", "/dev/")
+SYSTEM_FOLDERS = ("/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")
+_SYSTEM = (
+    "/etc/alternatives /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/ssl /nix/store "
+    "/usr/bin /usr/include /usr/lib /usr/lib32 /usr/lib64 /usr/libexec /usr/sbin /usr/share"
+)
+# bubblewrap reads these when it starts within the sandbox.
+_NEEDED_TO_NEST = ("/proc/sys/kernel/overflowuid", "/proc/sys/kernel/overflowgid")
+
+
+def sandbox_problem() -> str | None:
+    """Why there is no sandbox, or None if there is one."""
+    bwrap = shutil.which("bwrap")
+    if not bwrap:
+        return "bubblewrap (bwrap) is not installed"
+    # Nearly everywhere both work, and then one probe answers both questions.
+    return None if can_nest(bwrap) else _probe(bwrap)
+
+
+def can_nest(bwrap: str) -> bool:
+    """Whether `sudo` and containers can have sandboxes of their own within the outer one."""
+    return not _probe(bwrap, bwrap, *"--unshare-user --uid 0 --dev-bind / /".split())
+
+
+@cache
+def _probe(bwrap: str, *inner: str) -> str | None:
+    command = [bwrap, *_WALLS.split(), "--ro-bind", "/", "/", *_KERNEL.split(), *inner]
+    try:
+        probe = subprocess.run(
+            [*command, "/bin/sh", "-c", ":"], input="", capture_output=True, text=True, timeout=60
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return f"bubblewrap does not start: {error}"
+    return f"bubblewrap does not work here: {probe.stderr.strip()}" if probe.returncode else None
+
+
+def system_links() -> dict[str, str]:
+    """Such as /bin on a system that keeps everything in /usr."""
+    return {path: str(Path(path).readlink()) for path in SYSTEM_FOLDERS if Path(path).is_symlink()}
+
+
+def lent_paths(extra: Iterable[str]) -> list[str]:
+    """What the sandbox sees of the real machine: no home, no sockets, no GPU software."""
+    wanted = [*_SYSTEM.split(), *SYSTEM_FOLDERS, *extra]
+    wanted += [os.path.realpath(path) for path in wanted if not path.startswith("/etc/")]
+    too_wide = {"/", "/usr", "/etc", "/tmp", "/var", "/var/tmp", "/home", "/root"}
+    paths = {Path(path) for path in wanted if path not in too_wide}
+    links = set(map(Path, system_links()))
+    return sorted(
+        str(path)
+        for path in paths - links
+        if path.is_absolute() and path.exists() and (paths | links).isdisjoint(path.parents)
+    )
+
+
+def enclose(bwrap: str, world: World) -> list[str]:
+    """The start of a command line that runs in the scenario's sandbox."""
+    kernel = [
+        word for path in _kernel_mounts(world) for word in ("--ro-bind", world.host + path, path)
+    ]
+    return [
+        bwrap,
+        *_WALLS.split(),
+        *arrange(world.setup, world.host, scenario_mounts(world)),
+        *_KERNEL.split(),
+        *kernel,
+        *("--remount-ro", "/", "--hostname", "rehearsal", "--chdir", f"{world.folder}/work"),
+    ]
+
+
+def kernel_files(paths: Iterable[str]) -> list[str]:
+    """Those host files that need a mount each. /proc itself cannot be replaced to make room."""
+    files = (Path(path) for path in paths if path.startswith(KERNEL_FOLDERS))
+    return [
+        str(file) for file in files if file.parts[1] != "proc" or Path(*file.parts[:3]).exists()
+    ]
+
+
+def _kernel_mounts(world: World) -> list[str]:
+    """A file cannot be made in /proc or /sys. For one that is missing, its folder is replaced."""
+    mounts = set()
+    for file in map(Path, world.setup["kernel_files"] if world.mounts else ()):
+        existing = next(path for path in (file, *file.parents) if path.exists())
+        mounts.add(file if file.is_relative_to("/dev") else existing)
+    for needed in map(Path, _NEEDED_TO_NEST):
+        if not mounts.isdisjoint(needed.parents):
+            copy = Path(world.host + str(needed))
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(needed.read_text())
+    return sorted(map(str, mounts))

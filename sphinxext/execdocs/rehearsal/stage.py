@@ -1,0 +1,105 @@
+"""A rehearsal, and the stage that it sets for each scenario."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from ..plan import Step
+from .catalog import load_catalog
+from .hazards import hazard
+from .runtime.containers import is_running, records
+from .runtime.files import write_files
+from .runtime.mounts import furnish
+from .runtime.world import World, load, save
+from .sandbox import KERNEL_FOLDERS, can_nest, enclose, kernel_files, sandbox_problem
+from .toolbox import build_toolbox
+
+
+class Rehearsal:
+    """Made once per process. Raises InputError if a stand-in is faulty."""
+
+    def __init__(self, standins: Path | None, folder: Path) -> None:
+        catalog = load_catalog(standins)
+        self.sandboxed = sandbox_problem() is None
+        self._bwrap = shutil.which("bwrap") if self.sandboxed else None
+        self._host_files = {
+            path: entry
+            for host in catalog.pop("@host", [])
+            for path, entry in host["files"].items()
+        }
+        folder.mkdir(parents=True, exist_ok=True)
+        toolbox = Path(tempfile.mkdtemp(prefix="toolbox-", dir=folder)).resolve()
+        self._setup = build_toolbox(toolbox, catalog, sandboxed=self.sandboxed) | {
+            "sandboxed": self.sandboxed,
+            "bwrap": self._bwrap if self._bwrap and can_nest(self._bwrap) else None,
+            "paths": _with_folders(self._host_files),
+            "kernel_files": kernel_files(self._host_files),
+        }
+        if self._bwrap and not self._bwrap.startswith("/usr/bin/"):
+            self._setup["lent"].append(self._bwrap)
+
+    def stage(self, folder: Path, env_names: Iterable[str]) -> "Stage":
+        """`folder` holds `work` and `control`. Each of `env_names` gets a dummy value."""
+        folder = folder.resolve()
+        for name in ("home", "state/containers", "state/ports"):
+            (folder / name).mkdir(parents=True)
+        save(f"{folder}/state/setup", self._setup)
+        world = World(str(folder))
+        furnish(self._setup, world.host)
+        write_files(self._setup, world.host, self._host_files)
+        return Stage(world, self._bwrap, env_names)
+
+
+class Stage:
+    """`command`, run with `env` in the folder `work`, starts bash reading standard input."""
+
+    def __init__(self, world: World, bwrap: str | None, env_names: Iterable[str]) -> None:
+        self._world = world
+        bash = [f"{world.setup['tools']}/bash", "--noprofile", "--norc"]
+        self.command = [*enclose(bwrap, world), *bash] if bwrap else bash
+        dummies = {name: f"rehearsal-{name.lower()}" for name in env_names}
+        user = {"USER": "reader", "LOGNAME": "reader", "SHELL": bash[0]}
+        self.env = dummies | user | world.environment(f"{world.folder}/home", {})
+
+    def adapt(self, code: str, in_container: bool) -> str:
+        """Where nothing can be mounted, point the code at the scenario's own copies."""
+        if self._world.mounts:
+            return code
+        return self._world.relocate(code, self._entered() if in_container else None)
+
+    def refusal(self, step: Step, in_container: bool) -> str | None:
+        """Why this step is not safe to rehearse here, if it is not."""
+        world = self._world
+        if world.mounts:
+            return None
+        container = self._entered() if in_container else None
+        reason = hazard(
+            step,
+            safe=[world.folder, *(["/tmp"] if world.setup["sandboxed"] else [])],
+            safe_in_containers=[path for record in records(world) for path in record["paths"]],
+            safe_here=container["paths"] if container else [],
+            by_name=world.setup["sandboxed"],
+        )
+        where = (
+            "this sandbox cannot be nested" if world.setup["sandboxed"] else "there is no sandbox"
+        )
+        return reason and f"{reason}, and {where}"
+
+    def _entered(self) -> dict[str, Any] | None:
+        """The container whose shell the reader is in."""
+        mark = f"{self._world.state}/entered"
+        entered = load(mark) if os.access(mark, os.F_OK) else None
+        running = filter(is_running, records(self._world))
+        return next((record for record in running if record["id"] == entered), None)
+
+
+def _with_folders(files: Iterable[str]) -> list[str]:
+    """The files, and the folders that hold them, short of those that the kernel or `/` holds."""
+    paths = set()
+    for file in map(PurePosixPath, files):
+        folders = () if str(file).startswith(KERNEL_FOLDERS) else file.parents[:-2]
+        paths.update(map(str, (file, *folders)))
+    return sorted(paths - {"/usr/local", "/usr/local/bin", "/usr/local/lib"})

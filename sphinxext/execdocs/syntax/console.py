@@ -1,8 +1,9 @@
 """A console block: commands after a prompt, each followed by its expected output."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..plan import Step
+from .commands import Command, split_commands
 
 
 @dataclass
@@ -32,6 +33,17 @@ def parse_console(text: str) -> list[Exchange]:
 def exchanges_of(step: Step) -> list[Exchange]:
     """The shell code of a `shell` or `console` step."""
     return parse_console(step.code) if step.language == "console" else [Exchange(0, step.code)]
+
+
+def commands_of(step: Step) -> list[tuple[Exchange, list[Command]]]:
+    """In a `:background:` step, the servers are the commands that end in `&`, or else the last."""
+    parts = [(exchange, split_commands(exchange.code)) for exchange in exchanges_of(step)]
+    if step.background:
+        places = [(commands, n) for _, commands in parts for n in range(len(commands))]
+        marked = [(commands, n) for commands, n in places if commands[n].in_background]
+        for commands, n in marked or places[-1:]:
+            commands[n] = replace(commands[n], serves=True)
+    return parts
 
 
 def _prompted(line: str, prompt: str) -> bool:

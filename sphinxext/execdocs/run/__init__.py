@@ -1,0 +1,1 @@
+"""Run steps in a real shell, and leave nothing behind."""

@@ -1,0 +1,111 @@
+"""The runner's own dealings with container engines."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from ..syntax.docker import ENGINES
+from .isolation import ENGINE_LOG, LABEL
+
+_PACKAGE_PARENT = str(Path(__file__).parents[3])
+_START_SHIM = (
+    f"import sys; sys.path.append({_PACKAGE_PARENT!r}); from {__package__}.shim import main; main()"
+)
+_ENGINE_TIMEOUT = 120
+
+
+def install_shim(control: Path, env: dict[str, str], **settings: object) -> str:
+    """Put shim.py first on env's PATH. Returns shell code that keeps it there if PATH changes."""
+    programs = _programs(env.get("PATH", os.defpath))
+    if programs.keys().isdisjoint(ENGINES):
+        return ""
+    (control / "shim.json").write_text(json.dumps({"programs": programs, **settings}))
+    folder = control / "bin"
+    folder.mkdir()
+    start = shlex.join([sys.executable, "-I", "-S", "-c", _START_SHIM, str(control)])
+    functions = []
+    for name, path in programs.items():
+        (folder / name).write_text(f'#!/bin/sh\nexec {start} {name} "$@"\n')
+        (folder / name).chmod(0o755)
+        for alias in (name, path) if shlex.quote(path) == path else (name,):
+            functions.append(f'{alias}() {{ {shlex.quote(str(folder / name))} "$@"; }}\n')
+    env["PATH"] = f"{folder}{os.pathsep}{env.get('PATH', os.defpath)}"
+    return "".join(functions)
+
+
+@cache
+def _programs(path: str) -> dict[str, str]:
+    return {name: found for name in (*ENGINES, "sudo") if (found := shutil.which(name, path=path))}
+
+
+def signal_inside(engine: Sequence[str], container: str, *arguments: object) -> None:
+    script = Path(__file__).with_name("signal.sh").read_text()
+    _call(engine, "exec", container, "bash", "-c", script, "signal", *map(str, arguments))
+
+
+def remove_containers(control: Path, run_id: str, grace: float) -> list[str]:
+    """Stop and remove what carries this run's label. Returns what went wrong."""
+    problems = []
+    for engine in _engines_used(control):
+        listing = ("ps", "--all", "--quiet", f"--filter=label={LABEL}={run_id}")
+        found = _call(engine, *listing)
+        if found:
+            _call(engine, "stop", "-t", str(round(grace)), *found.split())
+            _call(engine, "rm", "--force", "--volumes", *found.split())
+            if left := _call(engine, *listing):
+                problems.append(f"could not remove container {', '.join(left.split())}")
+    return problems
+
+
+def any_running(control: Path, run_id: str) -> bool:
+    listing = ("ps", "--quiet", f"--filter=label={LABEL}={run_id}")
+    return any(_call(engine, *listing) for engine in _engines_used(control))
+
+
+def last_words(control: Path, run_id: str) -> str:
+    """The end of the log of this run's newest container."""
+    for engine in _engines_used(control):
+        if found := _call(engine, "ps", "--all", "--quiet", f"--filter=label={LABEL}={run_id}"):
+            return _call(engine, "logs", "--tail=25", found.split()[0], stderr=subprocess.STDOUT)
+    return ""
+
+
+def empty_as_root(control: Path, folder: Path) -> None:
+    """What a container's root wrote to a mounted folder, only a container may remove."""
+    for engine, image in _engines_used(control).items():
+        options = ("--rm", "--pull=never", "--network=none", "--user=0", "--entrypoint=sh")
+        script = "cd /leftovers && rm -rf -- * .[!.]* ..?*"
+        _call(engine, "run", *options, f"--volume={folder}:/leftovers", image, "-c", script)
+
+
+def _engines_used(control: Path) -> dict[tuple[str, ...], str]:
+    try:
+        entries = map(json.loads, (control / ENGINE_LOG).read_text().splitlines())
+        return {tuple(engine): image for engine, image in entries}
+    except (OSError, ValueError):
+        return {}
+
+
+def _call(engine: Sequence[str], *arguments: str, stderr: int = subprocess.DEVNULL) -> str:
+    try:
+        # In a session of its own, a second Ctrl-C does not cut a removal short.
+        return (
+            subprocess.run(
+                [*engine, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                timeout=_ENGINE_TIMEOUT,
+                start_new_session=True,
+            )
+            .stdout.decode(errors="replace")
+            .strip()
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ""

@@ -1,0 +1,43 @@
+"""Messages to the runner, carried in a shell's own output.
+
+A frame is a NUL, a random key, one letter for its kind, text, and a NUL. It is written in one
+piece, so it can stand anywhere among the output of other processes.
+"""
+
+from collections.abc import Iterator
+
+OUTPUT = b""  # not a frame: what stands between them
+DONE = b"D"  # a command has ended
+ENTERING = b"E"  # a container's shell is about to start
+SERVER = b"S"  # a background step's output
+ANSWER = b"A"  # the output of one of the runner's own queries
+
+
+def frame(key: str, kind: bytes, text: str) -> bytes:
+    return b"\0" + key.encode() + kind + text.encode() + b"\0"
+
+
+class FrameReader:
+    def __init__(self, key: str) -> None:
+        self._start = b"\0" + key.encode()
+        self._held = b""
+
+    def feed(self, data: bytes) -> Iterator[tuple[bytes, bytes]]:
+        """Yield (kind, content) in the order written."""
+        data, position = self._held + data, 0
+        while (start := data.find(self._start, position)) >= 0:
+            end = data.find(b"\0", start + 1)
+            if end < 0:
+                break
+            if start > position:
+                yield OUTPUT, data[position:start]
+            body = data[start + len(self._start) : end]
+            yield body[:1], body[1:]
+            position = end + 1
+        else:
+            start = data.rfind(b"\0", max(position, len(data) - len(self._start)))
+            if start < 0 or not self._start.startswith(data[start:]):
+                start = len(data)
+        self._held = data[start:]
+        if start > position:
+            yield OUTPUT, data[position:start]

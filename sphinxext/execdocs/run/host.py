@@ -1,0 +1,96 @@
+"""The bash that a scenario starts in, and the tree of processes below it."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from . import processes
+from .processes import Family, Process
+from .shell import Shell
+
+
+class HostShell(Shell):
+    def __init__(
+        self, command: Sequence[str], env: dict[str, str], folder: Path, key: str, family: Family
+    ) -> None:
+        self._family = family
+        its_input, commands = os.pipe()
+        output, its_output = os.pipe()
+        super().__init__(commands, output, key)
+        try:
+            self._process = subprocess.Popen(
+                command,
+                stdin=its_input,
+                stdout=its_output,
+                stderr=its_output,
+                cwd=folder,
+                env=env,
+                start_new_session=True,
+                preexec_fn=processes.adopt_orphans,
+            )
+        finally:
+            os.close(its_input)
+            os.close(its_output)
+
+    @property
+    def has_ended(self) -> bool:
+        if self._process.returncode is None and self._process.poll() is not None:
+            self._family.members(
+                self._process.pid
+            )  # while its id cannot yet mean another's session
+        return self._process.returncode is not None
+
+    def members(self) -> list[Process]:
+        return self._family.members(None if self.has_ended else self._process.pid)
+
+    def started_by(self, shell: Shell, since: int = 0) -> list[Process]:
+        """What this shell, or one below it, has started: all of it, or for its current command."""
+        members = self.members()
+        parent = self._find(shell, members)
+        children = [
+            process
+            for process in members
+            if parent and process.parent == parent.pid and process.started >= since
+            if not since or process.own_pid not in shell.jobs
+        ]
+        return processes.with_descendants(children, members)
+
+    def interrupt(self, shell: Shell, number: int) -> None:
+        """Signal what the shell's current command started, and have it abandon that command."""
+        victims = self.started_by(shell, shell.started)
+        processes.send(filter(None, [self._find(shell, self.members())]), signal.SIGURG)
+        processes.send(victims, number)
+
+    def kill(self) -> None:
+        self.members()
+        self._process.kill()
+        self._process.wait()
+
+    def stop(self, grace: float, pause: Callable[[float], object]) -> list[Process]:
+        """End the tree from its leaves: a sandbox that ends gives no grace to what is in it."""
+
+        def work() -> list[Process]:
+            members = self.members()
+            parents = {process.pid: process.parent for process in members}
+            shell = self._find(self, members)
+            pid = shell.pid if shell else 0
+            while pid in parents:
+                pid = parents.pop(pid)
+            return [process for process in members if process.pid in parents]
+
+        processes.stop(work, grace, pause)
+        self.hang_up()
+        deadline = time.monotonic() + grace  # for the page's own EXIT trap
+        while self._process.poll() is None and time.monotonic() < deadline:
+            pause(0.01)
+        if self._process.poll() is None:
+            self.kill()
+        return processes.stop(self.members, grace, pause)
+
+    @staticmethod
+    def _find(shell: Shell, members: list[Process]) -> Process | None:
+        matches = [process for process in members if process.own_pid == shell.pid]
+        return max(matches, key=lambda process: process.started, default=None)

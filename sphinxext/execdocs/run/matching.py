@@ -1,0 +1,90 @@
+"""Compare output with what a page shows, in one pass and in bounded memory."""
+
+import codecs
+import re
+
+WILDCARD = "..."
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+_LONGEST_LINE = 1024**2
+
+
+def as_seen(text: str) -> str:
+    """Text as a terminal leaves it: no colour, no overwritten progress bar, no trailing space."""
+    lines = _ESCAPES.sub("", text).split("\n")
+    return "\n".join(line.rstrip().rpartition("\r")[2].expandtabs() for line in lines)
+
+
+class Matcher:
+    """`...` stands for any text; alone on a line, for any number of whole lines.
+
+    The text between wildcards is found from left to right. Taking the first place for each piece
+    is always right, so nothing is tried twice. Both sides start and end with a newline.
+    """
+
+    def __init__(self, expected: str) -> None:
+        self._pieces = _pieces("\n" + as_seen(expected).strip("\n") + "\n")
+        self._found = 0
+        self._window = "\n"
+        self._mismatched = False
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._open_line = ""
+        self._blank_lines: int | None = None  # held back; None until the first text
+
+    def feed(self, data: bytes) -> None:
+        if self._mismatched:
+            return
+        lines, newline, self._open_line = (self._open_line + self._decoder.decode(data)).rpartition(
+            "\n"
+        )
+        if newline:
+            self._take_lines(lines)
+        if len(self._open_line) > _LONGEST_LINE:
+            self._advance(_ESCAPES.sub("", self._open_line[:-1024]))
+            self._open_line, self._blank_lines = self._open_line[-1024:], 0
+
+    def missing(self) -> str | None:
+        """Once the output has ended: the first expected text that it lacks, or None."""
+        self._take_lines(self._open_line + self._decoder.decode(b"", final=True))
+        self._open_line = ""
+        piece = self._pieces[self._found][0]
+        if len(self._pieces) == 1:
+            return None if self._window == piece else piece
+        done = self._found == len(self._pieces) - 1 and self._window.endswith(piece)
+        return None if done else piece
+
+    def _take_lines(self, lines: str) -> None:
+        """Blank lines at either end of the output do not count: a page cannot show them."""
+        text = as_seen(lines)
+        if self._blank_lines is None:
+            text = text.lstrip("\n")
+        body = text.rstrip("\n")
+        if body:
+            self._advance("\n" * min(self._blank_lines or 0, _LONGEST_LINE) + body + "\n")
+            self._blank_lines = len(text) - len(body)
+        elif self._blank_lines is not None:
+            self._blank_lines += len(text) + 1
+
+    def _advance(self, text: str) -> None:
+        self._window += text
+        while not self._mismatched:
+            piece, keeps_newline = self._pieces[self._found]
+            is_last = self._found == len(self._pieces) - 1
+            start = -1 if is_last else self._window.find(piece)
+            if self._found == 0 and start != 0:
+                self._mismatched = not piece.startswith(self._window)
+                return
+            if start < 0:
+                self._window = self._window[-len(piece) :]
+                return
+            self._window = self._window[start + len(piece) - keeps_newline :]
+            self._found += 1
+
+
+def _pieces(pattern: str) -> list[tuple[str, bool]]:
+    """The text between wildcards, and whether the next piece may reuse its final newline."""
+    texts = pattern.split(WILDCARD)
+    following = [*texts[1:], ""]
+    return [
+        (text, text.endswith("\n") and after.startswith("\n"))
+        for text, after in zip(texts, following, strict=True)
+    ]

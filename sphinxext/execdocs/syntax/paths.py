@@ -1,0 +1,19 @@
+"""A path from a step's option, as a shell word."""
+
+import re
+import shlex
+
+_LIVE_PARTS = re.compile(r"(\$\w+|\$\{\w+\}|[*?]|\[[!\w-]+\])")
+
+
+def glob_word(path: str) -> str:
+    """Wildcards, `~` and variables keep their meaning. Everything else is text."""
+    if path.startswith("~/"):
+        path = "$HOME" + path[1:]
+    word = ""
+    for index, part in enumerate(_LIVE_PARTS.split(path)):
+        if index % 2:
+            word += f'"{part}"' if part.startswith("$") else part
+        elif part:
+            word += shlex.quote(part)
+    return word

@@ -28,14 +28,19 @@ class Name(NamedTuple):
 
     def covers(self, figure: "Name") -> bool:
         """Whether a name that a writer typed means the figure. What it leaves out is free."""
-        theirs = {key.casefold(): value.casefold() for key, value in figure.labels.items()}
+        theirs = {folded(key): value.casefold() for key, value in figure.labels.items()}
         return self.measures(figure.measure) and all(
-            theirs.get(key.casefold()) == value.casefold() for key, value in self.labels.items()
+            theirs.get(folded(key)) == value.casefold() for key, value in self.labels.items()
         )
 
     def measures(self, column: str) -> bool:
-        pattern, column = self.measure.casefold().replace("[", "[[]"), column.casefold()
+        pattern, column = folded(self.measure).replace("[", "[[]"), folded(column)
         return fnmatchcase(column, pattern) or fnmatchcase(_UNIT.sub("", column), pattern)
+
+
+def folded(column: str) -> str:
+    """`Input Len` is `input_len` after a spreadsheet's user has tidied it."""
+    return column.casefold().replace("_", " ")
 
 
 def has_unit(column: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-_GROUPS = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_GROUPS = " '’"
 _FORMS = {
     mark: re.compile(
         rf"[-+]?((\d+|[1-9]\d{{0,2}}([{other}{_GROUPS}]\d{{3}})+|[1-9]\d?({re.escape(other)}\d\d)+"

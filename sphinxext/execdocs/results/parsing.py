@@ -22,7 +22,7 @@ def parse_record(text: str, source: str) -> Record:
         data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise refuse("torn-record", "not whole JSON", getattr(error, "lineno", 0)) from None
-    if not isinstance(data, dict) or type(data.get("format")) is not int:
+    if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] < 1:
         raise refuse("not-a-record", "it has no `format` number")
     if data["format"] > FORMAT:
         raise refuse("newer-record", f"format {data['format']} needs a newer execdocs")

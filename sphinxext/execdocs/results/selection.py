@@ -3,12 +3,14 @@
 import hashlib
 import heapq
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..hosts import simulated
 from ..plan import Finding, InputError, Scenario
+from ..plan.findings import did_you_mean
 from ..plan.text import read_text
 from .record import Mode, Record
 from .standing import History
@@ -25,6 +27,21 @@ def changed(scenarios: Iterable[Scenario], records: Iterable[Record], mode: Mode
         if record.mode == mode and (mode != "live" or record.host.simulated == simulated())
     )
     return [scenario for scenario in scenarios if history.standing(scenario).state != "verified"]
+
+
+def matching(scenarios: Sequence[Scenario], names: Iterable[str], source: str) -> list[Scenario]:
+    """By page or id. Only `*` is special, because ids hold brackets."""
+    chosen: set[str] = set()
+    for name in names:
+        fits = re.compile(".*".join(map(re.escape, name.split("*")))).fullmatch
+        ids = {scenario.id for scenario in scenarios if fits(scenario.id) or fits(scenario.page)}
+        if not ids:
+            hint = did_you_mean(name, (scenario.id for scenario in scenarios))
+            raise InputError(
+                Finding(source, 0, "unknown-scenario", f"nothing is named `{name}`{hint}")
+            )
+        chosen |= ids
+    return [scenario for scenario in scenarios if scenario.id in chosen]
 
 
 def shard(

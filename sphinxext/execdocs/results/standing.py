@@ -39,3 +39,15 @@ class History:
             if run.fingerprint == scenario.fingerprint:
                 return Standing("verified" if run.outcome == "passed" else "failed", run)
         return Standing("changed", runs[-1]) if runs else Standing("not-run")
+
+
+def latest(records: Iterable[Record]) -> list[Record]:
+    """For each scenario and mode, the run to report. A skip never hides a verdict that stands."""
+    chosen: dict[tuple[str, str, bool], Record] = {}
+    for record in sorted(records, key=lambda record: (record.moment, record.attempt)):
+        key = record.scenario, record.mode, record.mode == "live" and record.host.simulated
+        before = chosen.get(key)
+        stands = before and before.conclusive and before.fingerprint == record.fingerprint
+        if record.conclusive or not stands:
+            chosen[key] = record
+    return [chosen[key] for key in sorted(chosen)]

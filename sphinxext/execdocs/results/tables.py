@@ -6,9 +6,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ..plan import Finding, InputError
-from .names import Name, has_unit
+from .names import Name, folded, has_unit
 from .numerals import decimal_marks, readings
 
 _BLANK = re.compile(r"|[-–—]+|#?n/?a|none|null|[-+]?(nan|inf|infinity)", re.IGNORECASE)
@@ -22,6 +23,7 @@ class Row(NamedTuple):
 
 
 def csv_figures(text: str, source: str, judged: Sequence[Name]) -> dict[str, float]:
+    text = normalize("NFKC", text)  # no-break spaces, full-width digits and brackets
     delimiter = max(_DELIMITERS, key=lambda each: _fit(text, each))
     try:
         lines = _split(text, delimiter)
@@ -68,11 +70,11 @@ def _measures(rows: Sequence[Row], judged: Sequence[Name], prefix: str, mark: st
             columns.setdefault(column, []).extend(
                 [] if _BLANK.fullmatch(cell) else [readings(cell)]
             )
-    labels = {label.casefold() for name in judged for label in name.labels}
-    numeric = [c for c, found in columns.items() if found and all(found)]
-    numeric = [c for c in numeric if c.casefold() not in labels]
+    labels = {folded(label) for name in judged for label in name.labels}
+    candidates = [c for c, found in columns.items() if any(found) and folded(c) not in labels]
+    numeric = [c for c in candidates if all(columns[c])]
     named = [c for c in columns if any(name.measures(prefix + c) for name in judged)]
-    evident = [c for c in numeric if has_unit(c)] or [
+    evident = [c for c in candidates if has_unit(c)] or [
         c for c in numeric if any(found.get(mark, 0.5) % 1 for found in columns[c])
     ]
     return [c for c in columns if c in named or c in evident] or numeric

@@ -1,6 +1,7 @@
 """Judge a report's figures against references and against the last passing run."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
@@ -133,18 +134,18 @@ def _complaints(
 
 
 def _earlier(names: Mapping[str, Name], before: Mapping[str, float]) -> dict[str, float]:
-    """Match on the labels that tell this report's rows apart: a host's name or a date does not."""
-    rows = [name.labels for name in names.values()]
-    telling = [key for key in set().union(*rows) if len({row.get(key) for row in rows}) > 1]
-
-    def identity(name: Name) -> object:
-        return name.measure, *map(name.labels.get, telling)
-
-    alike: dict[object, list[float]] = {}
-    for figure, value in before.items():
-        alike.setdefault(identity(Name.parse(figure)), []).append(value)
-    matches = {figure: alike.get(identity(name), []) for figure, name in names.items()}
-    return {figure: found[0] for figure, found in matches.items() if len(found) == 1} | dict(before)
+    """Pair rows by the labels that recur: a host's name or a date differs in every run."""
+    old = {figure: Name.parse(figure) for figure in before}
+    pairs = [
+        {pair for name in side.values() for pair in name.labels.items()} for side in (names, old)
+    ]
+    recurring = sorted({key for key, _ in pairs[0] & pairs[1]})
+    rows: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for index, side in enumerate((names, old)):
+        for figure, name in side.items():
+            rows[name.measure, *map(name.labels.get, recurring)][index].append(figure)
+    paired = {now[0]: before[then[0]] for now, then in rows.values() if len(now) == len(then) == 1}
+    return paired | dict(before)
 
 
 def _prefix(metrics: Metrics) -> str:

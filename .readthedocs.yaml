@@ -14,5 +14,3 @@ python:
 sphinx:
   configuration: docs/conf.py
   fail_on_warning: true
-
-formats: [htmlzip]

@@ -63,7 +63,7 @@ else:
     html_theme_options = {
         "flavor": "generic",
         "link_main_doc": False,
-        "home_page_in_toc": True,
+        "show_navbar_depth": 2,
         "article_header_start": ["toggle-primary-sidebar.html"],
         "search_bar_text": "Search",
         "toc_title": "On this page",

@@ -2,9 +2,9 @@
 trial_model: Qwen/Qwen3-0.6B
 
 routes:
-  - {route: AMD's wheel, suits_an_MI300X: "Yes", Python: 3.14, ROCm: Comes with it}
-  - {route: vLLM's wheels, suits_an_MI300X: "Yes", Python: 3.12 only, ROCm: Depends on the build}
-  - {route: Portable builds, suits_an_MI300X: No release yet, Python: Comes with it, ROCm: Comes with it}
+  - {route: AMD's wheel, suits: "Yes", Python: 3.14, ROCm: Comes with it}
+  - {route: vLLM's wheels, suits: "Yes", Python: 3.12 only, ROCm: Depends on the build}
+  - {route: Portable builds, suits: No release yet, Python: Comes with it, ROCm: Comes with it}
 
 # Source: AMD-Ecosystem/ai-ecosystem docs/inference/include/vllm/rocm10.2.0-pip-install.rst at 3812f40.
 amd:

@@ -50,7 +50,8 @@ def parse_help(text: str) -> Help:
             heading = line.lower()
         elif option := _OPTION_LINE.fullmatch(line):
             spec = _option(option[2], found.style)
-            if spec["names"] and seen.isdisjoint(spec["names"]):
+            in_prose = found.style == "argparse" and option[1] != "  "
+            if spec["names"] and not in_prose and seen.isdisjoint(spec["names"]):
                 seen.update(spec["names"])
                 found.options.append(spec)
         elif heading.startswith("positional arguments"):

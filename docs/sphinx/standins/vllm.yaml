@@ -1,0 +1,524 @@
+# Drafted with `execdocs standin draft`. The types and defaults are those of vLLM's own parser.
+# The result files are empty, so that nothing here looks like a measurement.
+command: vllm
+source: the vLLM 0.32.0 wheel on PyPI, `vllm COMMAND --help=all`
+help: --help=all
+style: loose
+options:
+  -h --help: {bare: true, anywhere: true}
+  -v --version: switch
+does:
+  - {prints: "0.32.0", if: version}
+commands:
+  serve:
+    arguments: {model_tag: {required: false}}
+    does:
+      - &gpu
+        then:
+          - needs: device=/dev/kfd
+          - needs: device=/dev/dri
+          - {needs: env=HF_TOKEN, if: model=meta-llama/*, unless: hf_token}
+      - {needs: env=HF_TOKEN, if: model_tag=meta-llama/*, unless: hf_token}
+      - serves: ${port}
+        routes:
+          GET /health: ""
+          GET /metrics: ""
+          GET /version: '{"version": "0.32.0"}'
+          GET /v1/models: '{"object": "list", "data": [{"id": "${model_tag}${model}"}]}'
+          POST /v1/completions: '{"object": "text_completion", "choices": [{"text": ""}]}'
+          POST /v1/chat/completions: >-
+            {"object": "chat.completion", "choices": [{"message": {"content": ""}}]}
+    options:
+      -asc --api-server-count: int
+      --config: file
+      --[no-]enable-log-requests: switch
+      --grpc: switch
+      --headless: switch
+      --[no-]allow-credentials: switch
+      --allowed-headers: json
+      --allowed-methods: json
+      --allowed-origins: json
+      --anthropic-disabled-thinking-effort: [auto, high, low, max, medium, none, xhigh]
+      --api-key: {many: true}
+      --chat-template: text
+      --chat-template-content-format: [auto, openai, string]
+      --cohere-format: text
+      --[no-]cohere-is-reasoning-model: switch
+      --data-parallel-supervisor-port: int
+      --default-chat-template-kwargs: json
+      --disable-access-log-for-endpoints: text
+      --[no-]disable-fastapi-docs: switch
+      --[no-]disable-uvicorn-access-log: switch
+      --dp-supervisor-probe-failure-threshold: int
+      --dp-supervisor-probe-interval-s: number
+      --dp-supervisor-probe-timeout-s: number
+      --[no-]enable-auto-tool-choice: switch
+      --[no-]enable-flash-late-interaction: switch
+      --[no-]enable-force-include-usage: switch
+      --[no-]enable-log-deltas: switch
+      --[no-]enable-log-outputs: switch
+      --[no-]enable-offline-docs: switch
+      --[no-]enable-per-request-metrics: switch
+      --[no-]enable-prompt-tokens-details: switch
+      --[no-]enable-request-id-headers: switch
+      --[no-]enable-scale-out: switch
+      --[no-]enable-server-load-tracking: switch
+      --[no-]enable-ssl-refresh: switch
+      --[no-]enable-tokenizer-info-endpoint: switch
+      --[no-]exclude-tools-when-tool-choice-none: switch
+      --fingerprint-mode: [custom, full, hash, none]
+      --fingerprint-value: text
+      --grpc-port: text
+      --h11-max-header-count: int
+      --h11-max-incomplete-event-size: int
+      --host: text
+      --[no-]log-error-stack: switch
+      --lora-modules: {many: true}
+      --max-log-len: text
+      --middleware: text
+      --port: {type: int, default: 8000}
+      --response-role: text
+      --[no-]return-tokens-as-token-ids: switch
+      --root-path: text
+      --sse-keep-alive-interval: int
+      --ssl-ca-certs: text
+      --ssl-cert-reqs: int
+      --ssl-certfile: text
+      --ssl-ciphers: text
+      --ssl-keyfile: text
+      --[no-]tokens-only: switch
+      --tool-call-parser: [apertus, cohere_command3, cohere_command4, deepseek_v3, deepseek_v31, deepseek_v32, deepseek_v4, deepseek_v41, dots, ernie45, functiongemma, gemma4, gigachat3, glm45, glm47, granite, granite-20b-fc, granite4, hermes, hf, hunyuan_a13b, hy_v3, hy_v4, inkling, internlm, jamba, k2_horizon, kimi_k2, kimi_k3, lfm2, ling3, llama3_json, llama4_json, llama4_pythonic, longcat, mimo, minicpm5, minimax_m2, minimax_m3, mistral, muse_glimmer, olmo3, openai, phi4_mini_json, plamo3, poolside_v1, pythonic, qwen3_coder, qwen3_json, qwen3_xml, seed_oss, step3, step3p5, xlam]
+      --tool-parser-plugin: text
+      --tool-server: text
+      --tool-strict-level: [auto, function, parameter]
+      --[no-]trust-request-chat-template: switch
+      --[no-]trust-request-mm-kwargs: switch
+      --uds: text
+      --uvicorn-log-level: [critical, debug, error, info, trace, warning]
+      <<: &engine
+        --aggregate-engine-logging: switch
+        --disable-log-stats: switch
+        --[no-]fail-on-environ-validation: switch
+        --gdn-prefill-backend: [flashinfer, triton, cutedsl, aiter_flydsl]
+        --kda-decode-backend: [auto, native, flashinfer, triton]
+        --kda-prefill-backend: [auto, triton, flashkda, flashinfer, fused]
+        --shutdown-timeout: int
+        --[no-]allow-deprecated-quantization: switch
+        --allowed-local-media-path: text
+        --allowed-media-domains: {many: true}
+        --code-revision: text
+        --config-format: text
+        --convert: [auto, classify, embed, none]
+        --[no-]disable-cascade-attn: switch
+        --[no-]disable-sliding-window: switch
+        --dtype: [auto, bfloat16, float, float16, float32, half]
+        --[no-]enable-cumem-allocator: switch
+        --[no-]enable-nccl-comm-suspend: switch
+        --[no-]enable-prompt-embeds: switch
+        --[no-]enable-return-routed-experts: switch
+        --[no-]enable-sleep-mode: switch
+        --[no-]enable-trace-replay: switch
+        --[no-]enforce-eager: switch
+        --generation-config: text
+        --hf-config-path: text
+        --hf-overrides: text
+        --hf-token: {bare: true}
+        --io-processor-plugin: text
+        --logits-processors: {many: true}
+        --logprobs-mode: [processed_logits, processed_logprobs, raw_logits, raw_logprobs]
+        --max-logprobs: int
+        --max-model-len: text
+        --model: text
+        --model-class-overrides: text
+        --model-impl: text
+        --override-generation-config: text
+        --pooler-config: text
+        -q --quantization: text
+        --quantization-config: text
+        --renderer-num-workers: int
+        --[no-]return-sampling-mask: switch
+        --revision: text
+        --runner: [auto, draft, generate, pooling]
+        --seed: int
+        --served-model-name: {many: true}
+        --[no-]skip-tokenizer-init: switch
+        --[no-]sleep-mode-offload-cudagraph: switch
+        --sleep-preserve-parameter-names: {many: true}
+        --tokenizer: text
+        --tokenizer-mode: text
+        --tokenizer-revision: text
+        --[no-]trust-remote-code: switch
+        --[no-]use-fp64-gumbel: switch
+        --download-dir: text
+        --ignore-patterns: {many: true}
+        --load-format: text
+        --model-loader-extra-config: text
+        --pt-load-map-location: text
+        --safetensors-load-strategy: [eager, lazy, prefetch, torchao, None]
+        --safetensors-prefetch-block-size: text
+        --safetensors-prefetch-num-threads: int
+        --[no-]use-tqdm-on-load: switch
+        --attention-backend: text
+        --[no-]enable-mamba-cache-stochastic-rounding: switch
+        --mamba-backend: text
+        --mamba-cache-philox-rounds: int
+        --mamba-ssu-algorithm: [auto, horizontal, simple, vertical, None]
+        --reasoning-parser: text
+        --reasoning-parser-plugin: text
+        --all2all-backend: [allgather_reducescatter, deepep_high_throughput, deepep_low_latency, deepep_v2, flashinfer_all2allv, flashinfer_nvlink_one_sided, flashinfer_nvlink_two_sided, moonep, mori_high_throughput, mori_low_latency, naive, nixl_ep, pplx]
+        --cp-kv-cache-interleave-size: int
+        --cpu-distributed-timeout-seconds: text
+        -dpa --data-parallel-address: text
+        -dpb --data-parallel-backend: text
+        -dpe --[no-]data-parallel-external-lb: switch
+        -dph --[no-]data-parallel-hybrid-lb: switch
+        -dpm --data-parallel-multi-port-external-lb: switch
+        -dpn --data-parallel-rank: int
+        -dpp --data-parallel-rpc-port: int
+        -dp --data-parallel-size: int
+        -dpl --data-parallel-size-local: int
+        -dpr --data-parallel-start-rank: int
+        --dbo-decode-token-threshold: int
+        --dbo-prefill-token-threshold: int
+        --dcp-comm-backend: [a2a, ag_rs, None]
+        --dcp-kv-cache-interleave-size: int
+        --[no-]dcp-q-replicate: switch
+        -dcp --decode-context-parallel-size: int
+        --device-ids: text
+        --[no-]disable-custom-all-reduce: switch
+        --[no-]disable-nccl-for-dp-synchronization: switch
+        --distributed-executor-backend: text
+        --distributed-timeout-seconds: text
+        --dp-sync-interval: int
+        --elastic-ep-max-dp-size: int
+        --[no-]enable-batch-sharded-sampling: switch
+        --[no-]enable-dbo: switch
+        --[no-]enable-elastic-ep: switch
+        --[no-]enable-ep-weight-filter: switch
+        --[no-]enable-eplb: switch
+        -ep --[no-]enable-expert-parallel: switch
+        --[no-]enable-fault-tolerance: switch
+        --[no-]enable-hc-sp: switch
+        --[no-]enable-shm-tensor-arena: switch
+        --eplb-config: json
+        --expert-placement-strategy: [linear, round_robin]
+        --fault-tolerance-config: json
+        --master-addr: text
+        --master-port: int
+        --max-parallel-loading-workers: text
+        -n --nnodes: int
+        -r --node-rank: int
+        --[no-]numa-bind: switch
+        --numa-bind-cpus: {many: true}
+        --numa-bind-nodes: {many: true}
+        -pp --pipeline-parallel-size: int
+        -pcp --prefill-context-parallel-size: int
+        --[no-]ray-workers-use-nsight: switch
+        -tp --tensor-parallel-size: int
+        --ubatch-size: int
+        --worker-cls: text
+        --worker-extension-cls: text
+        --block-size: int
+        --[no-]enable-mamba-shared-prefix-checkpoint: switch
+        --[no-]enable-prefix-caching: switch
+        --gpu-memory-utilization --device-memory-utilization: number
+        --kv-cache-dtype: [auto, bfloat16, float16, fp8, fp8_ds_mla, fp8_e4m3, fp8_e5m2, fp8_inc, fp8_per_token_head, int4_per_token_head, int8_per_token_head, nvfp4, nvfp4_4over6, nvfp4_ds_mla, turboquant_3bit_nc, turboquant_4bit_nc, turboquant_k3v4_nc, turboquant_k8v4, ultraquant_4bit]
+        --kv-cache-dtype-skip-layers: {many: true}
+        --kv-cache-memory-bytes: text
+        --kv-offloading-backend: [lmcache, native]
+        --kv-offloading-size: text
+        --[no-]kv-sharing-fast-prefill: switch
+        --mamba-block-size: text
+        --mamba-cache-dtype: [auto, bfloat16, float16, float32]
+        --mamba-cache-mode: [align, none]
+        --mamba-ssm-cache-dtype: [auto, bfloat16, float16, float32]
+        --num-gpu-blocks-override: text
+        --prefix-cache-retention-interval: text
+        --prefix-caching-hash-algo: [sha256, sha256_cbor, xxhash, xxhash_cbor]
+        --prefix-match-unit: text
+        --replayssm-buffer-len: int
+        --[no-]swa-bounded-replay: switch
+        --[no-]use-replayssm: switch
+        --cpu-offload-gb: number
+        --cpu-offload-params: {many: true}
+        --offload-backend: [auto, prefetch, uva]
+        --offload-group-size: int
+        --offload-num-in-group: int
+        --offload-params: {many: true}
+        --offload-prefetch-step: int
+        --[no-]enable-mm-embeds: switch
+        --[no-]interleave-mm-strings: switch
+        --[no-]language-model-only: switch
+        --limit-mm-per-prompt: text
+        --media-io-kwargs: text
+        --[no-]mm-device-do-normalize: switch
+        --mm-encoder-attn-backend: text
+        --mm-encoder-attn-dtype: [fp8, None]
+        --mm-encoder-fp8-scale-path: text
+        --mm-encoder-fp8-scale-save-margin: number
+        --mm-encoder-fp8-scale-save-path: text
+        --[no-]mm-encoder-only: switch
+        --mm-encoder-tp-mode: [data, weights]
+        --mm-hasher-algorithm: [blake3, sha256, sha512]
+        --mm-ipc-gpu-memory-gb: number
+        --mm-processor-cache-gb: number
+        --mm-processor-cache-type: [lru, shm]
+        --mm-processor-device: [auto, cpu]
+        --mm-processor-kwargs: text
+        --mm-shm-cache-max-object-size-mb: int
+        --mm-tensor-ipc: [direct_rpc, torch_shm]
+        --[no-]skip-mm-profiling: switch
+        --video-pruning-method: [evs, vidcom2]
+        --video-pruning-rate: text
+        --default-mm-loras: text
+        --[no-]enable-lora: switch
+        --[no-]enable-mixed-moe-lora-format: switch
+        --[no-]enable-moe-shared-loras: switch
+        --[no-]enable-tower-connector-lora: switch
+        --[no-]fully-sharded-loras: switch
+        --lora-dtype: [auto, bfloat16, float16]
+        --lora-target-modules: {many: true}
+        --max-cpu-loras: text
+        --max-lora-cls-labels: text
+        --max-lora-rank: [1, 8, 16, 32, 64, 128, 256, 320, 512]
+        --max-loras: int
+        --[no-]specialize-active-lora: switch
+        --log-config-file: text
+        --log-level: [CRITICAL, ERROR, WARNING, INFO, DEBUG, NOTSET]
+        --logging-config: json
+        --collect-detailed-traces: {choices: [all, model, worker, None], many: true}
+        --[no-]cudagraph-metrics: switch
+        --custom-histogram-buckets: text
+        --[no-]enable-layerwise-nvtx-tracing: switch
+        --[no-]enable-logging-iteration-details: switch
+        --[no-]enable-mfu-metrics: switch
+        --jit-monitor-mode: [error, warn]
+        --[no-]jit-monitor-verbose: switch
+        --[no-]kv-cache-metrics: switch
+        --kv-cache-metrics-sample: number
+        --otlp-traces-endpoint: text
+        --per-request-spec-decode-metrics: [detailed, none, summary]
+        --show-hidden-metrics-for-version: text
+        --[no-]async-scheduling: switch
+        --[no-]disable-chunked-mm-input: switch
+        --[no-]disable-hybrid-kv-cache-manager: switch
+        --[no-]enable-chunked-prefill: switch
+        --long-prefill-token-threshold: int
+        --[no-]long-prefill-token-threshold-adaptive: switch
+        --max-num-active-seqs: text
+        --max-num-batched-tokens: text
+        --max-num-queued-reqs: text
+        --max-num-queued-tokens: text
+        --max-num-scheduled-tokens: text
+        --max-num-seqs: int
+        --prefill-schedule-interval: int
+        --scheduler-cls: text
+        --[no-]scheduler-reserve-full-isl: switch
+        --scheduling-policy: [fcfs, priority]
+        --stream-interval: int
+        --watermark: number
+        --cudagraph-capture-sizes: {type: int, many: true}
+        --max-cudagraph-capture-size: int
+        --[no-]enable-flashinfer-autotune: switch
+        --ir-op-priority: json
+        --linear-backend: [aiter, auto, b12x, conch, cutlass, deep_gemm, emulation, exllama, fbgemm, flashinfer_b12x, flashinfer_cudnn, flashinfer_cutedsl, flashinfer_cutlass, flashinfer_trtllm, humming, machete, marlin, torch, triton, xpu, xpu_woq]
+        --moe-backend: [aiter, aiter_mega_moe, aiter_triton_mxfp4_bf16, auto, b12x, batched_triton, cutlass, deep_gemm, deep_gemm_mega_moe, emulation, flashinfer_b12x, flashinfer_cutedsl, flashinfer_cutlass, flashinfer_moe_ep_cutedsl, flashinfer_moe_ep_mega_deep_gemm, flashinfer_trtllm, flydsl, hpc, humming, marlin, rdna3, triton, triton_unfused]
+        --sparse-indexer-topk-backend: [aiter, auto, cooperative, deep_select, flashinfer, per_row, persistent, torch]
+        --additional-config: text
+        -ac --attention-config: json
+        --aux-output-config: json
+        -cc --compilation-config: json
+        -dc --diffusion-config: text
+        --ec-manager-config: json
+        --ec-transfer-config: text
+        --engram-config: text
+        --kernel-config: json
+        --kv-events-config: text
+        --kv-transfer-config: text
+        --optimization-level: text
+        --performance-mode: [balanced, interactivity, throughput]
+        --profiler-config: json
+        --reasoning-config: text
+        --spec-method: [bailing_hybrid_mtp, bailing_hybrid_v3_mtp, custom_class, deepseek_mtp, dflash, dots3_note_mtp, draft_model, dspark, eagle, eagle3, ernie_mtp, exaone4_5_mtp, exaone_moe_mtp, extract_hidden_states, gemma4_mtp, glm4_moe_lite_mtp, glm4_moe_mtp, glm5_next_mtp, glm_ocr_mtp, hy_v3_mtp, hy_v4_mtp, inkling_mtp, kimi_k3_mtp, longcat_flash_mtp, medusa, mimo_mtp, mimo_v2_mtp, minimax_m3_mtp, mlp_speculator, mtp, nemotron_h_mtp, ngram, ngram_gpu, pangu_ultra_moe_mtp, qwen3_5_mtp, qwen3_next_mtp, qwen4_exp_mtp, step3p5_mtp, suffix, None]
+        --spec-model: text
+        --spec-tokens: int
+        -sc --speculative-config: text
+        --structured-outputs-config: json
+        --watermark-config: text
+        --weight-transfer-config: text
+  bench:
+    commands:
+      latency:
+        does:
+          - *gpu
+          - {writes: "${output_json}", text: "{}", if: output_json, unless: profile}
+        options:
+          <<: *engine
+          --batch-size: int
+          --disable-detokenize: switch
+          --input-len: int
+          --n: int
+          --num-iters: int
+          --num-iters-warmup: int
+          --output-json: text
+          --output-len: int
+          --profile: switch
+          --use-beam-search: switch
+      throughput:
+        does:
+          - *gpu
+          - {writes: "${output_json}", text: "{}", if: output_json}
+        options:
+          <<: *engine
+          --asr-max-audio-len-sec: number
+          --asr-min-audio-len-sec: number
+          --async-engine: switch
+          --backend: [vllm, hf, mii, vllm-chat]
+          --custom-output-len: int
+          --dataset-name: [sharegpt, random, burstgpt, hf, prefix_repetition, random-mm, random-rerank, custom_audio]
+          --dataset-path: text
+          --disable-detokenize: switch
+          --[no-]enable-log-requests: switch
+          --enable-multimodal-chat: switch
+          --hf-enable-torch-compile: switch
+          --hf-max-batch-size: int
+          --hf-name: text
+          --hf-split: text
+          --hf-subset: text
+          --input-len: int
+          --lora-assignment: [random, round-robin]
+          --lora-path: text
+          --n: int
+          --no-oversample: switch
+          --no-reranker: switch
+          --num-prompts: int
+          --num-warmups: int
+          --output-json: text
+          --output-len: int
+          --prefix-len: int
+          --prefix-repetition-num-prefixes: int
+          --prefix-repetition-output-len: int
+          --prefix-repetition-prefix-len: int
+          --prefix-repetition-suffix-len: int
+          --prequeue-requests: switch
+          --profile: switch
+          --random-batch-size: int
+          --random-input-len: int
+          --random-mm-base-items-per-request: int
+          --random-mm-bucket-config: text
+          --random-mm-limit-mm-per-prompt: json
+          --random-mm-num-mm-items-range-ratio: number
+          --random-output-len: int
+          --random-prefix-len: int
+          --random-range-ratio: text
+      serve:
+        does:
+          - {connects: "${base_url}${endpoint}", if: base_url}
+          - {connects: "http://${host}:${port}${endpoint}", unless: base_url}
+          - if: save_result
+            then:
+              - makes: ${result_dir}
+              - {writes: "${result_filename}", text: "{}", if: result_filename=/*}
+              - {writes: "${result_dir}/${result_filename}", text: "{}", unless: result_filename=/*}
+        options:
+          --append-result: switch
+          --backend: [vllm, openai, openai-chat, openai-responses, openai-audio, openai-embeddings, openai-embeddings-chat, openai-embeddings-clip, openai-embeddings-vlm2vec, infinity-embeddings, infinity-embeddings-clip, vllm-pooling, vllm-rerank]
+          --base-url: text
+          --burstiness: number
+          --chat-template-kwargs: json
+          --dataset-name: [sharegpt, burstgpt, random, random-mm, random-rerank, hf, custom, custom_audio, custom_image, prefix_repetition, spec_bench, speed_bench, timed_trace]
+          --dataset-path: text
+          --disable-shuffle: switch
+          --disable-tqdm: switch
+          --enable-multimodal-chat: switch
+          --endpoint: {default: /v1/completions}
+          --extra-body: json
+          --goodput: {many: true}
+          --header: {many: true, bare: true}
+          --host: {default: 127.0.0.1}
+          --ignore-eos: switch
+          --input-len: int
+          --insecure: switch
+          --label: text
+          --logprobs: int
+          --lora-assignment: [random, round-robin]
+          --lora-modules: {many: true}
+          --max-concurrency: int
+          --metadata: {many: true, bare: true}
+          --metric-percentiles: text
+          --model: text
+          --no-oversample: switch
+          --no-stream: switch
+          --num-prompts: int
+          --num-warmups: int
+          --output-len: int
+          --percentile-metrics: text
+          --plot-dataset-stats: switch
+          --plot-timeline: switch
+          --port: {type: int, default: 8000}
+          --probe-request-rate: number
+          --profile: switch
+          --ramp-up-end-rps: int
+          --ramp-up-start-rps: int
+          --ramp-up-strategy: [linear, exponential]
+          --ready-check-timeout-sec: int
+          --request-id-prefix: text
+          --request-rate: number
+          --result-dir: {default: .}
+          --result-filename: {default: openai-result.json}
+          --save-detailed: switch
+          --save-result: switch
+          --seed: int
+          --[no-]self-timed: switch
+          --served-model-name: text
+          --skip-chat-template: switch
+          --skip-tokenizer-init: switch
+          --timeline-itl-thresholds: text
+          --tokenizer: text
+          --tokenizer-mode: text
+          --trust-remote-code: switch
+          --use-beam-search: switch
+          --custom-ensure-client-side-data: switch
+          --custom-output-len: int
+          --spec-bench-category: text
+          --spec-bench-output-len: int
+          --sharegpt-output-len: int
+          --timed-trace-chunk-hash-size: int
+          --timed-trace-label-hash-ids: text
+          --timed-trace-label-input-length: text
+          --timed-trace-label-output-length: text
+          --timed-trace-label-timestamp: text
+          --timed-trace-sec-multiplier: number
+          --blazedit-max-distance: number
+          --blazedit-min-distance: number
+          --asr-max-audio-len-sec: number
+          --asr-min-audio-len-sec: number
+          --no-reranker: switch
+          --random-batch-size: int
+          --random-input-len: int
+          --random-output-len: int
+          --random-prefix-len: int
+          --random-range-ratio: text
+          --random-mm-base-items-per-request: int
+          --random-mm-bucket-config: text
+          --random-mm-limit-mm-per-prompt: json
+          --random-mm-num-mm-items-range-ratio: number
+          --hf-name: text
+          --hf-output-len: int
+          --hf-split: text
+          --hf-subset: text
+          --bfcl-categories: text
+          --prefix-repetition-num-prefixes: int
+          --prefix-repetition-output-len: int
+          --prefix-repetition-prefix-len: int
+          --prefix-repetition-suffix-len: int
+          --speed-bench-category: text
+          --speed-bench-dataset-subset: [qualitative, throughput_1k, throughput_8k, throughput_16k, throughput_2k, throughput_32k]
+          --speed-bench-output-len: int
+          --frequency-penalty: number
+          --min-p: number
+          --presence-penalty: number
+          --repetition-penalty: number
+          --temperature: number
+          --top-k: int
+          --top-p: number

@@ -1,0 +1,45 @@
+"""What the commands that read records share: loading them, and tables in which text stays text."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..results.record import Record
+from ..results.store import load_records
+
+_WIDEST_CELL = 300
+
+
+def records_in(folder: Path | None) -> list[Record]:
+    records, passed_over = load_records(folder) if folder else ([], [])
+    for finding in passed_over:
+        print(printable(str(finding)), file=sys.stderr)
+    return records
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, markdown: bool = False) -> str:
+    cells = [[_shorten(printable(cell)) for cell in row] for row in (header, *rows)]
+    if markdown:
+        cells.insert(1, ["---"] * len(header))
+        return "\n".join(f"| {' | '.join(map(markdown_text, row))} |" for row in cells)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def markdown_text(text: str) -> str:
+    """Code is the one place where GitHub makes no links or mentions either."""
+    if not re.search(r"[^A-Za-z0-9 ,.%+()-]|www\.", text):
+        return text
+    if not re.search(r"[`|<\\]", text):
+        return f"`{text}`"
+    return "<code>" + re.sub(r"[^A-Za-z0-9 ]", lambda c: f"&#{ord(c[0])};", text) + "</code>"
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."

@@ -1,0 +1,51 @@
+"""What the status table and the charts share."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from docutils import nodes
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util.docutils import SphinxDirective
+from sphinx.util.matching import patmatch
+
+from ..extract import scenarios_in
+from ..markup.cells import Cells
+from ..markup.nodes import Place
+from ..markup.page import Page
+from ..markup.sources import Sources
+from ..plan import Scenario
+from ..results.standing import Standing
+from .stamps import OVERVIEW, standing
+
+
+class Overview(SphinxPostTransform):
+    """Fills in a directive's node once every page is read, and again when records change."""
+
+    default_priority = 5  # before references are resolved
+    node_type: ClassVar[type[nodes.Element]]
+
+    def run(self, **kwargs: Any) -> None:
+        for node in list(self.document.findall(self.node_type)):
+            scenarios = _on_pages(self.env, node["pages"])
+            rows = [(scenario, standing(self.env, scenario)) for scenario in scenarios]
+            place = Place(node.source or "", node.line or 0)
+            node.replace_self(
+                self.fill(node, rows, Cells(Page(False, Sources(place.source)), place))
+            )
+
+    def fill(
+        self, node: nodes.Element, rows: list[tuple[Scenario, Standing]], cells: Cells
+    ) -> nodes.Element:
+        raise NotImplementedError
+
+
+def placeholder(directive: SphinxDirective, node: nodes.Element, default: str) -> nodes.Element:
+    directive.env.metadata[directive.env.docname][OVERVIEW] = ""
+    directive.set_source_info(node)
+    node["pages"] = [glob.strip() for glob in directive.options.get("pages", default).split(",")]
+    return node
+
+
+def _on_pages(env: BuildEnvironment, globs: Sequence[str]) -> list[Scenario]:
+    return [s for s in scenarios_in(env) if any(patmatch(s.page, glob) for glob in globs)]

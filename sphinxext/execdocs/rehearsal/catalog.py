@@ -5,11 +5,9 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from yaml import MappingNode, Node
-
 from ..plan import Finding, InputError
-from .commands import COMMAND_KEYS, Data, read_command, text_mapping
-from .reader import Reader
+from .commands import COMMAND_KEYS, Data, read_command
+from .reader import Node, Reader
 from .runtime.git import address
 from .sandbox import SYSTEM_FOLDERS
 
@@ -53,8 +51,6 @@ def read_standins(path: Path) -> list[Data]:
             standins += [_Standin(reader).read(node) for node in reader.documents()]
         except InputError as error:
             findings += error.findings
-        except RecursionError:
-            findings.append(Finding(str(file), 0, "too-large", "aliases are nested too deeply"))
         findings += reader.findings
     if findings := findings or _duplicates(standins):
         raise InputError(*findings)
@@ -92,7 +88,7 @@ class _Standin:
             reader.fault(node, "`source` is required: say where these facts come from")
         if not reader.items(fields[kind]):
             reader.fault(named, f"`{kind}` needs a value")
-        standin = {"kind": kind, "path": str(reader.path), "line": node.start_mark.line + 1}
+        standin = {"kind": kind, "path": str(reader.path), "line": node.line}
         standin |= {key: self._field(kind, key, value) for key, value in fields.items()}
         if kind == "command":
             standin |= read_command(reader, fields)
@@ -115,7 +111,7 @@ class _Standin:
             case "workdir":
                 return reader.shaped(node, "/.*", "`/app`")
             case "env":
-                return text_mapping(reader, node)
+                return reader.text_mapping(node)
             case "revisions":
                 return {name.value: self._files(files, False) for name, files in reader.pairs(node)}
             case "files":
@@ -130,16 +126,12 @@ class _Standin:
     def _files(self, node: Node, absolute: bool) -> Data:
         files: Data = {}
         pairs = self._reader.pairs(node)
-        plain = {
-            PurePosixPath(name)
-            for key, _ in pairs
-            if not (name := self._reader.text(key)).endswith("/")
-        }
+        plain = {PurePosixPath(key.value) for key, _ in pairs if not key.value.endswith("/")}
         for key, value in pairs:
-            name = self._reader.text(key)
+            name = key.value
             if problem := _path_problem(name, absolute, plain):
                 self._reader.fault(key, f"`{name}` {problem}")
-            if isinstance(value, MappingNode):
+            if isinstance(value.value, dict):
                 program = read_command(self._reader, self._reader.fields(value, COMMAND_KEYS))
                 files[name] = program | {"file": PurePosixPath(name).name}
                 self._programs.append(files[name])

@@ -3,18 +3,16 @@
 import re
 from typing import Any
 
-from yaml import MappingNode, Node, SequenceNode
-
 from ..plan.findings import did_you_mean
-from .reader import Reader, is_empty
+from .reader import Node, Reader
 from .runtime.arguments import variable
 from .runtime.effects import FILTERS, PLACEHOLDER
 
 Data = dict[str, Any]
 Scope = dict[str, set[str]]  # what text may name, and the facts that each has
 
-LEVEL_KEYS = ("options", "arguments", "commands", "does")
-COMMAND_KEYS = ("style", *LEVEL_KEYS)
+_LEVEL_KEYS = ("options", "arguments", "commands", "does")
+COMMAND_KEYS = ("style", *_LEVEL_KEYS)
 _STYLES = ("gnu", "cobra", "argparse", "loose")
 _TYPES = ("text", "switch", "int", "number", "json", "file", "rest")
 _FLAGS = ("required", "many", "bare", "anywhere", "hidden")
@@ -48,18 +46,20 @@ def _level(reader: Reader, fields: dict[str, Node], outer: Scope) -> Data:
     }
     commands = {}
     for key, value in reader.pairs(fields.get("commands")):
-        inner = _level(reader, reader.fields(value, LEVEL_KEYS), scope)
-        commands[reader.text(key)] = inner | {"line": key.start_mark.line + 1}
+        inner = reader.fields(value, (*_LEVEL_KEYS, "hidden"))
+        hidden = "hidden" in inner and reader.flag(inner["hidden"])
+        commands[key.value] = _level(reader, inner, scope) | {"line": key.line, "hidden": hidden}
     does = _Effects(reader, scope).read(fields["does"]) if "does" in fields else []
     return {"options": options, "arguments": arguments, "commands": commands, "does": does}
 
 
 def _options(reader: Reader, node: Node | None) -> list[Data]:
-    options, seen = [], set()
+    options: list[Data] = []
+    seen: set[str] = set()
     for key, value in reader.pairs(node):
-        text = reader.shaped(key, r"(-[^\s,=]+[\s,]*)+", "`-m --model`")
+        text = reader.shaped(key, r"-[^\s,=]+([\s,]+-[^\s,=]+)*", "`-m --model`")
         names = text.replace(",", " ").split() or ["-"]
-        spec = _value(reader, value) | {"line": key.start_mark.line + 1}
+        spec = _value(reader, value) | {"line": key.line}
         if spec["type"] == "rest":
             reader.fault(value, "only the last argument can be `rest`")
         options.append(spec | {"names": [name.replace("[no-]", "") for name in names]})
@@ -83,14 +83,14 @@ def _arguments(reader: Reader, node: Node | None) -> list[Data]:
 
 
 def _value(reader: Reader, node: Node) -> Data:
-    if isinstance(node, MappingNode):
+    if isinstance(node.value, dict):
         fields = reader.fields(node, ("type", "choices", "pattern", "default", *_FLAGS))
     else:
-        fields = {"choices" if isinstance(node, SequenceNode) else "type": node}
+        fields = {"choices" if isinstance(node.value, list) else "type": node}
     spec: Data = {"type": "text"}
     for key, value in fields.items():
         if key == "type":
-            spec[key] = "text" if is_empty(value) else reader.one_of(value, _TYPES, "a type")
+            spec[key] = "text" if value.value is None else reader.one_of(value, _TYPES, "a type")
         elif key == "choices":
             spec[key] = _choices(reader, value)
         else:
@@ -103,13 +103,9 @@ def _value(reader: Reader, node: Node) -> Data:
 
 
 def _choices(reader: Reader, node: Node) -> dict[str, dict[str, str]]:
-    if not isinstance(node, MappingNode):
+    if not isinstance(node.value, dict):
         return {choice: {} for choice in reader.texts(node)}
-    return {key.value: text_mapping(reader, facts) for key, facts in reader.pairs(node)}
-
-
-def text_mapping(reader: Reader, node: Node) -> dict[str, str]:
-    return {reader.text(key): reader.text(value) for key, value in reader.pairs(node)}
+    return {key.value: reader.text_mapping(facts) for key, facts in reader.pairs(node)}
 
 
 class _Effects:
@@ -147,8 +143,7 @@ class _Effects:
                     for route, body in reader.pairs(node)
                 }
             case "status":
-                status = reader.shaped(node, r"[0-9]{1,3}", "`2`")
-                return int(status) if re.fullmatch(r"[0-9]{1,3}", status) else 1
+                return int(reader.shaped(node, r"[0-9]{1,3}", "`2`") or 1)
             case "append":
                 return reader.flag(node)
             case "needs":

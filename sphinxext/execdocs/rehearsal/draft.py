@@ -7,7 +7,7 @@ from typing import Any
 
 from .helptext import Data, Help
 
-_PLAIN = r"(?!-$)[\w./+-][\w./+ -]*"
+_PLAIN = r"(?!(-|True|False|[Nn]ull|TRUE|FALSE|NULL)$)[\w./+-][\w./+ -]*"
 
 
 def draft(name: str, verbs: Sequence[str], flag: str, found: Help) -> str:

@@ -6,6 +6,8 @@ from ..plan import Finding
 from ..plan.findings import did_you_mean
 from .helptext import Data, Help, ask_for_help, parse_help
 
+Differences = Iterator[tuple[int, str]]  # the stand-in's line, or 0, and a message
+
 
 def drift(standin: Data, *, complete: bool) -> list[Finding]:
     """What the stand-in accepts and the tool does not. If `complete`, the other way round too."""
@@ -16,31 +18,30 @@ def drift(standin: Data, *, complete: bool) -> list[Finding]:
     ]
 
 
-def _compare(
-    level: Data, command: list[str], flag: str, complete: bool
-) -> Iterator[tuple[int, str]]:
+def _compare(level: Data, command: list[str], flag: str, complete: bool) -> Differences:
+    shown = [option for option in level["options"] if not option.get("hidden")]
+    # With nothing to compare it is not run: a tool that takes no options may ignore `--help`.
+    if not shown and not level["commands"]:
+        return
     found, name = parse_help(ask_for_help(command, flag)), " ".join(command)
-    if not found.options and not found.commands:
-        if any(not option.get("hidden") for option in level["options"]):
-            yield 0, f"`{name} {flag}` lists no options, so nothing could be compared"
-    else:
+    if found.options or found.commands:
         yield from _options(level["options"], found, name, complete)
+    elif shown:
+        yield 0, f"`{name} {flag}` lists no options, so nothing could be compared"
     for verb, inner in level["commands"].items():
+        if inner["hidden"]:
+            continue
         if found.commands and verb not in found.commands:
-            yield (
-                inner["line"],
-                f"`{name}` has no subcommand `{verb}`{did_you_mean(verb, found.commands)}",
-            )
-        elif inner["options"] or inner["commands"] or complete:
+            hint = did_you_mean(verb, found.commands)
+            yield inner["line"], f"`{name}` has no subcommand `{verb}`{hint}"
+        else:
             yield from _compare(inner, [*command, verb], flag, complete)
     for verb in found.commands if complete else ():
         if verb not in level["commands"]:
             yield 0, f"the stand-in lacks the subcommand `{name} {verb}`"
 
 
-def _options(
-    options: list[Data], found: Help, command: str, complete: bool
-) -> Iterator[tuple[int, str]]:
+def _options(options: list[Data], found: Help, command: str, complete: bool) -> Differences:
     real = {
         name.replace("[no-]", prefix): option
         for option in found.options

@@ -1,20 +1,19 @@
-"""Read YAML nodes with their lines. Every scalar is text, so `no` and `6e757` stay as typed."""
+"""Walk the values of a stand-in's file, each with its line."""
 
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import yaml
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
-
-from ..plan import Finding, InputError
+from ..data.reader import _parse
+from ..plan import Finding
 from ..plan.findings import did_you_mean
 from ..plan.text import read_text
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-MAX_DEPTH = 50
-MAX_ENTRIES = 200_000
+
+class Node(NamedTuple):
+    value: Any
+    line: int
 
 
 class Reader:
@@ -23,62 +22,32 @@ class Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.findings: list[Finding] = []
-        self._entries = 0
 
     def documents(self) -> list[Node]:
-        text = read_text(self.path)
-        try:
-            self._check_depth(text)
-            return [node for node in yaml.compose_all(text, _LOADER) if not is_empty(node)]
-        except yaml.YAMLError as error:
-            line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 0
-            problem = getattr(error, "problem", None) or getattr(error, "reason", "not YAML")
-            if "${" in text.split("\n")[line - 1]:
-                problem += "; between [ ] or { }, put ${name} in quotes"
-            raise InputError(Finding(str(self.path), line, "yaml", problem)) from None
-
-    def _check_depth(self, text: str) -> None:
-        """Before composing, which recurses: also through an alias within its own anchor."""
-        open_anchors: list[str | None] = []
-        for event in yaml.parse(text, _LOADER):
-            if isinstance(event, yaml.CollectionStartEvent):
-                open_anchors.append(event.anchor)
-            elif isinstance(event, yaml.CollectionEndEvent):
-                open_anchors.pop()
-            loops = isinstance(event, yaml.AliasEvent) and event.anchor in open_anchors
-            if loops or len(open_anchors) > MAX_DEPTH:
-                problem = f"nested more than {MAX_DEPTH} deep"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+        nodes, above = [], ""
+        for text in re.split(r"(?m)^---(?!\S)", read_text(self.path)):
+            if re.search(r"(?m)^\s*[^\s#]", text):
+                value, findings = _parse(above + text, str(self.path))
+                self.findings += findings
+                nodes.append(_node(value, 1))
+            above += "\n" * text.count("\n")
+        return nodes
 
     def fault(self, node: Node, message: str, rule: str = "bad-standin") -> None:
-        self.findings.append(Finding(str(self.path), node.start_mark.line + 1, rule, message))
+        self.findings.append(Finding(str(self.path), node.line, rule, message))
 
     def pairs(self, node: Node | None) -> list[tuple[Node, Node]]:
-        """The keys and values of a mapping, with `<<` merged in."""
-        if node is None or is_empty(node):
+        if node is None or node.value is None:
             return []
-        if not isinstance(node, MappingNode):
+        if not isinstance(node.value, dict):
             self.fault(node, "expected a mapping of `key: value` lines")
             return []
-        merged: dict[str, tuple[Node, Node]] = {}
-        own: dict[str, tuple[Node, Node]] = {}
-        for key, value in self._counted(node):
-            name = self.text(key)
-            if name == "<<":
-                inherited = (pair for each in self.items(value) for pair in self.pairs(each))
-                merged = {pair[0].value: pair for pair in inherited} | merged
-            elif name in own:
-                self.fault(key, f"`{name}` is given twice", "duplicate-key")
-            else:
-                own[name] = key, value
-        return list((merged | own).values())
+        pairs = node.value.items()
+        return [(Node(str(key), key.line), _node(value, key.line)) for key, value in pairs]
 
     def fields(self, node: Node | None, known: Collection[str]) -> dict[str, Node]:
-        fields = {}
-        for key, value in self.pairs(node):
-            if self.one_of(key, known, "a key here"):
-                fields[key.value] = value
-        return fields
+        pairs = self.pairs(node)
+        return {key.value: value for key, value in pairs if self.one_of(key, known, "a key here")}
 
     def one_of(self, node: Node, known: Collection[str], what: str) -> str:
         name = self.text(node)
@@ -90,37 +59,35 @@ class Reader:
 
     def items(self, node: Node) -> list[Node]:
         """A list, for which one item may stand."""
-        if isinstance(node, SequenceNode):
-            return self._counted(node)
-        return [] if is_empty(node) else [node]
+        if isinstance(node.value, list):
+            return [_node(item, node.line) for item in node.value]
+        return [] if node.value is None else [node]
 
     def text(self, node: Node) -> str:
-        if isinstance(node, ScalarNode):
-            return str(node.value)
-        self.fault(node, "expected text; put it in quotes")
+        """Numbers count too, as they were typed."""
+        if isinstance(node.value, dict | list):
+            self.fault(node, "expected text; put it in quotes")
+        elif node.value is not None:
+            return str(node.value).lower() if isinstance(node.value, bool) else str(node.value)
         return ""
 
     def texts(self, node: Node) -> list[str]:
         return [self.text(item) for item in self.items(node)]
 
+    def text_mapping(self, node: Node) -> dict[str, str]:
+        return {key.value: self.text(value) for key, value in self.pairs(node)}
+
     def shaped(self, node: Node, pattern: str, example: str) -> str:
+        """The text, or nothing if it has not this shape."""
         text = self.text(node)
-        if not re.fullmatch(pattern, text):
-            self.fault(node, f"cannot read `{text}`; write it like {example}")
-        return text
+        if re.fullmatch(pattern, text):
+            return text
+        self.fault(node, f"cannot read `{text}`; write it like {example}")
+        return ""
 
     def flag(self, node: Node) -> bool:
         return self.shaped(node, "true|false", "`true` or `false`") == "true"
 
-    def _counted(self, node: MappingNode | SequenceNode) -> list[Any]:
-        self._entries += len(node.value)
-        if self._entries > MAX_ENTRIES:
-            message = f"aliases expand to more than {MAX_ENTRIES:,} entries"
-            raise InputError(
-                Finding(str(self.path), node.start_mark.line + 1, "too-large", message)
-            )
-        return list(node.value)
 
-
-def is_empty(node: Node) -> bool:
-    return isinstance(node, ScalarNode) and not node.value and not node.style
+def _node(value: Any, nearest_line: int) -> Node:
+    return Node(value, getattr(value, "line", nearest_line))

@@ -32,7 +32,7 @@ class Rehearsal:
         }
         folder.mkdir(parents=True, exist_ok=True)
         toolbox = Path(tempfile.mkdtemp(prefix="toolbox-", dir=folder)).resolve()
-        self._setup = build_toolbox(toolbox, catalog, sandboxed=self.sandboxed) | {
+        self._setup: dict[str, Any] = build_toolbox(toolbox, catalog, sandboxed=self.sandboxed) | {
             "sandboxed": self.sandboxed,
             "bwrap": self._bwrap if self._bwrap and can_nest(self._bwrap) else None,
             "paths": _with_folders(self._host_files),
@@ -98,7 +98,7 @@ class Stage:
 
 def _with_folders(files: Iterable[str]) -> list[str]:
     """The files, and the folders that hold them, short of those that the kernel or `/` holds."""
-    paths = set()
+    paths: set[str] = set()
     for file in map(PurePosixPath, files):
         folders = () if str(file).startswith(KERNEL_FOLDERS) else file.parents[:-2]
         paths.update(map(str, (file, *folders)))

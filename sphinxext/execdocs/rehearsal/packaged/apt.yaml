@@ -1,5 +1,5 @@
-command: [apt-get, apt]
-source: the manual pages apt-get(8) and apt(8), version 2.6
+command: apt-get
+source: the manual page apt-get(8), version 2.6
 options:
   -h --help: {type: switch, anywhere: true}
   -y --yes --assume-yes: &switch {type: switch, anywhere: true, hidden: true}
@@ -49,13 +49,12 @@ commands:
   upgrade: *with-packages
   dist-upgrade: *with-packages
   build-dep: *with-packages
-  full-upgrade: *with-packages
+  full-upgrade: {<<: *with-packages, hidden: true}
   download:
     arguments: {package: {many: true}}
-  # The rest are apt's alone.
-  show: &query
-    options: {--installed: switch, --upgradable: switch, -a --all-versions: switch}
-    arguments: {package: {many: true, required: false}}
-  list: *query
-  search: *query
-  policy: *query
+---
+command: apt
+source: the manual page apt(8), version 2.6
+arguments: {words: rest}
+does:
+  - {runs: [apt-get, "${words}"], unless: words=list|policy|search|show}

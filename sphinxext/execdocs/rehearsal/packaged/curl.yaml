@@ -76,7 +76,7 @@ options:
   --haproxy-protocol: switch
   -I --head: switch
   -H --header: text
-  -h --help: switch
+  -h --help: {bare: true}
   --hostpubmd5: text
   --hostpubsha256: text
   --hsts: text

@@ -196,7 +196,7 @@ commands:
     arguments: {container: {many: true}}
   wait: &wait
     arguments: {container: {many: true}}
-  inspect: &inspect
+  inspect:
     options:
       -f --format: text
       -s --size: switch
@@ -318,14 +318,18 @@ commands:
       cp: *cp
       commit: *commit
       ls: *ps
-      inspect: *inspect
+      inspect:
+        options: {-f --format: text, -s --size: switch}
+        arguments: {name: {many: true}}
   image:
     commands:
       build: *build
       pull: *pull
       push: *push
       tag: *tag
-      inspect: *inspect
+      inspect:
+        options: {-f --format: text, --platform: text}
+        arguments: {name: {many: true}}
       ls: *images
       rm: *rmi
       prune:
@@ -334,6 +338,7 @@ commands:
           --filter: text
           -f --force: switch
   buildx:
+    hidden: true
     commands: {build: *build}
   network:
     commands:

@@ -50,7 +50,9 @@ def _clone(call: Call) -> None:
     if os.path.exists(folder) and os.listdir(folder):
         raise Refused(f"destination path '{name}' already exists and is not empty", _FATAL)
     described = call.world.standins("@repository")
-    revisions = next((each["revisions"] for each in described if each["at"] == address(url)), {})
+    revisions: Data = next(
+        (each["revisions"] for each in described if each["at"] == address(url)), {}
+    )
     if not revisions:
         note(f"{url} is cloned as an empty folder. To give it files, {HOW_TO_ADD}.")
     wanted = call.get("branch") or call.get("revision") or next(iter(revisions), "HEAD")

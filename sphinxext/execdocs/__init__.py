@@ -14,4 +14,22 @@ __version__ = "0.1.0"
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}
+    from pathlib import PosixPath
+    from types import NoneType
+
+    from . import markup, render
+    from .extract import collector
+
+    app.setup_extension("sphinx_design")
+    app.add_config_value("execdocs_pages", [], "env", (list, tuple))
+    app.add_config_value("execdocs_ignore", [], "", (list, tuple))
+    app.add_config_value("execdocs_standins", None, "", (str, PosixPath, NoneType))
+    app.add_config_value("execdocs_results", None, "html", (str, PosixPath, NoneType))
+    for part in (markup, collector, render):
+        part.setup(app)
+    return {
+        "version": __version__,
+        "env_version": 1,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }

@@ -1,0 +1,102 @@
+"""A catalog: a data file, checked, with the images and model repositories that it names."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..plan import Finding, Image, Repository
+from ..plan.findings import did_you_mean
+from .reader import read_data
+from .values import Items, Record, is_scalar, records_in
+
+_WORD = (r"\S+", "one word")
+_IMAGE_KEYS = {"tag": _WORD}
+_DIGEST_KEYS = {"digest": (r"[a-z0-9]+:\S+", "of the form `sha256:...`")}
+_MODEL_KEYS = {"id": _WORD, "name": (r"(?s).*\S.*", "text"), "repo": _WORD}
+
+
+class Catalog(NamedTuple):
+    data: Any
+    findings: list[Finding]
+    images: list[Image]
+    repositories: list[Repository]
+
+
+def load_catalog(path: Path, schema: Path | None = None) -> Catalog:
+    """Raises InputError if the file cannot be read at all."""
+    data, faults = read_data(path)
+    findings = list(faults)
+    if isinstance(data, Record):
+        findings += [*_check_image(data), *_check_models(data)]
+    if schema:
+        from .schema import violations  # jsonschema is slow to import
+
+        findings += violations(data, str(path), schema)
+    images, repositories = [], []
+    for key, record in records_in(data):
+        tag, digest, repo = map(record.get, ("tag", "digest", "repo"))
+        if isinstance(tag, str) and (digest or key in {"image", "images"}):
+            digest = str(digest) if digest else None
+            images.append(Image(str(tag), digest, record.source, record.line_of("tag")))
+        if isinstance(repo, str) and key == "models":
+            repositories.append(Repository(str(repo), record.source, record.line_of("repo")))
+    return Catalog(data, findings, images, repositories)
+
+
+def matching_files(folder: Path, pattern: str) -> list[Path]:
+    """In the order of version numbers: 0.9 comes before 0.10. Hidden files are left out."""
+    paths = (path for path in folder.glob(pattern) if path.is_file() and path.name[0] != ".")
+    return sorted(paths, key=lambda path: (_natural(str(path.with_suffix(""))), path))
+
+
+def _natural(text: str) -> list[str | int]:
+    return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", text))]
+
+
+def _check_image(data: Record) -> Iterator[Finding]:
+    image = data.get("image")
+    if not isinstance(image, Record):
+        return
+    yield from _check_keys(image, "the image", _IMAGE_KEYS)
+    if image.get("digest") is not None:
+        yield from _check_keys(image, "the image", _DIGEST_KEYS)
+    if not isinstance(image.get("components") or {}, dict):
+        yield _fault(image, "components", "`components` must map each name to a version")
+
+
+def _check_models(data: Record) -> Iterator[Finding]:
+    models = data.get("models", Items())
+    if not isinstance(models, Items):
+        yield _fault(data, "models", "`models` must be a list; start each model with `- `")
+        return
+    first_lines: dict[tuple[str, str], int] = {}
+    for model in models:
+        if not isinstance(model, Record):
+            line = getattr(model, "line", models.line)
+            yield Finding(data.source, line, "bad-data", "a model needs `id`, `name` and `repo`")
+            continue
+        yield from _check_keys(model, "this model", _MODEL_KEYS)
+        for key in ("id", "repo"):
+            if not is_scalar(model.get(key)):
+                continue
+            # A key that came through `<<` stands above the model that repeats it.
+            value, line = (key, str(model[key])), max(model.line_of(key), model.line)
+            if value in first_lines:
+                message = f"the model on line {first_lines[value]} also has {key} `{model[key]}`"
+                yield Finding(data.source, line, f"duplicate-{key}", message)
+            first_lines.setdefault(value, line)
+
+
+def _check_keys(record: Record, what: str, forms: dict[str, tuple[str, str]]) -> Iterator[Finding]:
+    for key, (pattern, description) in forms.items():
+        if key not in record:
+            slips = (name for name in record if did_you_mean(name, [key]))
+            hint = next((f"; is `{name}` a slip for it?" for name in slips), "")
+            yield Finding(record.source, record.line, "missing-key", f"{what} has no `{key}`{hint}")
+        elif not is_scalar(record[key]) or not re.fullmatch(pattern, str(record[key])):
+            yield _fault(record, key, f"`{key}` must be {description}")
+
+
+def _fault(record: Record, key: str, message: str) -> Finding:
+    return Finding(record.source, record.line_of(key), "bad-data", message)

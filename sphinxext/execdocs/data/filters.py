@@ -1,0 +1,77 @@
+"""The filters that expressions have beside Jinja's own."""
+
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from jinja2 import Undefined
+
+from .values import DataError, Located, Record, as_text
+
+WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+")
+
+
+class Quoted(str):
+    """Whole shell words."""
+
+
+class Raw(str):
+    """Text that the writer means the shell to interpret."""
+
+
+class Code(str):
+    """Shown in the code font, and not spell-checked."""
+
+
+class Link(NamedTuple):
+    """A table cell that links to a web page."""
+
+    value: Any
+    url: str
+
+
+def quote(value: Any) -> Quoted:
+    words = value if isinstance(value, list | tuple) else [value]
+    return Quoted(shlex.join(_text(word, "quote") for word in words))
+
+
+def raw(value: Any) -> Raw:
+    return Raw(_text(value, "raw"))
+
+
+def code(value: Any) -> Code | list[Any] | None:
+    if isinstance(value, list | tuple):
+        return [code(item) for item in value]
+    return None if value is None else Code(_text(value, "code"))
+
+
+def link(value: Any, url: Any) -> Any:
+    if isinstance(value, Undefined):
+        str(value)  # raises
+    if not url:
+        return value
+    if not WEB_ADDRESS.fullmatch(str(url)):
+        raise DataError("bad-value", f"`{url}` is not an http or https address", url)
+    return Link(value, str(url))
+
+
+def unnest(groups: Iterable[Mapping[str, Any]], key: str) -> list[Mapping[str, Any]]:
+    """The records under `key` of every group, each with its group's other keys."""
+    records: list[Mapping[str, Any]] = []
+    for group in groups:
+        if key not in group:
+            raise DataError("unknown-key", f"a group has no key `{key}` to unnest", group)
+        shared = {name: value for name, value in group.items() if name != key}
+        for member in group[key]:
+            merged = {**member, **{k: v for k, v in shared.items() if k not in member}}
+            located = isinstance(member, Located)
+            records.append(Record(merged).at(member.source, member.line) if located else merged)
+    return records
+
+
+def _text(value: Any, name: str) -> str:
+    return str(value) if isinstance(value, Undefined) else as_text(value, f"... | {name}")
+
+
+FILTERS = {function.__name__: function for function in (quote, raw, code, link, unnest)}

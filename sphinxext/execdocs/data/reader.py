@@ -1,0 +1,157 @@
+"""Read a YAML or JSON file into located values.
+
+PyYAML's own loaders guess types (`no`, `010`, dates), drop a repeated key in silence and have
+no limits, so the values are built here from its parser's events.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+import yaml
+
+from ..plan import Finding, InputError
+from ..plan.text import read_text
+from .events import json_events, yaml_events
+from .values import Integer, Items, Negative, Real, Record, Text
+
+MAX_DEPTH = 64
+MAX_VALUES = 1_000_000  # with every alias written out
+
+_CONSTANTS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
+_DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)?\.[0-9]+([eE][-+]?[0-9]+)?")
+_EXPONENT = re.compile(r"[-+]?[0-9]+[eE][-+]?[0-9]+")  # text, unless JSON or a tag says not
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_CORE_TAG = "tag:yaml.org,2002:"
+_TAGS = {None, *(_CORE_TAG + name for name in "str int float bool null map seq".split())}
+
+
+class Document(NamedTuple):
+    value: Any
+    findings: tuple[Finding, ...]  # faults that leave the rest usable
+
+
+def read_data(path: Path) -> Document:
+    """Raises InputError if nothing can be made of the file."""
+    return _parse(read_text(path), str(path))
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str, source: str) -> Document:
+    events = json_events if source.lower().endswith(".json") else yaml_events
+    return _Builder(text, source, events(text, source)).document()
+
+
+class _Builder:
+    def __init__(self, text: str, source: str, events: Iterator[yaml.Event]) -> None:
+        self.text, self.source, self.events = text, source, events
+        self.findings: list[Finding] = []
+        self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
+        self.size = 0
+        self.deepest = 0
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def document(self) -> Document:
+        values = []
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 1)) is not None:
+                values.append(value)
+                if len(values) > 1:
+                    self.refuse(event, "syntax", "a second document starts here; remove the `---`")
+        if not values:
+            raise InputError(Finding(self.source, 1, "bad-data", "the file holds no data"))
+        return Document(values[0], tuple(self.findings))
+
+    def value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                self.refuse(event, "syntax", f"no complete `&{event.anchor}` stands above this")
+            value, size, height = self.anchors[event.anchor]
+            self.grow(event, size, depth + height)
+            return value
+        if event.tag not in _TAGS:
+            tag = event.tag.replace(_CORE_TAG, "!!")
+            self.refuse(
+                event, "syntax", f"the tag `{tag}` is not supported; quote it if it is text"
+            )
+        size_before, deepest_before, self.deepest = self.size, self.deepest, depth
+        self.grow(event, 1, depth)
+        if isinstance(event, yaml.MappingStartEvent):
+            value = self.record(depth + 1).at(self.source, _line(event))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = Items(self.value(item, depth + 1) for item in self.members())
+            value.at(self.source, _line(event))
+        else:
+            value = self.scalar(event)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, self.size - size_before, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest_before)
+        return value
+
+    def members(self) -> Iterator[yaml.Event]:
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            yield event
+
+    def record(self, depth: int) -> Record:
+        record, inherited = Record(), Record()
+        for event in self.members():
+            if not isinstance(event, yaml.ScalarEvent):
+                self.refuse(event, "syntax", "a key must be text; quote text that starts with `{`")
+            key, value = self.text_of(event, Text), self.value(next(self.events), depth)
+            if key == "<<" and not event.style:
+                for parent in value if isinstance(value, Items) else [value]:
+                    if not isinstance(parent, Record):
+                        self.refuse(event, "syntax", "`<<` takes a record or a list of records")
+                    inherited.update({k: v for k, v in parent.items() if k not in inherited})
+            elif key in record:
+                message = f"`{key}` is already set on line {record.line_of(key)}"
+                self.findings.append(Finding(self.source, key.line, "duplicate-key", message))
+            else:
+                record[key] = value
+        record.update({key: value for key, value in inherited.items() if key not in record})
+        return record
+
+    def scalar(self, event: yaml.ScalarEvent) -> Any:
+        typed = event.value
+        if event.style or event.tag == _CORE_TAG + "str":
+            return self.text_of(event, Text)
+        if typed.lower() in _CONSTANTS:
+            return _CONSTANTS[typed.lower()]
+        if _INTEGER.fullmatch(typed):
+            return Integer(typed).at(self.source, _line(event))
+        if _DECIMAL.fullmatch(typed) or (event.tag and _EXPONENT.fullmatch(typed)):
+            return Real(typed).at(self.source, _line(event))
+        return self.text_of(event, Negative if typed.lower() in {"no", "off"} else Text)
+
+    def text_of(self, event: Any, kind: type[Text]) -> Text:
+        if found := _UNPRINTABLE.search(event.value):
+            self.refuse(event, "syntax", f"character U+{ord(found[0]):04X} cannot be shown")
+        text = kind(event.value).at(self.source, _line(event))
+        start, end = event.start_mark, event.end_mark
+        if end.line > start.line:
+            lines = self.lines[start.line : end.line + 1] or [""]
+            lines[-1] = lines[-1][: end.column]
+            text.wrapped = "\n".join(lines)[start.column :]
+        return text
+
+    def grow(self, event: yaml.Event, size: int, depth: int) -> None:
+        self.size += size
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_DEPTH:
+            self.refuse(event, "too-large", f"the data nests deeper than the limit of {MAX_DEPTH}")
+        if self.size > MAX_VALUES:
+            message = f"with its aliases written out, the file passes the limit of {MAX_VALUES:,}"
+            self.refuse(event, "too-large", f"{message} values")
+
+    def refuse(self, event: yaml.Event, rule: str, message: str) -> NoReturn:
+        raise InputError(*self.findings, Finding(self.source, _line(event), rule, message))
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1

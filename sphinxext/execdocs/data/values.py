@@ -1,0 +1,115 @@
+"""Values that remember where and how they were typed, and otherwise act as Python's own."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+from ..plan import display_path
+
+Names = Mapping[str, Any]
+
+
+class DataError(Exception):
+    """A value cannot be found or used. The caller knows which line of the page asked for it."""
+
+    def __init__(self, rule: str, message: str, about: object = None) -> None:
+        if isinstance(about, Located):
+            message += f" ({display_path(about.source)}:{about.line})"
+        super().__init__(message)
+        self.rule = rule
+
+
+class Located:
+    source: str
+    line: int
+
+    def at(self, source: str, line: int) -> Self:
+        self.source, self.line = source, line
+        return self
+
+
+class Text(Located, str):
+    wrapped: str | None = None  # as it stands in the file, if that takes several lines
+
+
+class Negative(Text):
+    """A bare `no` or `off`. It stays text, but whoever typed it means a condition to fail."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+class Number(Located):
+    """Prints as typed, so that version 6.10 is not shown as 6.1, and equals that text too."""
+
+    typed: str
+
+    def __init__(self, typed: str) -> None:
+        self.typed = typed
+
+    def __repr__(self) -> str:
+        return self.typed
+
+    def __eq__(self, other: object) -> bool:
+        return self.typed == other if isinstance(other, str) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return self.typed != other if isinstance(other, str) else super().__ne__(other)
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
+
+class Integer(Number, int):
+    pass
+
+
+class Real(Number, float):
+    pass
+
+
+class Items(Located, list[Any]):
+    pass
+
+
+class Record(Located, dict[str, Any]):
+    def line_of(self, key: str) -> int:
+        return next(
+            (name.line for name in self if name == key and isinstance(name, Text)), self.line
+        )
+
+
+def is_scalar(value: object) -> bool:
+    return isinstance(value, str | int | float)
+
+
+def as_text(value: object, expression: str) -> str:
+    """What a page shows for a value."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if is_scalar(value):
+        return str(value)
+    if value is None:
+        problem = "has no value"
+    elif isinstance(value, Mapping):
+        problem = f"is a record; choose one of its keys: {', '.join(map(str, value))}"
+    elif isinstance(value, list | tuple):
+        problem = 'is a list; choose one item, or add `| join(", ")`'
+    else:
+        problem = "is not text or a number"
+    raise DataError("bad-value", f"`{expression}` {problem}", value)
+
+
+def records_in(data: object) -> Iterator[tuple[str, Record]]:
+    """Every record at any depth, once, with the key that it or its list stands under."""
+    seen: set[tuple[str, int]] = set()
+    pending = [("", data)]
+    while pending:
+        key, value = pending.pop()
+        if not isinstance(value, Record | Items) or (key, id(value)) in seen:
+            continue
+        seen.add((key, id(value)))
+        if isinstance(value, Record):
+            yield key, value
+            pending.extend(reversed(value.items()))
+        else:
+            pending.extend((key, item) for item in reversed(value))

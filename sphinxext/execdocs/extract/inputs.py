@@ -1,0 +1,94 @@
+"""Learn what a reading depends on, by watching what the process opens.
+
+No list could be kept by hand: conf.py and extensions may read any file.
+"""
+
+import os
+import re
+import site
+import sys
+import sysconfig
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import source_from_cache
+from pathlib import Path
+from typing import Any
+
+from ..plan.cache import VARIABLE, Stamps, changed, stamp
+
+# Inputs are kept by docname, or under one of these.
+SETUP = "/setup"  # a change may alter how any page reads
+LISTINGS = "/listings"  # a change may add or remove pages, which Sphinx finds out for itself
+
+_PACKAGE = str(Path(__file__).parent.parent) + os.sep
+
+
+class Watcher:
+    def __init__(self, scratch: Path) -> None:
+        self.current_page: Callable[[], str] = lambda: ""
+        self._inputs: dict[str, Stamps] = {SETUP: {}, LISTINGS: {}}
+        self._written: set[str] = set()
+        self._paused = False
+        installed = [*site.getsitepackages(), site.getusersitepackages()]
+        unwatched = (*installed, sysconfig.get_path("stdlib"), scratch, "/proc", "/sys", "/dev")
+        self._unwatched = tuple(os.path.join(folder, "") for folder in unwatched)  # noqa: PTH118
+        # The names in these folders hold the version of everything that is installed.
+        self._inputs[SETUP] = {folder: stamp(folder) for folder in installed}
+        for module in list(sys.modules.values()):
+            self._note(getattr(module, "__file__", None) or os.devnull, SETUP)
+        sys.addaudithook(self._audit)
+
+    def finish(self, kept: dict[str, Stamps]) -> dict[str, Stamps]:
+        """All inputs. `kept` holds those of what was not read again."""
+        self._paused = True
+        inputs = kept | self._inputs
+        inputs[SETUP] = kept.get(SETUP, {}) | self._inputs[SETUP]
+        for name in list(self._inputs[SETUP]):
+            inputs[SETUP].update({variable: stamp(variable) for variable in _variables_in(name)})
+        return {
+            # What the reading wrote for itself follows from the other inputs.
+            owner: {name: mark for name, mark in stamps.items() if name not in self._written}
+            for owner, stamps in inputs.items()
+        }
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in {"open", "os.scandir", "os.listdir"} or self._paused:
+            return
+        if isinstance(arguments[0], int):
+            return
+        name = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
+        if event != "open":
+            self._note(name, self.current_page() or LISTINGS)
+        elif arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            self._written.add(name)
+        elif name.endswith(".pyc"):
+            with suppress(ValueError):
+                self._note(source_from_cache(name), SETUP)
+        else:
+            self._note(name, self.current_page() or SETUP)
+
+    def _note(self, name: str, owner: str) -> None:
+        """Called before the file is read, so an edit made during the reading shows next time."""
+        if (name + os.sep).startswith(self._unwatched) and not name.startswith(_PACKAGE):
+            return
+        stamps = self._inputs.setdefault(owner, {})
+        if name not in stamps:
+            self._paused = True
+            stamps[name] = stamp(name)
+            self._paused = False
+
+
+def outdated(inputs: dict[str, Stamps]) -> set[str]:
+    return {owner for owner, stamps in inputs.items() if any(changed(stamps))}
+
+
+def _variables_in(name: str) -> list[str]:
+    """The environment variables that conf.py or a module of the project seems to read."""
+    if name.endswith(".py") and not name.startswith(_PACKAGE):
+        with suppress(OSError):
+            code = Path(name).read_text(errors="replace")
+            if "environ" in code or "getenv" in code:
+                return [
+                    VARIABLE + each for each in re.findall(r"""["']([A-Z_][A-Z0-9_]+)["']""", code)
+                ]
+    return []

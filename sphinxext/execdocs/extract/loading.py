@@ -1,0 +1,83 @@
+"""The plan of a project: from the cache if that is fresh, else from Sphinx in a child process.
+
+A child, because Sphinx and a project's conf.py change logging, docutils and sys.modules for good.
+"""
+
+import pickle
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from ..plan import Finding, InputError, Plan, Scenario
+from ..plan.cache import Cache, Entry
+
+
+class Reading(NamedTuple):
+    """The child's answer."""
+
+    entry: Entry | None  # None if Sphinx stopped
+    findings: list[Finding]
+    may_be_the_cache: bool = False
+
+
+def load_plan(path: Path) -> Plan:
+    """The plan of the project that holds the path. Raises InputError with every fault found."""
+    root = _project_root(path)
+    cache = Cache(root)
+    if (entry := cache.load()) and (plan := entry.plan_if_fresh()):
+        return plan
+    with cache.locked() as usable:
+        if (entry := cache.load()) and (plan := entry.plan_if_fresh()):
+            return plan
+        reading = Reading(None, [], may_be_the_cache=True)
+        if usable:
+            cache.discard()  # A child that is cut short leaves Sphinx's files unlike the stamps.
+            reading = _read(root, cache.folder, entry)
+            if reading.entry:
+                cache.save(reading.entry)
+    if reading.may_be_the_cache:
+        from tempfile import TemporaryDirectory
+
+        with TemporaryDirectory(prefix="execdocs-") as folder:
+            reading = _read(root, Path(folder), None)
+    if not (reading.entry and reading.entry.pickled_plan):
+        raise InputError(*reading.findings)
+    fresh: Plan = pickle.loads(reading.entry.pickled_plan)
+    return fresh
+
+
+def scenarios_under(plan: Plan, path: Path) -> list[Scenario]:
+    """Those of one page, or of the pages in a folder."""
+    wanted = {path.resolve(), path.parent.resolve() / path.name}
+    if Path(plan.root) in wanted:
+        return list(plan.scenarios)
+    pages = {name for name, source in plan.pages if any(map(Path(source).is_relative_to, wanted))}
+    return [scenario for scenario in plan.scenarios if scenario.page in pages]
+
+
+def _project_root(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(Finding(str(path), 0, "no-project", "there is no such file or folder"))
+    start = (path if path.is_dir() else path.parent).resolve()
+    for folder in (start, *start.parents):
+        if (folder / "conf.py").is_file():
+            return folder
+    message = "there is no conf.py at or above this path; name the folder of a Sphinx project"
+    raise InputError(Finding(str(path), 0, "no-project", message))
+
+
+def _read(root: Path, folder: Path, previous: Entry | None) -> Reading:
+    import subprocess  # A warm run has no use for it.
+
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", f"{__package__}.reader", root, folder],
+        input=pickle.dumps(previous.inputs if previous else None),
+        capture_output=True,
+    )
+    if child.returncode or not child.stdout:
+        last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        message = f"Sphinx ended with status {child.returncode} while reading the project"
+        finding = Finding(str(root / "conf.py"), 0, "sphinx", f"{message}. {last_words}".strip())
+        return Reading(None, [finding])
+    reading: Reading = pickle.loads(child.stdout)
+    return reading

@@ -1,0 +1,133 @@
+"""Fill a code block, and make the step that it stands for in each variant."""
+
+from typing import Any
+
+from docutils import nodes
+from pygments.lexers.python import PythonConsoleLexer, PythonLexer
+from pygments.lexers.shell import BashLexer, BashSessionLexer
+
+from ..plan import Metrics, Step
+from ..plan.findings import did_you_mean
+from ..plan.model import Language
+from .nodes import Block, Cases, Place, add_note, pick, take_note, variants_of
+from .options import FLAGS, READERS, Options, conflicts, references
+from .scope import Scope
+from .templates import Template, leaves
+
+_LANGUAGES: dict[str, Language] = {
+    **dict.fromkeys(BashLexer.aliases, "shell"),
+    **dict.fromkeys(BashSessionLexer.aliases, "console"),
+    **dict.fromkeys(PythonLexer.aliases, "python"),
+    **dict.fromkeys((*PythonConsoleLexer.aliases, "pycon3"), "pycon"),
+}
+_NO_LANGUAGE = {"", "default", "guess"}
+_FOR_ANY_LANGUAGE = {"verbatim", "when", "skip"}
+
+
+def fill_block(
+    node: nodes.Element, scope: Scope, options: Options | None, highlight: str, tested: bool
+) -> None:
+    """`highlight` is the language in force for a block that names none."""
+    typed, place = _locate(node, scope)
+    name = _language_name(node, highlight, place, scope).lower()
+    language = _LANGUAGES.get(name)
+    if language == "python" and typed.startswith(">>>"):
+        language = "pycon"
+    if scope.fills_braces and not (options and "verbatim" in options.texts):
+        template = Template.fill(typed, scope, place, language)
+    else:
+        template = Template(typed)
+    if template.values:
+        template.show_in(node)
+    if language and typed.strip():
+        add_note(node, _block(template, language, place, scope, options))
+    elif name in _NO_LANGUAGE and (tested or options):
+        message = "this block has no language; give it `shell`, `console` or `python` to run it"
+        scope.page.report(place, "no-language", f"{message}, or `text` if it is not code")
+    elif options and (not options.texts or options.texts.keys() - _FOR_ANY_LANGUAGE):
+        hint = did_you_mean(name, _LANGUAGES) or "; use `shell`, `console`, `python` or `pycon`"
+        scope.page.report(options.place, "bad-language", f"`{name}` blocks cannot run{hint}")
+
+
+def read_option(name: str, options: Options, scope: Scope) -> Cases[Any]:
+    text, place = options.texts[name].strip(), options.place_of(name)
+    if name == "reference":
+        return scope.values(text, place, references)
+    template = Template(text)
+    if scope.fills_braces and "verbatim" not in options.texts:
+        template = Template.fill(text, scope, place, "shell" if name == "ready" else None)
+    if template.failed:
+        return {}
+    texts = template.texts()
+    try:
+        values = {text: READERS[name](text) for text in dict.fromkeys(texts.values())}
+    except ValueError as error:
+        scope.page.report(place, "bad-option", f":{name}: {error}")
+        return {}
+    if name == "skip":
+        for reason in values.values():
+            scope.page.note_prose(reason, place)
+    return {variant: values[text] for variant, text in texts.items()}
+
+
+def _locate(node: nodes.Element, scope: Scope) -> tuple[str, Place]:
+    """The block's text and its first line. A role in a parsed literal becomes a placeholder."""
+    sources = scope.page.sources
+    for value in node.findall(nodes.inline):
+        if expression := value.attributes.pop("execdocs_expression", None):
+            value += nodes.Text(f"{{{{ {expression} }}}}")
+    text = "".join(leaf.astext() for leaf in leaves(node))
+    blank_lines = len(text) - len(text.lstrip("\n"))
+    if blank_lines and len(node.children) == 1 and "{{" in text:
+        # Pygments would drop them, and the picker counts lines.
+        node.rawsource = text.lstrip("\n")
+        node[:] = [nodes.Text(node.rawsource)]
+    code = text.strip("\n")
+    if start := take_note(node, Place):
+        return code, Place(start.source, start.line + blank_lines)
+    if "source" in node:  # MyST's `include`
+        return code, sources.find_code(code, sources.place(node["source"], 1))
+    return code, sources.find_code(node.rawsource.strip("\n") or code, sources.hint(node))
+
+
+def _language_name(node: nodes.Element, highlight: str, place: Place, scope: Scope) -> str:
+    if isinstance(node, nodes.doctest_block):
+        return "pycon"
+    if node["classes"][:1] == ["code"] and "language" not in node:  # `include` with `:code:`
+        return str([*node["classes"], highlight][1])
+    if node.get("language") == "none" and "force" not in node:
+        # MyST gives this to an indented block as well as to a fence that asks for it.
+        above = scope.page.sources.lines(place.source)[max(place.line - 2, 0) : place.line - 1]
+        return "none" if "none" in "".join(above) or highlight == "none" else ""
+    return str(node.get("language", highlight))
+
+
+def _block(
+    template: Template, language: Language, place: Place, scope: Scope, options: Options | None
+) -> Block:
+    given = options.texts if options else {}
+    read: dict[str, Cases[Any]] = {}
+    if options:
+        for name, message in conflicts(options).items():
+            scope.page.report(options.place_of(name), "bad-option", message)
+        names = [name for name in given if name in READERS or name == "reference"]
+        read = {name: cases for name in names if (cases := read_option(name, options, scope))}
+    codes = template.texts()
+    steps = {}
+    for variant in variants_of([codes, *read.values()]):
+        fields = _fields({name: pick(cases, variant) for name, cases in read.items()})
+        fields |= {name: True for name in FLAGS if name in given}
+        typed = template.text if template.values else None
+        steps[variant] = Step(*place, language, pick(codes, variant) or "", typed, **fields)
+    return Block(steps, own_timeout="timeout" in given)
+
+
+def _fields(values: dict[str, Any]) -> dict[str, Any]:
+    """From the names of options to those of Step's fields."""
+    renamed = {"requires": "needs", "reference": "references"}
+    fields = {renamed.get(name, name): value for name, value in values.items()}
+    judging = ("higher", "lower", "references", "tolerance")
+    metrics = {name: fields.pop(name) for name in judging if name in fields}
+    if "metrics" in fields:
+        fields["metrics"] = Metrics(fields["metrics"], **metrics)
+    return fields

@@ -1,0 +1,78 @@
+"""Markup that the parsers drop with a mere warning, or none. A step lost so would go untested."""
+
+import re
+from collections.abc import Container, Iterator
+
+from docutils import nodes
+from sphinx.util.docutils import SphinxDirective
+
+from .page import Page
+
+ALREADY_LOGGED = "markup"  # the rule of findings that Sphinx has reported in its own words
+
+_OUR_MARKUP = re.compile(
+    r"""["'](catalog|docker-image|model-table|data-table|variants|when|scenario|exec-block)["']"""
+)
+_LOST_CONTENT = re.compile(
+    "directive|include file|included file|pattern not found|line spec|line number spec|cannot use"
+    "|invalid caption|literal block expected",
+    re.IGNORECASE,
+)
+_QUOTING = "MyST reads options as YAML, so put a value that holds quotes or ` #` in single quotes"
+
+
+def prose_braces(name: str) -> str:
+    return (
+        f"braces are not filled in prose; use the value role: :value:`{name}` or {{value}}`{name}`"
+    )
+
+
+def check_message(node: nodes.system_message, page: Page, names: Container[str]) -> None:
+    text = " ".join(node[0].astext().split()) if node.children else ""
+    place = page.sources.place(node.get("source"), node.get("line"))
+    if unknown := re.match(r"Substitution error:.* '(\w+)' is undefined", text):
+        if unknown[1] in names:
+            page.report(page.sources.find("{{", place), "prose-braces", prose_braces(unknown[1]))
+    elif node["level"] < 2 or node["backrefs"]:
+        return
+    elif _OUR_MARKUP.search(text):
+        page.data_is_missing |= "catalog" in text or "variants" in text
+        if "[myst.directive_" not in text:  # `dropped_options` has those
+            page.report(place, ALREADY_LOGGED, text)
+    elif page.runs and _LOST_CONTENT.search(text):
+        page.report(place, ALREADY_LOGGED, text)
+
+
+def check_comment(node: nodes.comment, page: Page) -> None:
+    if page.runs and (slip := re.match(r"(exec-block|code-block): +\S+\n", node.astext())):
+        place = page.sources.find(slip[0].strip(), page.sources.hint(node))
+        page.report(place, "lost-block", f"one colon makes this a comment; write `{slip[1]}::`")
+
+
+def dropped_options(directive: SphinxDirective) -> Iterator[tuple[int, str]]:
+    """What MyST lost of the options, by lines below the directive's first.
+
+    They are parsed again here, because a project may have silenced MyST's own warnings.
+    """
+    if not type(directive.state).__module__.startswith("myst_parser"):
+        return
+    from myst_parser.parsers.directives import parse_directive_text
+
+    lines = directive.block_text.splitlines()
+    if lines and re.match(r"[`~:]{3}", lines[0]):  # MyST 4 leaves the fences out.
+        lines = lines[1:-1]
+    argument = " ".join(directive.arguments)
+    for warning in parse_directive_text(
+        type(directive), argument, "\n".join(lines), line=0
+    ).warnings:
+        hint = f". {_QUOTING}" if re.search("format|comments", warning.msg) else ""
+        yield warning.lineno or 0, warning.msg.rstrip(".") + hint
+    seen = set()
+    for offset, line in enumerate(lines, 1):
+        if not (option := re.match(r"\s*:(?!::)([\w-]*)", line)):
+            return
+        if not option[1]:
+            yield offset, "MyST takes this line for part of an option; put a blank line above it"
+        elif option[1] in seen:
+            yield offset, f":{option[1]}: is given twice"
+        seen.add(option[1])

@@ -1,0 +1,51 @@
+"""`docker-image`."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote
+
+from docutils import nodes
+
+from ..data import Code, DataError, as_text
+from ..data.filters import link
+from .cells import GENERATED, Cells
+from .nodes import Cases, Place
+from .scope import Scope
+
+
+def docker_image(expression: str, place: Place, scope: Scope) -> Cases[nodes.Element]:
+    cells = Cells(scope.page, place)
+
+    def build(value: Any) -> nodes.Element:
+        image = {"tag": value} if isinstance(value, str) else value
+        if not isinstance(image, Mapping) or "tag" not in image:
+            raise DataError("bad-value", f"`{expression}` is not a record with a `tag`", value)
+        tag, components = as_text(image["tag"], "tag"), image.get("components") or {}
+        if not isinstance(components, Mapping):
+            raise DataError("bad-value", "`components` must map each name to a version", value)
+        facts = {"Image": link(Code(tag), image.get("url") or registry_page(tag))}
+        if image.get("digest"):
+            facts["Digest"] = Code(image["digest"])
+        card = nodes.container(classes=[GENERATED, "execdocs-image"], is_div=True)
+        card["support_smartquotes"] = False
+        for name, fact in facts.items():
+            label = nodes.strong("", f"{name}:")
+            card += nodes.paragraph("", "", label, nodes.Text(" "), *cells.show(fact))
+        if components:
+            card += cells.table(["Component", "Version"], [*map(cells.row, components.items())])
+        return card
+
+    return scope.values(expression, place, build)
+
+
+def registry_page(reference: str) -> str:
+    """Where a person can look at the image. Other registries redirect from the image's name."""
+    name, tag = reference.partition("@")[0], ""
+    if ":" in name.rpartition("/")[2]:
+        name, _, tag = name.rpartition(":")
+    name = quote(name.removeprefix("docker.io/").removeprefix("library/"), safe="/:")
+    host, slash, _ = name.partition("/")
+    if slash and ("." in host or ":" in host or host == "localhost"):
+        return f"https://{name}"
+    search = f"?name={quote(tag)}" if tag else ""
+    return f"https://hub.docker.com/{'r' if slash else '_'}/{name}/tags{search}"

@@ -1,0 +1,64 @@
+"""Values in running text: the role, inline literals and link addresses."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from docutils import nodes
+
+from ..data import Code, as_text
+from ..data.placeholders import openings
+from .faults import prose_braces
+from .nodes import Slot, Target, Varying, add_note
+from .scope import Scope
+from .templates import Template
+
+
+def fill_value(node: nodes.Element, scope: Scope) -> None:
+    typed = node.attributes.pop("execdocs_expression")
+    expression = " ".join(typed.splitlines()).strip()
+    place = scope.page.sources.find_inline("`" + typed.split("\n")[0], node)
+    kinds = set()
+
+    def convert(value: Any) -> str:
+        kinds.add(type(value))
+        if not isinstance(value, Code):
+            scope.page.note_prose(value, place)
+        return " ".join(as_text(value, expression).splitlines())
+
+    texts = scope.values(expression, place, convert)
+    first = next(iter(texts.values()), expression)
+    node += nodes.literal("", first) if kinds == {Code} else nodes.Text(first)
+    if len(set(texts.values())) > 1:
+        add_note(node, Varying((Slot(0, len(first), texts),)))
+
+
+def fill_literal(node: nodes.Element, scope: Scope) -> None:
+    text = node.astext()
+    if scope.fills_braces and "{{" in text:
+        place = scope.page.sources.find_inline(text.split("\n")[0], node)
+        Template.fill(text.replace("\n", " "), scope, place).show_in(node)
+
+
+def fill_link(node: nodes.Element, scope: Scope) -> None:
+    # MyST has escaped the braces by now.
+    address = re.sub("%7B%7B.*?%7D%7D", lambda match: unquote(match[0]), node.get("refuri", ""))
+    if not scope.fills_braces or "{{" not in address:
+        return
+    place = scope.page.sources.find_inline("{{", node)
+    template = Template.fill(address, scope, place)
+    urls = template.texts()
+    wrong = [url for url in urls.values() if not re.match("https?://", url)]
+    if wrong and not template.failed:
+        scope.page.report(place, "bad-value", f"`{wrong[0]}` is not an http or https address")
+    node["refuri"] = "" if wrong else next(iter(urls.values()))
+    if not wrong and len(set(urls.values())) > 1:
+        add_note(node, Target(urls))
+
+
+def check_prose(node: nodes.Text, scope: Scope) -> None:
+    text = node.astext()
+    for match in openings(text, scope):
+        typed = text[match.start() :].split("\n")[0].partition("}}")[0]
+        place = scope.page.sources.find_inline(typed, node.parent)
+        scope.page.report(place, "prose-braces", prose_braces(typed[2:].strip()))

@@ -1,0 +1,126 @@
+"""What the markup leaves in a doctree.
+
+A filled page is made of ordinary nodes that show the first variant, so that any builder can
+write it. What else there is to know rides on those nodes as notes.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from docutils import nodes
+
+from ..plan import Needs, Step
+
+T = TypeVar("T")
+# A value for each variant id, or under None one value for them all.
+Cases = Mapping[str | None, T]
+
+
+class Place(NamedTuple):
+    source: str
+    line: int
+
+
+class Variant(NamedTuple):
+    id: str
+    label: str
+    group: str | None
+
+
+@dataclass(frozen=True)
+class Picker:
+    """Notes the container that holds the table of variants."""
+
+    name: str
+    caption: str
+    variants: tuple[Variant, ...]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Notes a container that only these variants have."""
+
+    variants: tuple[str, ...]
+
+
+class Slot(NamedTuple):
+    start: int  # in the node's text
+    end: int
+    texts: Cases[str]
+
+
+@dataclass(frozen=True)
+class Varying:
+    """Notes a node whose text differs between variants."""
+
+    slots: tuple[Slot, ...]
+
+    def text(self, shown: str, variant: str | None) -> str:
+        for start, end, texts in reversed(self.slots):
+            shown = shown[:start] + texts.get(variant, shown[start:end]) + shown[end:]
+        return shown
+
+
+@dataclass(frozen=True)
+class Target:
+    """Notes a link whose address differs between variants."""
+
+    urls: Cases[str]
+
+
+@dataclass(frozen=True)
+class Block:
+    """Notes a block in a language that can run."""
+
+    steps: Cases[Step]
+    own_timeout: bool
+
+
+@dataclass(frozen=True)
+class Start:
+    """Notes the container that stands for a `scenario` directive."""
+
+    name: str
+    place: Place
+    picker: Picker | None
+    needs: Cases[Needs]
+    timeout: Cases[float]
+
+
+class pending(nodes.General, nodes.Element):
+    """A directive that waits for the fill pass, which knows the variants in force."""
+
+
+def pick(cases: Cases[T], variant: str | None) -> T | None:
+    return cases.get(variant, cases.get(None))
+
+
+def variants_of(all_cases: Iterable[Cases[object]]) -> list[str | None]:
+    """The variants that any of them tells apart, or else just None."""
+    return list({key: None for cases in all_cases for key in cases if key is not None}) or [None]
+
+
+def add_note(node: nodes.Element, note: object) -> None:
+    node[_attribute(type(note))] = note
+
+
+def note_of(node: nodes.Element, kind: type[T]) -> T | None:
+    note: T | None = node.attributes.get(_attribute(kind))
+    return note
+
+
+def take_note(node: nodes.Element, kind: type[T]) -> T | None:
+    note: T | None = node.attributes.pop(_attribute(kind), None)
+    return note
+
+
+def shown_for(variants: Iterable[str | None], *children: nodes.Node) -> nodes.container:
+    container = nodes.container("", *children, is_div=True)
+    if ids := tuple(variant for variant in variants if variant is not None):
+        add_note(container, Shown(ids))
+    return container
+
+
+def _attribute(kind: type) -> str:
+    return "execdocs_" + kind.__name__

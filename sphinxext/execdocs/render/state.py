@@ -1,0 +1,105 @@
+"""What a page's scripts need, as JSON in the page.
+
+The HTML holds the first variant, highlighted as usual. Of the others only the values that differ
+are sent, each list of them once, with the places where they go.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from docutils import nodes
+
+from ..markup.nodes import Block, Picker, Shown, Target, Varying, note_of
+from ..plan import Step
+from ..syntax.console import parse_console
+
+
+class State:
+    def __init__(self, has_copy_buttons: bool) -> None:
+        self._entries: list[dict[str, Any]] = []
+        self._has_copy_buttons = has_copy_buttons
+        self._pickers: list[Picker] = []
+        self._columns: dict[str, int] = {}
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self._entries or self._pickers)
+
+    def number_of(self, picker: Picker) -> int:
+        for number, known in enumerate(self._pickers):
+            if known is picker:
+                return number
+        self._pickers.append(picker)
+        return len(self._pickers) - 1
+
+    def add(self, node: nodes.Element, picker: Picker | None) -> None:
+        entry = self._variations(node, picker) if picker else {}
+        if block := note_of(node, Block):
+            lines = {variant: _command_lines(step) for variant, step in block.steps.items()}
+            entry["commands"] = first = next(iter(lines.values()))
+            if picker and any(each != first for each in lines.values()):
+                entry["commandsColumn"] = self._column(lines, picker)
+        if picker and entry.keys() - {"commands"}:
+            entry["picker"] = self.number_of(picker)
+        if entry:
+            node["classes"] = [*node["classes"], f"execdocs-{len(self._entries)}"]
+            self._entries.append(entry)
+
+    def as_node(self) -> nodes.raw:
+        state = {
+            "pickers": [[variant.id for variant in picker.variants] for picker in self._pickers],
+            "columns": [json.loads(column) for column in self._columns],
+            "entries": self._entries,
+            "hasCopyButtons": self._has_copy_buttons,
+        }
+        text = json.dumps(state, separators=(",", ":")).replace("<", "\\u003c")
+        html = f'<script type="application/json" id="execdocs-state">{text}</script>\n'
+        return nodes.raw("", html, format="html")
+
+    def _variations(self, node: nodes.Element, picker: Picker) -> dict[str, Any]:
+        entry: dict[str, Any] = {}
+        if shown := note_of(node, Shown):
+            entry["shown"] = self._column(dict.fromkeys(shown.variants, 1), picker)
+        if target := note_of(node, Target):
+            entry["href"] = self._column(target.urls, picker)
+        if varying := note_of(node, Varying):
+            text = node.astext()
+            entry["slots"] = [
+                (
+                    text.count("\n", 0, start),
+                    _length(text[text.rfind("\n", 0, start) + 1 : start]),
+                    _length(text[start:end]),
+                    self._column(texts, picker),
+                )
+                for start, end, texts in varying.slots
+            ]
+        return entry
+
+    def _column(self, cases: Mapping[Any, Any], picker: Picker) -> int:
+        column = json.dumps([cases.get(variant.id, 0) for variant in picker.variants])
+        return self._columns.setdefault(column, len(self._columns))
+
+
+def _length(text: str) -> int:
+    """As JavaScript counts it."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _command_lines(step: Step) -> list[tuple[int, int]] | None:
+    """Each line to copy, with the width of its prompt. None stands for the whole block."""
+    lines = step.code.split("\n")
+    if step.language == "console":
+        return [
+            (number, len(lines[number]) - len(code))
+            for exchange in parse_console(step.code)
+            for number, code in enumerate(exchange.code.split("\n"), exchange.offset)
+        ] or None
+    if step.language != "pycon":
+        return None
+    found: list[tuple[int, int]] = []
+    for number, line in enumerate(lines):
+        continues = line.startswith("...") and found and found[-1][0] == number - 1
+        if line.startswith(">>>") or continues:
+            found.append((number, 4))
+    return found or None

@@ -1,0 +1,65 @@
+"""Assignments that do something other than they seem to."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ..rules import Fault
+from .programs import is_program
+from .script import Script, shorten
+
+_SPACED = re.compile(
+    r"(?:(?:export|local|readonly|declare|alias) +(?:-\w+ +)*)?"
+    r"(?P<name>[A-Za-z_]\w*)(?:(?P<before> +\+?=(?!=))"
+    r"|= +(?P<after>[^\s#\\;&|]+)(?P<more> +[^\s#])?)"
+)
+
+
+def assignment_faults(script: Script) -> Iterator[Fault]:
+    for node in script.nodes:
+        if node.type not in {"command", "declaration_command"} or node.has_error:
+            continue
+        match = _SPACED.match(script.code, node.start_byte, node.end_byte)
+        if match and _is_spaced(match, node):
+            message = f"a space beside `=` ends the assignment; write `{match['name']}=VALUE`"
+            yield script.fault(node.start_byte, "spaced-assignment", message)
+        elif node.children[0].type == "export":
+            yield from _swallowed(script, node)
+    for command in script.commands:
+        for index, word in enumerate(command.words[1:-1], 1):
+            if re.fullmatch(r"--\w[\w-]*", word) and command.words[index + 1] == "=":
+                message = f"`{word}` gets `=` as its value; write `{word}=VALUE`"
+                yield script.fault(command.starts[index], "spaced-assignment", message)
+
+
+def _is_spaced(match: re.Match[str], node: Node) -> bool:
+    if match["before"]:
+        return match["name"] not in {"echo", "printf", "tr", "grep"}
+    if node.type == "declaration_command":
+        return not re.match(r"\w+=", match["after"])
+    # `IFS= read line` empties a variable for one command, on purpose.
+    runs_a_program = match["more"] and re.fullmatch(r"[a-z/][\w./-]*", match["after"])
+    return not (runs_a_program or is_program(match["after"]) or re.match(r"\w+=", match["after"]))
+
+
+def _swallowed(script: Script, export: Node) -> Iterator[Fault]:
+    assigned = set()
+    for part in export.named_children:
+        word = script.text(part)
+        if part.type == "variable_assignment":
+            assigned.add(word.partition("=")[0])
+        elif assigned and not _is_a_name(word, script):
+            message = (
+                f"`export` takes `{shorten(word)}` for a variable's name, and runs nothing; "
+                "drop `export`, start a new line, or quote the value"
+            )
+            yield script.fault(part.start_byte, "export-swallows-command", message)
+            return
+
+
+def _is_a_name(word: str, script: Script) -> bool:
+    """`export A=1 B` exports B too. By custom such a name is in capitals, or was just set."""
+    if re.fullmatch(r"[A-Z_][A-Z\d_]*|\w+_proxy|[\"']?(\w+=|\$[({]).*", word, re.DOTALL):
+        return True
+    return word.isidentifier() and bool(re.search(rf"(?<![\w-]){word}=", script.code))

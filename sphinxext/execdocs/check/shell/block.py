@@ -1,0 +1,57 @@
+"""Apply the rules to one block.
+
+The first rules mend what they find. The later ones then see the tree that the writer meant, and
+one slip makes one finding.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...syntax.console import parse_console
+from ..rules import Fault
+from .arguments import argument_faults
+from .assignments import assignment_faults
+from .characters import mend_characters
+from .continuations import mend_continuations, missing_continuations, rests_taken_for_output
+from .grammar import syntax_faults
+from .placeholders import mend_placeholders
+from .redirections import redirection_faults
+from .script import Script
+from .transcripts import mend_output, mend_prompts
+
+
+@dataclass(frozen=True)
+class Block:
+    scripts: list[Script]  # one for each prompt, or one in all
+    faults: list[Fault]
+    output_lines: int = 0
+
+
+@lru_cache(maxsize=1024)  # The variants of a page share most of their blocks.
+def read_block(code: str, *, console: bool) -> Block:
+    faults: list[Fault] = []
+    if not console:
+        whole = Script(code)
+        code, faults = mend_prompts(whole)
+        if not faults:
+            commands, output = mend_output(whole)
+            faults = output[:1]
+            return Block([_judge(commands, faults, among_output=bool(output))], faults, len(output))
+    exchanges = parse_console(code)
+    scripts = [_judge(Script(exchange.code, exchange.offset), faults) for exchange in exchanges]
+    faults += rests_taken_for_output(exchanges)
+    return Block(scripts, faults, sum(len(exchange.expected) for exchange in exchanges))
+
+
+def _judge(script: Script, faults: list[Fault], *, among_output: bool = False) -> Script:
+    """Add the script's faults to the list, and return it mended."""
+    for mend in (mend_placeholders, mend_characters, mend_continuations):
+        script, found = mend(script)
+        faults += found
+    if among_output and script.root.has_error:
+        return script  # What is left is likely more output.
+    slips = [*missing_continuations(script), *assignment_faults(script)]
+    faults += [*slips, *redirection_faults(script), *argument_faults(script)]
+    if not (among_output or slips):
+        faults += syntax_faults(script)
+    return script

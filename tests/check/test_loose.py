@@ -1,0 +1,168 @@
+"""Pages from any tree: where their blocks are, and what they do on purpose."""
+
+import pytest
+
+from sphinxext.execdocs.check.loose import load_tree
+from sphinxext.execdocs.check.static import check_scenarios
+from tests.check.cases import page
+
+
+@pytest.fixture
+def check(tmp_path):
+    def run(text, suffix="md"):
+        (tmp_path / f"a.{suffix}").write_text(text)
+        findings = check_scenarios(load_tree([tmp_path]), (), shellcheck=False)
+        return [(finding.rule, finding.line) for finding in findings]
+
+    return run
+
+
+RST = """\
+.. unknown:: thing
+   :option: 1
+
+   * - .. code-block:: bash
+          :caption: one
+             two
+
+          ls –seen
+
+       ls –prose
+
+#. .. code:: sh
+
+	ls –seen
+
+.. A comment
+
+   .. code-block:: sh
+
+      ls –comment
+
+.. code-block:: rst
+
+   .. code-block:: sh
+
+      ls –example
+
+No language::
+
+   .. code-block:: sh
+
+      ls –example
+
+.. highlight:: shell
+
+..
+
+   Now it has one::
+
+      ls \\\x20
+        –seen
+"""
+MARKDOWN = """\
+::::{tab-set}
+:::{unknown} thing
+```bash title="a"
+ls –seen
+```
+:::
+::::
+
+> 1. ~~~ {.sh}
+>    ls –seen
+>    ~~~
+
+```{code-block} shell
+---
+caption: one
+---
+ls –seen
+```
+
+```{eval-rst}
+.. code-block:: sh
+
+   ls –seen
+```
+
+!!! note
+
+    ```sh
+    ls –seen
+    ```
+
+````md
+```sh
+ls –example
+```
+````
+
+<!--
+```sh
+ls –comment
+```
+-->
+
+```
+ls –unlabelled
+```
+"""
+
+
+@pytest.mark.parametrize(("text", "suffix"), [(RST, "rst"), (MARKDOWN, "md")], ids=["rst", "md"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_blocks_are_found_at_their_lines_and_nowhere_else(check, text, suffix, newline):
+    lines = [number for number, line in enumerate(text.split("\n"), 1) if "seen" in line]
+    assert check(text.replace("\n", newline), suffix) == [("unicode-dash", line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("prose", "case"),
+    [
+        ("Pick an image.", "docker run <image> <command>"),
+        ("Replace the values.", "tool <a> $B"),
+        ("Set `gpu_count` first.", "tool -g $gpu_count"),
+        ("Download the model.", "tool $MODEL_DIR"),
+        ("", "tool [OPTIONS] /path/to/file ..."),
+        ("", "GPU  Temp (edge)\n0    35.0c\nit's – done"),
+        ("", "--fast \\\n--level 3 \\"),
+        ("", "FROM acme/app:1\nRUN pip install a\nexport A=$B"),
+        ("", "$ ls\na\nb"),
+        ("", "$ ls§$ pwd§$ id"),
+        ("", "@console\n$ cat <<EOF\ntext\nEOF"),
+        ("", "docker pull {{ image }}:{{ tag }} –-{% if a %}b{% endif %}"),
+        ("", "tool {{ a | b('c') }} ${{ secrets.A }}"),
+        ("", "@python\ndef run(self):"),
+        ("", "@python\nrun(a=1, ...)"),
+        ("", "@python\n>>> print(1)\n1"),
+    ],
+)
+def test_what_a_page_does_on_purpose_is_left_alone(check, prose, case):
+    assert check(page(case, "md")[0] + f"\n{prose}\n") == []
+
+
+def test_a_page_that_is_written_to_be_run_gets_no_allowance(check):
+    text = "Pick an image.\n\n```{exec-block} shell\ndocker run <image>\n```\n"
+    assert check(text) == [("placeholder", 4)]
+
+
+def test_a_page_that_cannot_be_decoded_is_named_and_the_rest_are_checked(project):
+    (project.docs / "old.md").write_bytes(b"One\ncaf\xe9\n")
+    result = project.execdocs("check", "--no-conf", "docs")
+    assert result.returncode == 0
+    assert result.stdout.startswith("docs/old.md:2: not-checked: byte 0xe9")
+    project.write("z.md", "```sh\nls –l\n```\n")
+    assert "docs/z.md:2: unicode-dash" in project.execdocs("check", "--no-conf", "docs").stdout
+
+
+def test_nothing_of_the_tree_runs_and_sphinx_is_not_imported(project):
+    project.write("conf.py", "open('ran', 'w')")
+    project.write("a.yaml", "image: {tag: 'acme/app:1'}")
+    project.write("a.rst", ".. catalog:: a.yaml\n\n.. code:: sh\n\n   touch ran\n   (touch ran)\n")
+    result = project.execdocs("check", "--no-conf", ".", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split()[-1].partition(".")[0] for line in result.stderr.splitlines()}
+    assert result.returncode == 0
+    assert "tree_sitter" in imported
+    assert not imported & {"sphinx", "docutils", "requests"}
+    assert not list(project.folder.rglob("ran"))

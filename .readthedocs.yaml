@@ -4,6 +4,10 @@ build:
   os: ubuntu-24.04
   tools:
     python: "3.11"
+  jobs:
+    pre_build:
+      # The records of hardware runs, which the pages' stamps come from.
+      - .github/records.sh fetch docs/results
 
 python:
   install:

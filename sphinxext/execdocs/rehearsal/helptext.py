@@ -14,6 +14,8 @@ _OPTION_LINE = re.compile(rf"( {{1,8}}|\t)({_NAME}(?:[ ,=\[].*)?)")
 _COMMAND_LINE = re.compile(r" {2,6}([a-z][\w-]*)\*?(?:(?: {2,}| - |\t).*)?")
 # What may follow a name in one column: <file>, {a,b}, [a, b], NAME, =NAME, or cobra's type.
 _VALUE = r"(?:[ =]?(?:<[^>]*>|\{[^}]*\}|\[(?:[^\[\]]|\[[^\]]*\])*\]|\.\.\.)|[ =][^\s,\[-][^\s,]*)"
+_SPELLING = re.compile(rf"({_NAME})((?:{_VALUE})?(?: ?\[[^\]]*\]| \.\.\.)?)(?:,\s*| / |\s+|$)")
+_COBRA = re.compile(r"^ +(-\w, )?--[\w-]+ (strings?|list|int)  |^Flags:|^Aliases:", re.MULTILINE)
 _INTEGER = r"u?int\d*|INTEGER|INT"
 
 
@@ -66,25 +68,20 @@ def parse_help(text: str) -> Help:
 def _style(text: str) -> str:
     if re.search(r"^ +-h, --help +show this help message and exit", text, re.MULTILINE):
         return "argparse"
-    is_cobra = re.search(
-        r"^ +(-\w, )?--[\w-]+ (string|list|strings|int)  |^Flags:", text, re.MULTILINE
-    )
-    return "cobra" if is_cobra else "gnu"
+    return "cobra" if _COBRA.search(text) else "gnu"
 
 
 def _option(line: str, style: str) -> Data:
     head = re.split(r" {2,}(?!-)|\t", line)[0]
     names, value = [], ""
-    while part := re.match(
-        rf"({_NAME})((?:{_VALUE})?(?: ?\[[^\]]*\]| \.\.\.)?)(?:,\s*| / |\s+|$)", head
-    ):
-        name, head = part[1].rstrip("."), head[part.end() :]
-        names.append(name)
-        # One space may also lead straight into the description, which starts with a capital.
-        if not re.fullmatch(r" [A-Z][a-z]\S*", part[2]) and (
-            style != "gnu" or not re.fullmatch(r" [a-z]+", part[2]) or not head
-        ):
-            value = part[2] or value
+    while part := _SPELLING.match(head):
+        names.append(part[1].rstrip("."))
+        head = head[part.end() :]
+        # Where the column is full, one space leads straight into the description.
+        prose = r" [A-Z]?[a-z]\S*" if head and style == "gnu" else r" [A-Z][a-z]\S*"
+        if re.fullmatch(prose, part[2]) and not part[0].rstrip().endswith(","):
+            break
+        value = part[2] or value
     negatives = [name for name in names if name.replace("--no-", "--", 1) in set(names) - {name}]
     for name in negatives:
         names.remove(name)

@@ -1,0 +1,164 @@
+import os
+import subprocess
+
+import pytest
+
+STANDINS = """
+image: acme/server:*
+source: made up
+entrypoint: [acme]
+cmd: [--port, 80]
+workdir: /app
+env: {MODE: fast}
+files: {/app/config.json: "{}"}
+---
+command: acme
+images: ["acme/server:*"]
+source: made up
+options: {--port: int}
+does:
+  - needs: device=/dev/kfd
+  - prints: listening on ${port}
+  - {serves: "${port}", routes: {GET /: up}}
+---
+command: version
+source: made up
+does: {prints: default}
+---
+command: version
+images: ["acme/app:old*"]
+source: made up
+does: {prints: old}
+"""
+
+
+@pytest.fixture(scope="module", params=["sandboxed", "unnested", "bare"])
+def theatre(request, theatre_in):
+    return theatre_in(request.param)
+
+
+def test_a_container_sees_only_what_is_passed_in(theatre):
+    code = """
+    export A=1 B=2; touch mine; printf '# note\\nC=3 4\\n' >vars
+    docker run --rm -e A -e D=5 --env-file vars acme/app \\
+        bash -c 'echo $A ${B-no} $C $D $EXECDOCS_RUN; test ! -e mine'
+    """
+    assert theatre.output(code) == ["1 no 3 4 5 this-run"]
+
+
+def test_volumes_and_the_working_folder(theatre):
+    code = """
+    docker run -v "$PWD/out:/workspace" -w /workspace -e F=/workspace/b acme/app sh -c 'touch a $F'
+    docker run -i --mount "type=bind,src=$PWD/out,dst=/data" acme/app bash <<EOF
+    touch /data/c
+    EOF
+    docker run -v cache:/cache acme/app touch /cache/d
+    docker run -v cache:/store acme/app ls /store/
+    ls out
+    """
+    assert theatre.output(code) == ["d", "a", "b", "c"]
+
+
+def test_an_interactive_shell_reads_the_runner_s_channel(theatre):
+    stage = theatre.stage()
+    control = theatre.work.with_name("control")
+    for name in ("in", "out"):
+        os.mkfifo(control / name)
+    start = f'docker run -it -v "$PWD:/workspace" acme/app <{control}/in >{control}/out\n'
+    with subprocess.Popen(
+        stage.command, stdin=subprocess.PIPE, env=stage.env, cwd=theatre.work
+    ) as host:
+        host.stdin.write(start.encode())
+        host.stdin.close()
+        with (
+            (control / "in").open("w", buffering=1) as commands,
+            (control / "out").open() as output,
+        ):
+            commands.write("echo ready\n")
+            assert output.readline() == "ready\n"
+            commands.write(stage.adapt("cd /workspace && touch made; exit 3\n", True))
+    assert host.returncode == 3
+    assert (theatre.work / "made").exists()
+
+
+def test_a_detached_container_s_life(theatre):
+    code = """
+    docker run -dit --name box -e A=1 acme/app >/dev/null
+    docker exec -e B=2 box sh -c 'echo $A$B >note'
+    docker exec box cat note
+    docker cp box:/note .; cat note
+    docker run --name box acme/app true 2>&1 || :
+    docker rm box 2>&1 || :
+    docker ps --format '{{.Names}}'
+    docker kill box
+    docker exec box true 2>&1 || :
+    docker start box; docker inspect -f '{{.State.Running}}' box
+    docker rm -f box
+    docker run --rm --name box acme/app true; docker ps -aq
+    """
+    assert theatre.output(code) == [
+        *("12", "12"),
+        'docker: the container name "box" is already in use',
+        "docker: cannot remove container box: it is running; stop it first",
+        *("box", "box"),
+        "docker: container box is not running",
+        *("box", "true", "box"),
+    ]
+
+
+def test_a_server_image_is_reached_only_through_a_published_port(theatre):
+    code = """
+    docker run -d --name server --device /dev/kfd -p 8080:80 acme/server:1 >/dev/null
+    trap 'docker stop server' EXIT
+    curl -s --retry 9 --retry-connrefused localhost:8080; echo
+    curl -s localhost:80 || echo $?
+    docker run acme/app curl -s server; echo
+    docker logs server
+    docker run --entrypoint sh acme/server:1 -c 'echo $MODE; cat config.json /app/config.json; echo'
+    """
+    assert theatre.output(code) == ["up", "7", "up", "listening on 80", "fast", "{}{}", "server"]
+
+
+def test_a_stand_in_is_chosen_by_image(bare):
+    code = "version; docker run acme/app:new version; docker run docker.io/acme/app:old1 version"
+    assert bare.output(code) == ["default", "default", "old"]
+
+
+def test_a_container_s_processes_end_with_it(bare):
+    code = """
+    docker run -v "$PWD:/w" acme/app sh -c 'flock /w/lock sh -c "touch /w/held; sleep 60" &
+        until test -e /w/held; do sleep 0.01; done'
+    flock -w 10 lock echo free
+    """
+    assert bare.output(code) == ["free"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--shm-sise 8G acme/app", "nearest: --shm-size"),
+        ("--shm-size big acme/app", "invalid value"),
+        ("--name --rm acme/app", "invalid value '--rm'"),
+        ("--cap-add SYS_PTRCE acme/app", "invalid value"),
+        ("--security-opt seccomp acme/app", "invalid value"),
+        ("--device /dev/renderD130 acme/app", "no such file"),
+        ("-v a/b:/data acme/app", "use an absolute path"),
+        ("-v $UNSET:/data acme/app", "nothing before the colon"),
+        ("-v $PWD:data acme/app", "must be absolute"),
+        ("--env-file none acme/app", "No such file"),
+        ("acme/server:1", "pass it in with --device"),
+        ("acme/app acme", "command not found"),
+        ("acme/app docker ps", "leave it first"),
+        ("-v $PWD:/data:ro acme/app touch /data/a", "Read-only"),
+    ],
+)
+def test_refused(sandboxed, arguments, message):
+    assert message in sandboxed.error(f"docker run {arguments}")
+
+
+def test_in_a_sandbox_a_container_has_its_own_root(sandboxed):
+    code = """
+    docker run -h box acme/app sh -c 'mkdir /app && echo $(id -u) $(hostname) $PWD $HOME'
+    docker run -v "$PWD:/root:rw" acme/app python3 -c 'import os; print(os.path.exists("/app"))'
+    """
+    assert sandboxed.output(code) == ["0 box / /root", "False"]

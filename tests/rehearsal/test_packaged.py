@@ -1,0 +1,109 @@
+import pytest
+
+STANDINS = """
+repository: https://example.org/Acme/bench.git
+source: made up
+revisions:
+  main: {new/only.txt: , README.md: new}
+  6e757ae:
+    README.md: old
+    requirements.txt:
+    reports/:
+    run.py: {arguments: {word: text}, does: {prints: "ran ${word}"}}
+---
+download: [https://example.org/*/a.part1, https://example.org/*/a.part2]
+source: made up
+files:
+  bin/server: {does: {prints: unpacked}}
+---
+download: https://example.org/key.asc
+source: made up
+text: "a key\\n"
+"""
+CLONE = "git clone -q --recursive https://example.org/acme/bench; "
+
+
+def test_a_clone_follows_its_revision(theatre):
+    code = CLONE + "ls bench; git -C bench checkout 6e757ae7a2; ls bench; cat bench/README.md"
+    assert theatre.output(code) == [
+        *("README.md", "new"),
+        *("README.md", "reports", "requirements.txt", "run.py", "old"),
+    ]
+
+
+def test_a_program_in_a_repository_runs_however_it_is_started(theatre):
+    code = "git clone -b 6e757ae git@example.org:acme/bench.git b; cd b; "
+    code += "./run.py 1; bash run.py 2; sh run.py 3; python3 run.py '4 5'"
+    assert theatre.output(code) == ["ran 1", "ran 2", "ran 3", "ran 4 5"]
+
+
+def test_an_undescribed_repository_is_empty_and_says_so(bare):
+    result = bare.run("git clone https://example.org/a/b.git; cd b; git checkout v1; ls")
+    assert (result.returncode, result.stdout) == (0, "")
+    assert "cloned as an empty folder" in result.stderr
+
+
+def test_parts_of_an_archive_join_only_in_order(theatre):
+    fetch = "curl -fsSLO https://example.org/v1/a.part1; wget -q https://example.org/v1/a.part2; "
+    assert theatre.output(fetch + "cat a.part1 a.part2 | tar xz; bin/server") == ["unpacked"]
+    assert "gzip" in theatre.error(fetch + "cat a.part2 a.part1 | tar xz")
+
+
+def test_pip_is_the_stand_in_however_it_is_reached(theatre):
+    code = """
+    python3 -I -m pip --version
+    python3 -c 'import subprocess, sys; subprocess.run([sys.executable, "-mpip", "-V"])'
+    python3 -m venv env; . env/bin/activate
+    pip3 --version; python -m pip --version
+    python -c 'import sys, yaml, sphinxext.execdocs; print(sys.prefix)'
+    """
+    *versions, prefix = theatre.output(code)
+    assert [line.endswith("a stand-in") for line in versions] == [True] * 4
+    assert prefix == str(theatre.work / "env")
+
+
+def test_what_the_real_tools_accept(bare):
+    code = """
+    pip install -U 'a[b,c]>=1.0,<2' torch==2.1.0+rocm6.2 git+https://example.org/a.git@v1
+    touch pyproject.toml; pip -q install --no-cache-dir -e '.[dev]'
+    sudo apt-get -qq update; sudo DEBIAN_FRONTEND=noninteractive apt install -y g++ a1=1.2-3
+    apt list --installed
+    touch Dockerfile; docker build -t acme/app:1 .; podman pull example.org:5000/a/b:1
+    wget -qO- https://example.org/key.asc
+    """
+    assert bare.output(code) == ["a key"]
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        (CLONE + "cd bench; git checkout 1234567", "not a known revision"),
+        (CLONE + CLONE, "already exists"),
+        ("git checkout main", "not a git repository"),
+        ("git clone example.org/a", "does not exist"),
+        ("git clone --dept 1 https://example.org/a", "nearest: --depth"),
+        ("pip install", "at least one requirement"),
+        ("pip install -r requirements.txt", "No such file"),
+        ("pip install alpha, beta", "Invalid requirement: 'alpha,'"),
+        ("pip install alpha=1.0", "Invalid requirement"),
+        ("pip install .", "pyproject.toml"),
+        ("pip install a-1-py3-none-any.whl", "No such file"),
+        ("apt-get install cmake", "needs root"),
+        ("sudo apt-get install ./a.deb", "No such file"),
+        ("sudo apt-get install alpha, beta", "invalid value"),
+        ("sudo apt-get show cmake", "unknown subcommand"),
+        ("sudo cd /", "cd"),
+        ("curl -O https://example.org/other", "add a `download` stand-in"),
+        ("curl -o a/b https://example.org/key.asc", "cannot write"),
+        ("docker build .", "Dockerfile: no such file"),
+        ("docker pull acme/App:1", "invalid reference format"),
+        ("docker pull", "image is required"),
+    ],
+)
+def test_what_they_refuse(sandboxed, code, message):
+    assert message in sandboxed.error(code)
+
+
+def test_sudo_drops_the_caller_s_variables(theatre):
+    code = "export A=1; sudo sh -c 'echo ${A-none} $USER'; sudo -E printenv A; sudo B=2 printenv B"
+    assert theatre.output(code) == ["none root", "1", "2"]

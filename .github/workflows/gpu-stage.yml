@@ -42,6 +42,7 @@ jobs:
       - name: Run the scenarios
         # With exec, a cancellation reaches pytest, which then stops its containers.
         run: |
+          export PATH="$PATH:$PWD/.venv/bin" # last, so that a page's pip is not this one
           options=(--execdocs-live --execdocs-strict --execdocs-reruns=1)
           [[ $ALLOW_ROOT != true ]] || options+=(--execdocs-allow=root)
           exec .venv/bin/pytest --execdocs docs "${options[@]}" --execdocs-scenarios="$SCENARIOS" \

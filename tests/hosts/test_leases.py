@@ -197,3 +197,10 @@ def test_other_users_can_share_the_locks_whatever_the_umask(simulate):
         os.umask(before)
     assert stat.S_IMODE(state_folder().stat().st_mode) == 0o1777
     assert stat.S_IMODE(lock.stat().st_mode) == 0o644
+
+
+def test_an_unusable_state_folder_is_a_clear_error(simulate, tmp_path):
+    simulate(1)
+    (tmp_path / "state").write_text("")
+    with pytest.raises(Unavailable, match="set EXECDOCS_STATE"), take("gpus=1"):
+        pass

@@ -65,6 +65,7 @@ def test_format_1_still_opens():
 def test_only_the_required_fields_are_needed_and_unknown_ones_are_ignored():
     least = {key: PLAIN[key] for key in SCHEMA["required"]} | {"host": {}, "later": [1]}
     assert parse_record(json.dumps(least), "r.json").outcome == "passed"
+    assert parse_record(json.dumps(least | {"host": "a"}), "r.json").host == HostRecord("a")
     for key in SCHEMA["required"]:
         with pytest.raises(InputError, match=key):
             parse_record(json.dumps({k: v for k, v in least.items() if k != key}), "r.json")

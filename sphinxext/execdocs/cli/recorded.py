@@ -9,6 +9,7 @@ from ..results.record import Record
 from ..results.store import load_records
 
 _WIDEST_CELL = 300
+_MARKUP = re.compile(r"[][&<>|`*_\\~$:@]|(?<=www)\.")
 
 
 def records_in(folder: Path | None) -> list[Record]:
@@ -38,7 +39,7 @@ def markdown_text(text: str) -> str:
         return text
     if not re.search(r"[`|<\\]", text):
         return f"`{text}`"
-    return "<code>" + re.sub(r"[^A-Za-z0-9 ]", lambda c: f"&#{ord(c[0])};", text) + "</code>"
+    return "<code>" + _MARKUP.sub(lambda c: f"&#{ord(c[0])};", text) + "</code>"
 
 
 def _shorten(text: str) -> str:

@@ -47,20 +47,15 @@ class Lease(NamedTuple):
 def lease(needs: Needs, *, on_wait: Callable[[str], None]) -> Iterator[Lease]:
     """Wait for the ports, then the GPUs: one order for all, so no two runs wait for each other."""
     with ExitStack() as held:
-        if needs.ports:
-            ports = {f"port-{port}": partial(_port_obstacle, port) for port in needs.ports}
-            wanted = "port " + ", ".join(map(str, needs.ports))
-            held.enter_context(_take(ports, len(ports), wanted, on_wait))
-        gpus: list[Gpu] = []
-        if needs.gpus:
-            present = find_gpus()
-            if shortage := gpu_shortage(needs, present):
-                raise Unavailable(shortage)
-            suitable = {_lock_name(gpu): gpu for gpu in present if gpu.suits(needs)}
-            choices = {name: partial(_gpu_obstacle, gpu, present) for name, gpu in suitable.items()}
-            wanted = f"{needs.gpus} of {len(suitable)} GPUs"
-            names = held.enter_context(_take(choices, needs.gpus, wanted, on_wait))
-            gpus = [suitable[name] for name in names]
+        try:
+            if needs.ports:
+                ports = {f"port-{port}": partial(_port_obstacle, port) for port in needs.ports}
+                wanted = "port " + ", ".join(map(str, needs.ports))
+                held.enter_context(_take(ports, len(ports), wanted, on_wait))
+            gpus = _take_gpus(needs, on_wait, held) if needs.gpus else []
+        except OSError as error:
+            hint = "set EXECDOCS_STATE to a folder that every run on this host can write to"
+            raise Unavailable(f"cannot take a lease: {error}; {hint}") from None
         yield Lease(gpus, simulated())
 
 
@@ -71,6 +66,17 @@ def is_leased(gpu: Gpu) -> bool:
 def is_busy(gpu: Gpu, present: Sequence[Gpu]) -> bool:
     """Whether work that holds no lease is using the GPU."""
     return not is_leased(gpu) and _gpu_obstacle(gpu, present) is not None
+
+
+def _take_gpus(needs: Needs, on_wait: Callable[[str], None], held: ExitStack) -> list[Gpu]:
+    present = find_gpus()
+    if shortage := gpu_shortage(needs, present):
+        raise Unavailable(shortage)
+    suitable = {_lock_name(gpu): gpu for gpu in present if gpu.suits(needs)}
+    choices = {name: partial(_gpu_obstacle, gpu, present) for name, gpu in suitable.items()}
+    wanted = f"{needs.gpus} of {len(suitable)} GPUs"
+    names = held.enter_context(_take(choices, needs.gpus, wanted, on_wait))
+    return [suitable[name] for name in names]
 
 
 @contextmanager

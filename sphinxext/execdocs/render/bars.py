@@ -31,7 +31,7 @@ def svg(title: str, bars: Sequence[Bar]) -> str:
     y = 0
     for label, group in groups.items():
         heading = wrap(label, _LABEL_WIDTH) if headed else []
-        shapes += _text(heading, y, 'class="execdocs-group"')
+        shapes += _text(heading, y, 'class="execdocs-label"')
         y += _LINE * len(heading) + 2
         for bar in group:
             name = wrap(bar.series if headed else label, _SERIES_WIDTH) or [""]

@@ -96,4 +96,5 @@ def _digest(facts: object) -> str:
 
 
 def setup(app: Sphinx) -> None:
+    app.add_css_file("execdocs/results.css")
     app.connect("env-get-updated", _outdated_pages)

@@ -54,8 +54,8 @@ class StatusTable(Overview):
                 refexplicit=False,
             )
             result += nodes.paragraph("", "", nodes.strong("", "", link))
-            lines = [cells.row([Code(s.id), s.needs.gpus, stamp_for(*now)]) for s, now in group]
-            result += cells.table(("Scenario", "GPUs", "Status"), lines)
+            lines = [cells.row([Code(s.id), stamp_for(*now)]) for s, now in group]
+            result += cells.table(("Scenario", "Status"), lines)
         return result
 
 

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin
 
 from ..plan import Finding, InputError
-from .record import FORMAT, Record
+from .record import FORMAT, HostRecord, Record
 
 _REQUIRED = ("format", "steps", "metrics")  # in the format, though Record has defaults for them
 # The format leaves what a host and a step hold to the program that wrote the record.
@@ -39,6 +39,8 @@ def parse_record(text: str, source: str) -> Record:
 def _convert(value: Any, kind: Any, name: str) -> Any:
     """Check a JSON value against a type from the record's own annotations."""
     origin, arguments = get_origin(kind), get_args(kind)
+    if kind is HostRecord and isinstance(value, str):
+        return HostRecord(_whole(value))
     if is_dataclass(kind) and isinstance(value, dict):
         return _instance(_BLANKS | value, kind)
     if origin is UnionType:

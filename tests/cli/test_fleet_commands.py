@@ -1,0 +1,199 @@
+"""doctor, matrix, report and compare, called as the program calls them."""
+
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from sphinxext.execdocs.cli import main
+from sphinxext.execdocs.extract import load_plan
+from sphinxext.execdocs.hosts import lease
+from sphinxext.execdocs.plan import Needs
+from sphinxext.execdocs.results.record import StepRecord
+from sphinxext.execdocs.results.store import write_record
+from tests.records import SIMULATED, record, scenario
+from tests.support import Project
+from tests.topology import Topology
+
+NEEDS = {
+    "none": "",
+    "three": "gpus=3",
+    "huge": "gpus=16",
+    "newer": "arch=gfx950",
+    "tune": "root",
+    "boot": "reboot",
+}
+BENCH = """
+.. catalog:: data.yaml
+
+.. exec-block:: shell
+   :metrics: out/rate.csv
+   :higher: rate
+   :reference: reference
+
+   docker run bench
+
+.. exec-block:: shell
+   :metrics: out/latency.json
+   :lower: latency
+
+   ./bench
+"""
+
+
+@pytest.fixture(scope="module")
+def docs(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("fleet"))
+    for page, needs in NEEDS.items():
+        option = f"   :requires: {needs}\n" if needs else ""
+        project.write(f"needs/{page}.rst", f".. exec-block:: shell\n{option}\n   true\n")
+    project.write("bench.rst", BENCH)
+    rows = "".join(f"  - {{id: v{number}, name: V}}\n" for number in range(300))
+    project.write("data.yaml", f'reference: {{"rate [tp=8]": 100}}\nrows:\n{rows}')
+    project.write(
+        "many.rst",
+        ".. catalog:: data.yaml\n\n.. variants:: row in rows\n\n"
+        ".. code-block:: shell\n\n   echo {{ row.id }}\n",
+    )
+    return project.docs
+
+
+@pytest.fixture
+def execdocs(capsys):
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        assert main(list(map(str, arguments))) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def planned(docs, id):
+    return next(each for each in load_plan(docs).scenarios if each.id == id)
+
+
+def test_matrix_names_what_no_runner_can_take(execdocs, docs):
+    fleet = ("--runners", "1,4", "--arch", "gfx942", "--no-root")
+    out, err = execdocs("matrix", docs / "needs", *fleet)
+    jobs = [(job["gpus"], job["runner"], job["scenarios"]) for job in json.loads(out)["include"]]
+    assert jobs == [(0, 1, ["needs/none"]), (3, 4, ["needs/three"])]
+    named = [line.split(": ")[1] for line in err.splitlines()]
+    assert named == ["needs/boot", "needs/huge", "needs/newer", "needs/tune"]
+
+
+def test_an_empty_matrix(execdocs, docs, tmp_path):
+    write_record(tmp_path, record(planned(docs, "needs/none")))
+    command = ("matrix", docs, "--results", tmp_path, "--only", "needs/none")
+    assert json.loads(execdocs(*command).out) == {"include": []}
+    assert execdocs(*command, "--stages").out == "small=\nlarge=\n"
+    assert "needs/none" in execdocs(*command, "--all").out
+    assert "needs/none" in execdocs(*command, "--max-age", "0").out
+
+
+def test_matrix_keeps_to_githubs_limit(execdocs, docs):
+    jobs = json.loads(execdocs("matrix", docs, "--only", "many", "--max-jobs", 999).out)["include"]
+    assert (len(jobs), sum(len(job["scenarios"]) for job in jobs)) == (256, 300)
+
+
+def test_matrix_takes_brackets_as_they_are_and_refuses_a_slip(execdocs, docs):
+    (job,) = json.loads(execdocs("matrix", docs, "--only", "*[v12]").out)["include"]
+    assert job["scenarios"] == ["many[v12]"]
+    assert "did you mean `bench`?" in execdocs("matrix", docs, "--only", "bnech", status=2).err
+
+
+def test_doctor_shows_each_gpu_and_checks_free_memory(execdocs, tmp_path, monkeypatch):
+    Topology(tmp_path, 3).use(1, 0.5)
+    monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
+    monkeypatch.setenv("EXECDOCS_BUSY_WAIT", "0")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with lease(Needs(gpus=1), on_wait=print):
+        assert execdocs("doctor").out.splitlines()[:4] == [
+            "GPUs: 3 x MI300X (gfx942, SPX, 192 GiB), simulated by EXECDOCS_SYSFS",
+            "  GPU 0 (renderD128): leased, 0% of memory in use",
+            "  GPU 1 (renderD136): busy, 50% of memory in use",
+            "  GPU 2 (renderD144): free, 0% of memory in use",
+        ]
+    assert "passed" in execdocs("doctor", "--gpus", 2).out
+    assert "GPU 1 (renderD136) is busy" in execdocs("doctor", "--gpus", 3, status=1).out
+
+
+@pytest.mark.parametrize(
+    ("status", "engine", "bench"), [(0, "docker", "can run"), (1, "none", "needs a working docker")]
+)
+def test_doctor_says_what_can_run(execdocs, docs, tmp_path, monkeypatch, status, engine, bench):
+    (tmp_path / "docker").write_text(f"#!/bin/sh\nexit {status}\n")
+    (tmp_path / "docker").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
+    lines = execdocs("doctor", docs, "--allow", "root").out.splitlines()
+    assert f"Container engine: {engine}" in lines
+    assert f"  bench: {bench}" in lines
+    assert "  needs/tune: can run" in lines
+    assert "  needs/three: needs 3 GPUs; this host has no AMD GPU" in lines
+
+
+def test_report_merges_runners_and_passes_over_a_torn_record(execdocs, tmp_path):
+    flaky, broken, steady = scenario("flaky"), scenario("z-broken"), scenario("steady")
+    optional = (StepRecord("steady.rst", 3, "skipped", reason="needs root"),)
+    write_record(tmp_path / "a", record(flaky, "failed"))
+    write_record(tmp_path / "b", record(flaky, attempt=2))
+    write_record(tmp_path / "a", record(broken))
+    write_record(tmp_path / "b", record(broken, "failed", 2, reason="exit 3"))
+    write_record(tmp_path / "a", record(steady, host=SIMULATED, steps=optional))
+    write_record(tmp_path / "b", record(steady, "skipped", 2, host=SIMULATED))
+    (tmp_path / "torn.json").write_text('{"format": 1')
+    out, err = execdocs("report", tmp_path, status=1)
+    assert [" ".join(line.split()) for line in out.splitlines()[1:]] == [
+        "z-broken failed live 8 x MI300X 2026-01-02 1.0m exit 3",
+        "flaky passed (flaky) live 8 x MI300X 2026-01-01 1.0m",
+        "steady passed live (simulated) 8 x MI300X 2026-01-01 1.0m skipped steady.rst:3 (needs root)",
+        "",
+        "2 passed (1 flaky), 1 failed, 0 skipped in 3.0m",
+    ]
+    assert "torn.json:1: torn-record" in err
+
+
+def test_report_of_nothing(execdocs, tmp_path):
+    assert execdocs("report", tmp_path).out == "No records.\n"
+    assert "not a folder" in execdocs("report", tmp_path / "absent", status=2).err
+
+
+@pytest.mark.parametrize("text", ["a | b", "<img src=x>", "[a](b) *c* @d", "`a` \\", "www.a.b", "&lt;"])
+def test_a_logs_text_stays_text_in_markdown(execdocs, tmp_path, text):
+    write_record(tmp_path, record(scenario(), "skipped", reason=text))
+    out = execdocs("report", tmp_path, "--markdown").out
+    cells = [token for token in MarkdownIt().enable("table").parse(out) if token.type == "inline"]
+    note = [part for part in cells[-2].children if part.content not in ("<code>", "</code>")]
+    assert [(part.type, part.content) for part in note] in ([("text", text)], [("code_inline", text)])
+
+
+def test_a_logs_text_cannot_drive_the_terminal(execdocs, tmp_path):
+    write_record(tmp_path, record(scenario(), "skipped", reason="a\x1b[2J\n::error::b\ud800"))
+    assert "a\\x1b[2J ::error::b?\n" in execdocs("report", tmp_path).out
+
+
+@pytest.mark.parametrize(
+    ("row", "options", "status", "verdict"),
+    [
+        ("8,95", [], 0, "95 100 the reference -5.0% ok"),
+        ("8,80", [], 1, "80 100 the reference -20.0% worse"),
+        ("8,80", ["--tolerance", "25%"], 0, "-20.0% ok"),
+        ("1,80", [], 1, "rate [tp=8] higher missing"),
+    ],
+)
+def test_compare(execdocs, docs, tmp_path, row, options, status, verdict):
+    (tmp_path / "mine.csv").write_text(f"tp,rate\n{row}\n")
+    out = execdocs("compare", docs, "bench", tmp_path / "mine.csv", *options, status=status).out
+    assert verdict in " ".join(out.split())
+
+
+def test_compare_with_a_recorded_run(execdocs, docs, tmp_path):
+    report = tmp_path / "latency.json"
+    report.write_text('{"latency": 3}')
+    assert "no-baseline" in execdocs("compare", docs, "bench", report, status=2).err
+    earlier = record(planned(docs, "bench"), metrics={"latency.json: latency": 2})
+    write_record(tmp_path / "results", earlier)
+    out = execdocs("compare", docs, "bench", report, "--results", tmp_path / "results", status=1).out
+    assert "+50.0%" in out
+    assert "judges no figures" in execdocs("compare", docs, "needs/none", report, status=2).err
+    assert "did you mean `bench`?" in execdocs("compare", docs, "bnech", report, status=2).err

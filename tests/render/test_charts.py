@@ -1,0 +1,133 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from sphinxext.execdocs.extract import load_plan
+from sphinxext.execdocs.plan import InputError
+from sphinxext.execdocs.results.store import write_record
+from tests.records import SIMULATED, record
+from tests.support import Project, tool
+
+DATA = """
+who: Example <Corp>
+where: https://example.com/notes
+rows:
+  - {size: 1, release: "<b>old</b>", rate: 50.10}
+  - {size: 2, release: "<b>old</b>", rate: 20}
+  - {size: 1, release: a release whose name takes more than one line to write, rate: 100.20}
+"""
+CHART = """
+.. catalog:: data.yaml
+
+.. data-chart:: rows
+   :title: Rates & more
+   :value: rate
+   :label: Size {size}
+   :series: release
+   :unit: tokens/s
+   :better: higher
+   :source: who
+   :url: where
+
+   A caveat.
+"""
+RECORDED = """
+.. exec-block:: shell
+   :metrics: r.csv
+   :lower: latency
+
+   ./bench
+
+.. results-chart:: latency
+   :unit: ms
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("charts"))
+    project.configure('execdocs_results = "results"')
+    project.write("data.yaml", DATA)
+    project.write("index.rst", f"Home\n====\n{CHART}")
+    for page in ("real", "simulated"):
+        project.write(f"{page}.rst", f"Title\n=====\n{RECORDED}")
+    figures = {"r.csv: latency [m=x, tp=1]": 8.0, "r.csv: latency [m=x, tp=8]": 2.5, "r.csv: n": 1}
+    real, simulated = load_plan(project.docs).scenarios
+    write_record(project.docs / "results", record(real, metrics=figures))
+    write_record(project.docs / "results", record(simulated, metrics=figures, host=SIMULATED))
+    for builder in ("html", "text"):
+        result = project.build(builder=builder)
+        assert result.returncode == 0, result.stderr
+    return project.folder
+
+
+def drawing(site, page):
+    text = (site / f"html/{page}.html").read_text()
+    return ElementTree.fromstring(re.search(r'<svg [^>]*role="img".*?</svg>', text)[0])
+
+
+def texts(svg):
+    return [text.text for text in svg.findall("{*}text")]
+
+
+def test_bars_are_grouped_to_scale_and_labelled_as_typed(site):
+    svg = drawing(site, "index")
+    assert svg.find("{*}title").text == "Rates & more"
+    assert texts(svg)[:3] == ["Size 1", "<b>old</b>", "50.10"]
+    half, whole, _ = (float(bar.get("width")[:-1]) for bar in svg.findall("{*}rect"))
+    assert whole == 2 * half
+
+
+def test_other_builders_get_the_table_the_source_and_the_caveats(site):
+    text = (site / "text/index.txt").read_text()
+    for part in ("(tokens/s; higher is better)", "100.20", "Source: Example <Corp>", "A caveat."):
+        assert part in text
+    assert "svg" not in text
+
+
+def test_only_verified_figures_are_charted(site):
+    shown = texts(drawing(site, "real"))
+    assert shown == [
+        "real on 8 x MI300X, 2026-01-01",
+        "latency [tp=1]",
+        "8",
+        "latency [tp=8]",
+        "2.5",
+    ]
+    assert "(ms; lower is better)" in (site / "text/real.txt").read_text()
+    assert "no figures are recorded yet" in (site / "text/simulated.txt").read_text()
+
+
+def test_on_a_phone_no_text_collides_or_leaves_the_screen_and_it_follows_the_theme(site):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=tool("chromium"))
+        page = browser.new_page(viewport={"width": 360, "height": 800})
+        page.goto((site / "html/index.html").as_uri())
+        chart = page.get_by_role("img", name="Rates & more")
+        boxes = [text.bounding_box() for text in chart.locator("text").all()]
+        chart.evaluate("svg => svg.parentNode.style.color = 'white'")
+        fill = chart.locator("text").first.evaluate("text => getComputedStyle(text).fill")
+    assert fill == "rgb(255, 255, 255)"
+    for box, following in zip(boxes, [*boxes[1:], None], strict=True):
+        beside = following and following["y"] == box["y"]
+        assert 0 <= box["x"] <= box["x"] + box["width"] <= (following["x"] if beside else 360)
+
+
+def test_every_bad_chart_is_reported_at_its_line(project):
+    slips = {
+        ("{size}", "{szie}"): "did you mean `size`?",
+        (":value: rate", ":value: release"): "`release` is not a number",
+        ("   :source: who\n", ""): "needs :source:",
+        (":url: where", ":url: who"): "not a web address",
+        (":: rows", ":: who"): "no list of records",
+        (":: rows", ":: rwos"): "did you mean `rows`?",
+    }
+    project.write("data.yaml", DATA)
+    for number, slip in enumerate(slips):
+        project.write(f"page{number}.rst", CHART.replace(*slip))
+    with pytest.raises(InputError) as caught:
+        load_plan(project.docs)
+    for finding, message in zip(caught.value.findings, slips.values(), strict=True):
+        assert (finding.line, message in finding.message) == (3, True), finding

@@ -1,0 +1,99 @@
+import html
+import re
+
+import pytest
+
+from sphinxext.execdocs.extract import load_plan
+from sphinxext.execdocs.results.record import StepRecord
+from sphinxext.execdocs.results.store import write_record
+from tests.records import SIMULATED, record
+from tests.support import Project
+
+PAGE = "Title\n=====\n\n.. code-block:: shell\n\n   true\n"
+DIGEST = "sha256:" + "0123456789abcdef" * 4
+OPTIONAL = (StepRecord("dir/tune.rst", 9, "skipped", reason="<b>root</b> *only*"),)
+NOT_RUN = "Not yet run on hardware."
+# For each page: its runs, and the stamp that they earn.
+CASES = {
+    "new": ([], NOT_RUN),
+    "rehearsed": ([{"mode": "rehearsal"}], NOT_RUN),
+    "simulated": ([{"host": SIMULATED}], NOT_RUN),
+    "passed": (
+        [{"images": {"app:1": DIGEST}}, {"outcome": "skipped", "day": 2}],
+        "Verified on 8 x MI300X, 2026-01-01, image sha256:0123456789ab.",
+    ),
+    "partly": (
+        [{"steps": OPTIONAL, "attempt": 2}],
+        "Verified on 8 x MI300X, 2026-01-01. It passed on a retry. "
+        "Skipped: tune.rst line 9 (<b>root</b> *only*).",
+    ),
+    "failed": ([{}, {"outcome": "failed", "day": 2}], "Failed on 8 x MI300X, 2026-01-02."),
+    "edited": (
+        [{"fingerprint": "1:other"}],
+        "Commands changed since the last run on 8 x MI300X, 2026-01-01.",
+    ),
+}
+
+
+def stamps(project, page):
+    text = (project.folder / f"html/{page}.html").read_text()
+    return list(map(html.unescape, re.findall(r'class="execdocs-stamp[^>]*>([^<]*)<', text)))
+
+
+def build(project, *arguments, **options):
+    result = project.build(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+
+
+def prepare(project, pages):
+    project.configure('execdocs_results = "results"')
+    project.write("status.rst", "Status\n======\n\n.. scenario-status::\n")
+    for page in pages:
+        project.write(f"{page}.rst", PAGE)
+    return load_plan(project.docs).scenarios
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("stamps"))
+    for scenario in prepare(project, CASES):
+        for fields in CASES[scenario.page][0]:
+            write_record(project.docs / "results", record(scenario, **fields))
+    project.write("results/torn.json", "{")
+    build(project, "-j", "2")
+    return project
+
+
+@pytest.mark.parametrize("page", CASES)
+def test_each_state(site, page):
+    assert stamps(site, page) == [CASES[page][1]]
+
+
+def test_the_status_table_holds_every_stamp(site):
+    assert stamps(site, "status") == [CASES[page][1] for page in sorted(CASES)]
+    text = (site.folder / "html/status.html").read_text()
+    assert "2 of 7 verified, 1 failed, 1 changed since their last run, 3 not yet" in text
+    assert 'href="passed.html"' in text
+
+
+def test_an_incremental_build_follows_records_and_other_pages(project):
+    first, _ = prepare(project, ["first", "second"])
+    shared = ("-d", "doctrees")
+    build(project, *shared)
+    untouched = (project.folder / "html/second.html").stat().st_mtime_ns
+    path = write_record(project.docs / "results", record(first))
+    build(project, *shared, builder="text")
+    build(project, *shared)
+    assert stamps(project, "first")[0].startswith("Verified")
+    assert stamps(project, "status")[0].startswith("Verified")
+    assert (project.folder / "html/second.html").stat().st_mtime_ns == untouched
+    path.unlink()
+    project.write("third.rst", PAGE)
+    build(project, *shared)
+    assert stamps(project, "first") + stamps(project, "status") == [NOT_RUN] * 4
+
+
+def test_no_stamp_without_the_setting(project):
+    project.write("guide.rst", PAGE)
+    build(project)
+    assert stamps(project, "guide") == []

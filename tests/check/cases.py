@@ -210,6 +210,7 @@ BROKEN = {
     ],
     "tag-mismatch": [
         "docker pull acme/app:1.2§☞docker run acme/app:1.1",
+        "docker pull acme/app:1.2§☞docker run -v $HOME/$USER/a:/a acme/app:1.1",
         "docker pull acme/app:1.2\ndocker run --rm \\\n☞  acme/app",
         "podman pull docker.io/acme/app:1.2§☞sudo podman run -it acme/app:1.2.1 bash",
         "IMAGE=acme/app:1.2\ndocker image pull $IMAGE§☞docker run acme/app:1.1",
@@ -236,6 +237,7 @@ SOUND = [
     ". /etc/os-release\necho $VERSION_CODENAME",
     "source settings.sh\necho $anything",
     "A=1 B=$A tool",
+    "a=1\nb=x/$a/$a-y\nexport c=$a/$b/z d=$a\\ b\necho $b $c $d $(($a-1))",
     "awk '{print $NF}' a; echo \\$a",
     "cat <<EOF\n--flag\n$ ls\nError: <a> – “b”\nEOF",
     "cat <<'EOF' | tee a; ls\n--flag $unset\n1\nEOF",

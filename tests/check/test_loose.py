@@ -166,3 +166,9 @@ def test_nothing_of_the_tree_runs_and_sphinx_is_not_imported(project):
     assert "tree_sitter" in imported
     assert not imported & {"sphinx", "docutils", "requests"}
     assert not list(project.folder.rglob("ran"))
+
+
+def test_an_included_file_is_part_of_its_page(check, tmp_path):
+    (tmp_path / "part.rst").write_text(".. code:: sh\n\n   two=$one\n\n.. include:: part.rst\n")
+    text = ".. code:: sh\n\n   one=1\n\n.. include:: /part.rst\n\n.. code:: sh\n\n   ls $two $six\n"
+    assert check(text, "rst") == [("unset-variable", 9)]

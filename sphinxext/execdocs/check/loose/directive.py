@@ -8,6 +8,8 @@ CODE = frozenset("code code-block code-cell code-tab exec-block sourcecode".spli
 LITERAL = CODE | frozenset(
     "csv-table doctest graphviz math mermaid parsed-literal raw testcode testoutput".split()
 )
+# Directives whose argument is a file that is part of the page.
+LINKING = frozenset({"catalog", "include"})
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
-from .directive import LITERAL, Directive
+from .directive import LINKING, LITERAL, Directive
 from .rst import scan_rst
 
 _PARSER = MarkdownIt("commonmark").use(colon_fence_plugin).disable(["code", "inline"])
@@ -20,7 +20,7 @@ def scan_markdown(text: str, first_line: int = 1, depth: int = 0) -> Iterator[Di
         line, content = first_line + token.map[0] + 1, token.content.split("\n")
         match = re.match(r"\s*\{([\w:-]+)\}(.*)", token.info)
         name, argument = (match[1], match[2].strip()) if match else ("", "")
-        if name in LITERAL or name == "catalog":
+        if name in LITERAL or name in LINKING:
             yield Directive(name, argument, line, _with_short_options(content)).take_options()
         elif name == "eval-rst":
             yield from scan_rst(token.content, line)

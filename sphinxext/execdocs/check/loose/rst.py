@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .directive import LITERAL, Directive
+from .directive import LINKING, LITERAL, Directive
 
 # List markers and field names, which move the column at which a block starts.
 _LEAD = re.compile(r"\s*(?:(?:[-*+•]|\(?(?:\d+|#|[A-Za-z]|[ivx]+)[.)]|:[\w -]+:) +)*")
@@ -24,9 +24,8 @@ def scan_rst(text: str, first_line: int = 1) -> Iterator[Directive]:
             name, argument = match[1].lower(), match[2] or ""
             if name == "highlight":
                 highlight = argument
-            if name in LITERAL:
+            if name in LITERAL or name in LINKING:
                 body = _indented(lines, row, column)
-            if name in LITERAL or name == "catalog":
                 yield Directive(
                     name, argument or highlight, first_line + row, body[:]
                 ).take_options()

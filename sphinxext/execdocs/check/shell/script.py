@@ -49,8 +49,7 @@ class Script:
     def __init__(self, code: str, offset: int = 0) -> None:
         self.code = code
         self.offset = offset
-        # To bash, any character beyond ASCII is part of a word, as `%` is.
-        self.root = parse(re.sub(r"[^\t\n -~]", "%", code) + "\n")
+        self.root = parse(_for_the_grammar(code))
         self.nodes = list(walk(self.root))
         self.line_starts = [0, *(match.end() for match in re.finditer("\n", code))]
 
@@ -139,6 +138,14 @@ def shorten(text: str) -> str:
     """The text as a message can quote it: one printable line, cut short."""
     line = "".join(char if char.isprintable() else " " for char in text.strip()[:61])
     return line if len(line) <= 60 else line[:57] + "..."
+
+
+def _for_the_grammar(code: str) -> str:
+    """ASCII of the same length and structure. `%` stands for any plain part of a word."""
+    code = re.sub(r"[^\t\n -~]", "%", code)
+    # The grammar wrongly cuts a word in two at these, as in `$a/$b/c` and `$a\\ b`.
+    code = re.sub(r"(\$\w+)[/.,+*~-]", r"\1%", code)
+    return re.sub(r"(?<=[^\s\\])\\ (?=[^\s#])", "%%", code) + "\n"
 
 
 def _unclosed(node: Node) -> bool:

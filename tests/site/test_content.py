@@ -1,0 +1,111 @@
+"""What other pages rely on, and what the data files must agree about."""
+
+import re
+
+import pytest
+import yaml
+from sphinx.util.inventory import InventoryFile
+
+from sphinxext.execdocs.extract import load_plan
+from tests.site.building import DOCS, GUIDE
+
+TUNING = "how-to/tuning-guides/mi300x"
+WORKLOAD = f"{TUNING}/workload"
+SYSTEM = "how-to/system-optimization/mi300x"
+FRAMEWORKS = "how-to/llm-fine-tuning-optimization/llm-inference-frameworks"
+GUIDES = {"0.6.4": GUIDE, "0.11.1": f"{GUIDE}-0.11.1", "0.32.0": f"{GUIDE}-0.32.0"}
+# AMD's pages link to these.
+LABELS = {
+    GUIDE: [
+        f"vllm-benchmark-{end}"
+        for end in "unified-docker vllm get-started mad standalone standalone-options "
+        "run-benchmark".split()
+    ],
+    WORKLOAD: ["mi300x-vllm-optimization", "mi300x-profiling-tools"],
+    SYSTEM: ["mi300x-disable-numa"],
+    FRAMEWORKS: ["fine-tuning-llms-vllm", "fine-tuning-llms-tgi"],
+}
+
+
+def data(name):
+    return yaml.safe_load((DOCS / f"data/vllm/{name}.yaml").read_text())
+
+
+def article(site, page):
+    return (site / f"{page}.html").read_text().split("<article")[1].split("</article>")[0]
+
+
+def links(site, page):
+    """The pages that a page's own text links to, in order."""
+    targets = re.findall(r'href="([^":#]+)\.html', article(site, page))
+    folder = (site / page).parent
+    return [(folder / target).resolve().relative_to(site).as_posix() for target in targets]
+
+
+@pytest.mark.parametrize("page", LABELS)
+def test_amds_labels_lead_to_their_places(site, page):
+    inventory = InventoryFile.loads((site / "objects.inv").read_bytes(), uri="")
+    for label in LABELS[page]:
+        assert inventory["std:label", label].uri == f"{page}.html#{label}"
+        assert f'id="{label}"' in article(site, page)
+
+
+def test_the_tuning_section_lists_validation_then_system_then_workload(site):
+    order = [GUIDE, f"{TUNING}/system", WORKLOAD]
+    assert [page for page in links(site, f"{TUNING}/index") if page in order] == order
+    contents = yaml.safe_load((DOCS / "sphinx/_toc.yml.in").read_text())
+    (section,) = (
+        entry
+        for part in contents["subtrees"]
+        for entry in part["entries"]
+        if entry.get("file") == f"{TUNING}/index"
+    )
+    assert [entry["file"] for entry in section["entries"]] == order
+    assert f"{TUNING}/index" in links(site, "index")
+
+
+def test_the_guides_link_to_each_other_and_to_the_tuning_pages(site):
+    for guide in GUIDES.values():
+        assert {*GUIDES.values(), WORKLOAD, SYSTEM} - {guide} <= set(links(site, guide))
+    assert links(site, WORKLOAD).count(GUIDE) == 2
+    assert GUIDE in links(site, FRAMEWORKS)
+
+
+def test_the_guide_is_under_100_kb(site):
+    assert (site / f"{GUIDE}.html").stat().st_size < 100_000
+
+
+def test_the_home_page_sends_readers_to_the_newest_release(site):
+    assert links(site, "index")[0] == GUIDES[data("releases")["releases"][0]["vLLM"]]
+
+
+def test_the_reference_figures_are_amds_published_ones():
+    published = data("published")
+    release = data("0.11.1")
+    rows = {
+        (row["model"], row["lengths"], row["prompts"]): row["tokens_per_second"]
+        for row in published["throughput"]
+        if row["vLLM"] == release["image"]["components"]["vLLM"]
+    }
+    models = [model for model in release["models"] if "published" in model]
+    assert len(models) == 2
+    for model in models:
+        load = model["published"]
+        key = (model["name"].split()[2], f"{load['input']} / {load['output']}", load["prompts"])
+        assert load["figures"] == {"tokens_per_second": rows[key]}
+
+
+def test_every_benchmark_says_which_direction_is_better():
+    for scenario in load_plan(DOCS).scenarios:
+        if scenario.page in GUIDES.values():
+            metrics = [step.metrics for step in scenario.steps if step.metrics]
+            assert metrics, scenario.id
+            assert all(one.higher or one.lower for one in metrics), scenario.id
+
+
+def test_nothing_is_verified_without_a_record(site):
+    if any((DOCS / "results").glob("*.json")):
+        pytest.skip("this checkout has fetched records")
+    for page in ("status", *GUIDES.values()):
+        assert "not yet run on hardware" in article(site, page).lower()
+        assert "Verified on" not in article(site, page)

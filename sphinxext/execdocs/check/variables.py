@@ -18,6 +18,7 @@ _AMBIENT = re.compile(
     r"|(HOST|OS|MACH)TYPE|RANDOM|SECONDS|EPOCH\w+|LINENO|IFS|PS\d|REPLY|OPT(ARG|IND)|PIPESTATUS"
     r"|FUNCNAME|SHLVL|COLUMNS|LINES|BASH\w*|DISPLAY|EDITOR|TMPDIR|XDG_\w+|SSH_\w+|SUDO_\w+"
     r"|(LD_LIBRARY_|PYTHON)PATH|(?i:(https?|no|all)_proxy)|(SLURM|GITHUB|RUNNER|PBS)_\w+"
+    r"|(LOCAL_)?RANK|WORLD_SIZE|MASTER_(ADDR|PORT)"
 )
 # Files that are often sourced, and what they set. Any other may set anything.
 _SOURCED = {
@@ -68,7 +69,7 @@ class Variables:
     def _assign(self, script: Script, node: Node) -> None:
         values = self._shells[-1].values
         match node.type:
-            case "variable_assignment" if not _is_prefix(node):
+            case "variable_assignment" if not _is_prefix(node) or node.children[-1].type == "=":
                 name, value = re.match(r"\w*", script.text(node)), node.child_by_field_name("value")
                 literal = self.expand(script.value(value)) if value else ""
                 values[name[0] if name else ""] = literal if len(literal) < 500 else None

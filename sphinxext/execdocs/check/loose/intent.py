@@ -15,12 +15,18 @@ from ..shell.script import UNKNOWN
 from ..static import block_of
 
 _ASKS_TO_FILL_IN = re.compile(r"\b(replac|substitut|placeholders\b|fill in)", re.IGNORECASE)
+_TO_CHANGE = re.compile(r"# .*\b(replace|change|modify)\b", re.IGNORECASE)
+_MESSAGE = re.compile(r"Error: |( [a-z]+){7}")
 _SYNOPSIS = re.compile(r"[\[.…]|<-|/path/to/")
 _COMMAND = re.compile(r"\w+=|[a-z/$][\w./${}-]*( [\w./:=-]+){0,3} (--?[A-Za-z]|\| \w|\\$)")
-_EXCERPT = re.compile(r"--?\w|\+*\w+(\.\w+)+=|\+\w+=")
-_DOCKERFILE = re.compile(r"^(FROM|RUN) \S", re.MULTILINE)
+_EXCERPT = re.compile(r"--?\w|\||\+*\w+(\.\w+)+=|\+\w+=")
+# A Dockerfile, Python, a makefile or a debugger.
+_OTHER_LANGUAGE = re.compile(
+    r"^((FROM|RUN) \S|from \S+ import |import [\w.]+$|\w+ = [\w.]*[\[({]|.*\$\(shell |\(.db\) )",
+    re.MULTILINE,
+)
 _PYTHON = re.compile(
-    r"^[\s>]*((import|from|def|class|for|if|with|print|while)\b|[\w.]+( = |\())", re.MULTILINE
+    r"^[\s>]*((import|from|def|class|for|if|with|print|while)\b|[\w.]+(\s=\s|\())", re.MULTILINE
 )
 
 
@@ -40,9 +46,9 @@ class Intent:
             case "placeholder":
                 return bool(_SYNOPSIS.match(subject)) or self._explains_placeholders
             case "unset-variable" if subject:
-                # Capitals are the custom for a value that the reader brings.
-                named = re.search(rf"\b{subject}\b", self._prose)
-                return bool(named) or (subject.isupper() and self._speaks_of(subject))
+                return self._leaves_to_the_reader(subject, step.code)
+            case "missing-continuation" | "dangling-continuation":
+                return bool(re.search(r"^[\s#]*(\.\.\.|…)", step.code, re.MULTILINE))
             case "prompt":
                 return block.output_lines > 1 or (subject == "$" and self._prompts_are_its_style)
             case "shell-syntax":
@@ -50,12 +56,24 @@ class Intent:
                 return block.output_lines > 0 and "unexpected token" not in fault.message
         return False
 
+    def _leaves_to_the_reader(self, variable: str, code: str) -> bool:
+        if re.search(rf"\b{variable}\b", self._prose) or _TO_CHANGE.search(code):
+            return True
+        # Capitals are the custom for a value that the reader brings.
+        brought = set(re.findall(r"\$\{?([A-Z]\w+)", code)) - set(re.findall(r"(\w+)=", code))
+        passed_on = re.search(rf"""(-e|--env)[ ="']+{variable}=""", code)
+        return variable.isupper() and bool(
+            passed_on or len(brought) > 2 or self._speaks_of(variable)
+        )
+
     def _subjects(self, rule: str) -> list[str]:
         return [f.subject for block in self._blocks for f in block.faults if f.rule == rule]
 
     @cached_property
     def _explains_placeholders(self) -> bool:
-        return any(map(self._speaks_of, self._subjects("placeholder")))
+        """Or has so many that they are plainly its way of writing."""
+        placeholders = self._subjects("placeholder")
+        return len(placeholders) > 2 or any(map(self._speaks_of, placeholders))
 
     @cached_property
     def _prompts_are_its_style(self) -> bool:
@@ -86,11 +104,11 @@ def _is_listing(code: str, block: Block) -> bool:
     starts = [line for line in starts if not line.startswith(("#", UNKNOWN))]
     if not starts:
         return block.output_lines > 0
-    if _EXCERPT.match(starts[0]) or _DOCKERFILE.search(code):
+    if _EXCERPT.match(starts[0]) or _OTHER_LANGUAGE.search(code):
         return True
     commands = sum(is_program(line.split()[0]) or bool(_COMMAND.match(line)) for line in starts)
     if not block.output_lines:
-        return not commands and len(starts) > 2
+        return not commands and (len(starts) > 2 or bool(_MESSAGE.search(code)))
     starts_with_command = code.lstrip().startswith(starts[0]) and (
         is_program(starts[0].split()[0])
         or _COMMAND.match(starts[0])
@@ -101,13 +119,16 @@ def _is_listing(code: str, block: Block) -> bool:
 
 def _is_python_sketch(code: str, fault: Fault) -> bool:
     """Whether the block is a signature, an excerpt or an outline, or not meant as Python."""
-    if "U+" in fault.message and "…" not in code:
-        return not _PYTHON.search(code)
-    lines = code.split("\n")
-    bodiless = "indented block" in fault.message and fault.offset >= len(lines) - 2
+    if "U+" in fault.message:  # What a word processor puts in is a slip; mathematics is not.
+        return not (_PYTHON.search(code) and re.search(r"U\+(00A0|20[01])", fault.message))
+    bare = re.sub("#.*", "", code).rstrip()
+    bodiless = "indented block" in fault.message and fault.offset >= bare.count("\n")
     return bool(
-        (bodiless and lines[-1].partition("#")[0].rstrip().endswith(":"))
+        (bodiless and bare.endswith(":"))
         or not _PYTHON.search(code)
         or code[0].isspace()
-        or re.search(r"\.\.\.|…|<[A-Za-z][\w ./-]*>|^\s*([!%]\w|\.\.$)", code, re.MULTILINE)
+        or re.match(r"\s*(except|finally|else|elif)\b.*:$", code.split("\n")[fault.offset])
+        or re.search(
+            r"\.\.\.|…|<[A-Za-z][\w ./-]*>|\{your |= *#|^\s*([!%]\w|\.+$)", code, re.MULTILINE
+        )
     )

@@ -136,16 +136,18 @@ def is_arithmetic(node: Node) -> bool:
 
 def shorten(text: str) -> str:
     """The text as a message can quote it: one printable line, cut short."""
-    line = "".join(char if char.isprintable() else " " for char in text.strip()[:61])
+    line = "".join(
+        char if char.isprintable() else " " for char in text.strip().replace(UNKNOWN, "…")[:61]
+    )
     return line if len(line) <= 60 else line[:57] + "..."
 
 
 def _for_the_grammar(code: str) -> str:
     """ASCII of the same length and structure. `%` stands for any plain part of a word."""
     code = re.sub(r"[^\t\n -~]", "%", code)
-    # The grammar wrongly cuts a word in two at these, as in `$a/$b/c` and `$a\\ b`.
+    # The grammar wrongly cuts a word in two at these, as in `$a/$b/c`, and at a backslash.
     code = re.sub(r"(\$\w+)[/.,+*~-]", r"\1%", code)
-    return re.sub(r"(?<=[^\s\\])\\ (?=[^\s#])", "%%", code) + "\n"
+    return re.sub(r"(?<=[^\s\\])\\[ \n](?=[^\s#])(?!--)", "%%", code) + "\n"
 
 
 def _unclosed(node: Node) -> bool:

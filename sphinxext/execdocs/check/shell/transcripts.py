@@ -41,7 +41,9 @@ def mend_prompts(script: Script) -> tuple[str, list[Fault]]:
     """The code as a `console` block would have it, and a fault if it holds prompts."""
     lines, faults = list(script.lines), []
     for row in script.first_rows:
-        if match := _PROMPT.match(lines[row]):
+        match = _PROMPT.match(lines[row])
+        # Logs have lines that start with `>` too, but seldom at the top.
+        if match and (row == script.first_rows[0] or faults or match[0].lstrip()[0] != ">"):
             lines[row] = "$ " + ("" if ">>>" in match[0] else lines[row][match.end() :])
             message = (
                 f"the prompt `{shorten(match[0])}` would be pasted with the command; "
@@ -74,6 +76,10 @@ def _is_output(script: Script, row: int) -> bool:
         return False
     if row and re.search(r"(\||&&)\s*$", script.lines[row - 1]):
         return False
+    if line == "[" or (
+        line == "{" and re.match(r'\s*".*":', "".join(script.lines[row + 1 : row + 2]))
+    ):
+        return True
     if _OUTPUT.match(line):
         return not line.endswith(" \\")
     return row > 0 and _answers(script.lines[row - 1].split(), line)

@@ -20,6 +20,7 @@ def faults(tmp_path, text):
     ("text", "line", "message"),
     [
         ("command: acme\n", 1, "`source` is required"),
+        ("- command: acme\n", 1, "starts with one of"),
         ("comand: acme\n", 1, "did you mean `command`?"),
         ("command:\nsource: x\n", 1, "`command` needs a value"),
         ("command: ../acme\nsource: x\n", 1, "write it like `acme`"),

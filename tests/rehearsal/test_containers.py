@@ -119,6 +119,15 @@ def test_a_server_image_is_reached_only_through_a_published_port(theatre):
     assert theatre.output(code) == ["up", "7", "up", "listening on 80", "fast", "{}{}", "server"]
 
 
+def test_going_back_into_a_container(theatre):
+    code = """
+    echo 'echo kept >note' | docker run -it --name box acme/app
+    echo 'cat note' | docker start -ai box
+    docker start box; echo 'cat note' | docker attach box; docker kill box
+    """
+    assert theatre.output(code) == ["kept", "box", "kept", "box"]
+
+
 def test_a_stand_in_is_chosen_by_image(bare):
     code = "version; docker run acme/app:new version; docker run docker.io/acme/app:old1 version"
     assert bare.output(code) == ["default", "default", "old"]

@@ -70,6 +70,10 @@ def test_a_wrapper_runs_its_words_and_stops_if_they_fail(bare):
     assert not (bare.work / "traces").exists()
 
 
+def test_a_refusal_says_where_the_stand_in_is(bare):
+    assert "standins/all.yaml:2)" in bare.error("acme bench --fast")
+
+
 def test_help_needs_no_subcommand(bare):
     assert "  bench" in bare.output("acme --help")
 

@@ -37,6 +37,14 @@ def test_a_program_in_a_repository_runs_however_it_is_started(theatre):
     assert theatre.output(code) == ["ran 1", "ran 2", "ran 3", "ran 4 5"]
 
 
+def test_fetching_one_commit(bare):
+    code = """
+    git init; git remote add origin https://example.org/acme/bench
+    git fetch --depth 1 origin 6e757ae; git checkout FETCH_HEAD; cat README.md
+    """
+    assert bare.output(code) == ["old"]
+
+
 def test_an_undescribed_repository_is_empty_and_says_so(bare):
     result = bare.run("git clone https://example.org/a/b.git; cd b; git checkout v1; ls")
     assert (result.returncode, result.stdout) == (0, "")

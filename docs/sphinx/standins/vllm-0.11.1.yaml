@@ -1,5 +1,5 @@
 # Drafted with `execdocs standin draft`. The types and defaults are those of vLLM's own parser.
-# The result files are empty, so that nothing here looks like a measurement.
+# The result files hold real keys and no figures, so that nothing here looks like a measurement.
 command: vllm
 images: ["rocm/vllm:*vllm_0.11.1_*"]
 source: the vLLM 0.11.1 wheel on PyPI, `vllm COMMAND --help=all`
@@ -237,7 +237,10 @@ commands:
         does:
           - *gpu
           - {needs: env=VLLM_TORCH_PROFILER_DIR, if: profile}
-          - {writes: "${output_json}", text: "{}", if: output_json, unless: profile}
+          - writes: ${output_json}
+            text: '{"avg_latency": null}'
+            if: output_json
+            unless: profile
         options:
           <<: *engine
           --batch-size: int
@@ -253,7 +256,9 @@ commands:
       throughput:
         does:
           - *gpu
-          - {writes: "${output_json}", text: "{}", if: output_json}
+          - writes: ${output_json}
+            text: '{"elapsed_time": null, "requests_per_second": null, "tokens_per_second": null}'
+            if: output_json
         options:
           <<: *engine
           --async-engine: switch
@@ -288,8 +293,12 @@ commands:
           - if: save_result
             then:
               - makes: ${result_dir}
-              - {writes: "${result_filename}", text: "{}", if: result_filename=/*}
-              - {writes: "${result_dir}/${result_filename}", text: "{}", unless: result_filename=/*}
+              - writes: ${result_filename}
+                text: &serving '{"output_throughput": null, "total_token_throughput": null}'
+                if: result_filename=/*
+              - writes: ${result_dir}/${result_filename}
+                text: *serving
+                unless: result_filename=/*
         options:
           --append-result: switch
           --backend: [vllm, openai, openai-chat, openai-audio, openai-embeddings, openai-embeddings-chat, openai-embeddings-clip, openai-embeddings-vlm2vec, infinity-embeddings, infinity-embeddings-clip, vllm-rerank]

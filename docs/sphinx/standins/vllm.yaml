@@ -1,5 +1,5 @@
 # Drafted with `execdocs standin draft`. The types and defaults are those of vLLM's own parser.
-# The result files are empty, so that nothing here looks like a measurement.
+# The result files hold real keys and no figures, so that nothing here looks like a measurement.
 command: vllm
 source: the vLLM 0.32.0 wheel on PyPI, `vllm COMMAND --help=all`
 help: --help=all
@@ -351,7 +351,10 @@ commands:
       latency:
         does:
           - *gpu
-          - {writes: "${output_json}", text: "{}", if: output_json, unless: profile}
+          - writes: ${output_json}
+            text: '{"avg_latency": null}'
+            if: output_json
+            unless: profile
         options:
           <<: *engine
           --batch-size: int
@@ -367,7 +370,9 @@ commands:
       throughput:
         does:
           - *gpu
-          - {writes: "${output_json}", text: "{}", if: output_json}
+          - writes: ${output_json}
+            text: '{"elapsed_time": null, "requests_per_second": null, "tokens_per_second": null}'
+            if: output_json
         options:
           <<: *engine
           --asr-max-audio-len-sec: number
@@ -418,8 +423,12 @@ commands:
           - if: save_result
             then:
               - makes: ${result_dir}
-              - {writes: "${result_filename}", text: "{}", if: result_filename=/*}
-              - {writes: "${result_dir}/${result_filename}", text: "{}", unless: result_filename=/*}
+              - writes: ${result_filename}
+                text: &serving '{"output_throughput": null, "total_token_throughput": null}'
+                if: result_filename=/*
+              - writes: ${result_dir}/${result_filename}
+                text: *serving
+                unless: result_filename=/*
         options:
           --append-result: switch
           --backend: [vllm, openai, openai-chat, openai-responses, openai-audio, openai-embeddings, openai-embeddings-chat, openai-embeddings-clip, openai-embeddings-vlm2vec, infinity-embeddings, infinity-embeddings-clip, vllm-pooling, vllm-rerank]

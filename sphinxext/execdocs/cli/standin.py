@@ -69,16 +69,17 @@ def _draft(arguments: argparse.Namespace) -> int:
 def _diff(arguments: argparse.Namespace) -> int:
     standins = [each for path in arguments.paths for each in read_standins(path)]
     findings: list[Finding] = []
-    compared = 0
+    compared = drifted = 0
     for name, standin in _applicable(standins, arguments.image).items():
         if shutil.which(name):
-            findings += drift(standin, complete=arguments.complete)
-            compared += 1
+            found = drift(standin, complete=arguments.complete)
+            findings += found
+            compared, drifted = compared + 1, drifted + bool(found)
         else:
             print(f"not compared: `{name}` is not a program on PATH", file=sys.stderr)
     for finding in sorted(set(findings)):
         print(finding)
-    print(f"{compared} compared, {len(set(findings))} differences", file=sys.stderr)
+    print(f"{compared} compared, {drifted} drifted")
     return FINDINGS if findings else CLEAN if compared else COULD_NOT_RUN
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..plan import Finding, InputError
+from ..plan import Finding, InputError, display_path
 from .commands import COMMAND_KEYS, Data, read_command
 from .reader import Node, Reader
 from .runtime.git import address
@@ -76,7 +76,7 @@ class _Standin:
 
     def read(self, node: Node) -> Data:
         reader = self._reader
-        keys = [key for key, _ in reader.pairs(node)]
+        keys = [key for key, _ in reader.pairs(node)] if isinstance(node.value, dict) else []
         named = next((key for key in keys if key.value in _KINDS), keys[0] if keys else node)
         kind = reader.one_of(named, _KINDS, "a kind of stand-in") if keys else ""
         if not kind:
@@ -91,7 +91,7 @@ class _Standin:
         standin = {"kind": kind, "path": str(reader.path), "line": node.line}
         standin |= {key: self._field(kind, key, value) for key, value in fields.items()}
         if kind == "command":
-            standin |= read_command(reader, fields)
+            standin |= self._command(fields, node)
             if reader.path.parent == PACKAGED and _has_module(reader.path.stem):
                 standin["module"] = reader.path.stem
         elif kind == "repository":
@@ -99,6 +99,10 @@ class _Standin:
         elif kind == "host":
             standin.setdefault("files", {})
         return standin | {"programs": self._programs}
+
+    def _command(self, fields: dict[str, Node], node: Node) -> Data:
+        place = f"{display_path(self._reader.path)}:{node.line}"
+        return read_command(self._reader, fields) | {"place": place}
 
     def _field(self, kind: str, key: str, node: Node) -> Any:
         reader = self._reader
@@ -132,7 +136,7 @@ class _Standin:
             if problem := _path_problem(name, absolute, plain):
                 self._reader.fault(key, f"`{name}` {problem}")
             if isinstance(value.value, dict):
-                program = read_command(self._reader, self._reader.fields(value, COMMAND_KEYS))
+                program = self._command(self._reader.fields(value, COMMAND_KEYS), key)
                 files[name] = program | {"file": PurePosixPath(name).name}
                 self._programs.append(files[name])
             else:

@@ -6,6 +6,7 @@ from ..plan import Finding
 from ..plan.findings import did_you_mean
 from .helptext import Data, Help, ask_for_help, parse_help
 
+_HELP = {"-h", "--help"}
 Differences = Iterator[tuple[int, str]]  # the stand-in's line, or 0, and a message
 
 
@@ -53,12 +54,12 @@ def _options(options: list[Data], found: Help, command: str, complete: bool) -> 
             if name in real:
                 problems = _values(option, real[name], complete)
                 yield from ((option["line"], f"`{command} {name}` {each}") for each in problems)
-            elif not option.get("hidden") and name not in {"-h", "--help"}:
+            elif not option.get("hidden") and name not in _HELP:
                 yield (
                     option["line"],
                     f"`{command}` has no option `{name}`{did_you_mean(name, real)}",
                 )
-    described = {name for option in options for name in option["names"]}
+    described = _HELP | {name for option in options for name in option["names"]}
     for name in real if complete else ():
         if name not in described:
             yield 0, f"the stand-in lacks `{command} {name}`"

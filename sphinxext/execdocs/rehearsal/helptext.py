@@ -13,7 +13,7 @@ _NAME = r"--?(?:\[no-\])?[A-Za-z0-9#?:][\w.+#-]*"
 _OPTION_LINE = re.compile(rf"( {{1,8}}|\t)({_NAME}(?:[ ,=\[].*)?)")
 _COMMAND_LINE = re.compile(r" {2,6}([a-z][\w-]*)\*?(?:(?: {2,}| - |\t).*)?")
 # What may follow a name in one column: <file>, {a,b}, [a, b], NAME, =NAME, or cobra's type.
-_VALUE = r"(?:[ =]?(?:<[^>]*>|\{[^}]*\}|\[(?:[^\[\]]|\[[^\]]*\])*\]|\.\.\.)|[ =][^\s,\[-][^\s,]*)"
+_VALUE = r"(?:[ =]?(?:<[^>]*>|\{[^}]*\}|\[(?:[^\[\]]|\[[^\]]*\])*\]|\.\.\.)|[ =][^\s,/\[-][^\s,]*)"
 _SPELLING = re.compile(rf"({_NAME})((?:{_VALUE})?(?: ?\[[^\]]*\]| \.\.\.)?)(?:,\s*| / |\s+|$)")
 _COBRA = re.compile(r"^ +(-\w, )?--[\w-]+ (strings?|list|int)  |^Flags:|^Aliases:", re.MULTILINE)
 _INTEGER = r"u?int\d*|INTEGER|INT"

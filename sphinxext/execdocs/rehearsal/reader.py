@@ -5,10 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..data.reader import _parse
+from ..data.reader import read_documents
 from ..plan import Finding
 from ..plan.findings import did_you_mean
-from ..plan.text import read_text
 
 
 class Node(NamedTuple):
@@ -24,14 +23,9 @@ class Reader:
         self.findings: list[Finding] = []
 
     def documents(self) -> list[Node]:
-        nodes, above = [], ""
-        for text in re.split(r"(?m)^---(?!\S)", read_text(self.path)):
-            if re.search(r"(?m)^\s*[^\s#]", text):
-                value, findings = _parse(above + text, str(self.path))
-                self.findings += findings
-                nodes.append(_node(value, 1))
-            above += "\n" * text.count("\n")
-        return nodes
+        values, findings = read_documents(self.path)
+        self.findings += findings
+        return self.items(Node(values, 1))
 
     def fault(self, node: Node, message: str, rule: str = "bad-standin") -> None:
         self.findings.append(Finding(str(self.path), node.line, rule, message))

@@ -85,6 +85,7 @@ def _make_environment(folder: Path) -> None:
         f"import sys; sys.path.append({str(folder / 'library')!r}); "
         f"from {runtime.NAME}.modules import divert; divert({str(folder / 'launchers')!r})",
         *(f"import site; site.addsitedir({path!r})" for path in sites),
+        *(path for path in os.environ.get("PYTHONPATH", "").split(":") if path.startswith("/")),
         str(Path(__file__).parents[3]),
     ]
     (folder / SITE_PACKAGES).mkdir(parents=True)

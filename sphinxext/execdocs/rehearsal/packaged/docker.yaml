@@ -147,6 +147,9 @@ commands:
       -u --user: text
       -w --workdir: {pattern: '/.*'}
     arguments: {container: text, command: {type: rest, required: true}}
+  attach: &attach
+    options: {--detach-keys: text, --no-stdin: switch, --sig-proxy: switch}
+    arguments: {container: text}
   ps: &ps
     options:
       -a --all: switch
@@ -308,6 +311,7 @@ commands:
       create: *create
       run: *run
       exec: *exec
+      attach: *attach
       logs: *logs
       start: *start
       stop: *stop

@@ -177,6 +177,10 @@ commands:
   config:
     options: {--global: switch, --system: switch, --local: switch, --add: switch}
     arguments: {name: {pattern: '.+\..+'}, value: {required: false}}
+  remote:
+    commands:
+      add:
+        arguments: {name: text, url: text}
   submodule:
     commands:
       init:

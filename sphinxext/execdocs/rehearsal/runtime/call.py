@@ -23,7 +23,7 @@ def main() -> None:
         world = World(os.environ[STAGE], os.environ.get(CONTAINER))
         spec = _choose(world, key, words)
         name = spec.get("file", key)
-        _run(name, spec, Call(world, spec, words))
+        _run(name, spec, _accept(world, spec, words))
         sys.stdout.flush()
     except Refused as refusal:
         print(f"{name}: {refusal}", file=sys.stderr)
@@ -46,6 +46,16 @@ def _choose(world: World, key: str, words: list[str]) -> Data:
     if os.path.exists(utility):
         become([utility, *words], os.environ)
     raise Refused(NOT_FOUND, 127)
+
+
+def _accept(world: World, spec: Data, words: list[str]) -> Call:
+    try:
+        return Call(world, spec, words)
+    except Refused as refusal:
+        # The stand-in may be the one that is wrong.
+        raise Refused(
+            f"{refusal}\n(says the stand-in at {spec['place']})", refusal.status
+        ) from None
 
 
 def _run(name: str, spec: Data, call: Call) -> None:

@@ -49,7 +49,7 @@ def _exec(call: Call) -> None:
     if not is_running(record):
         raise Refused(f"container {record['name']} is not running")
     env, workdir = record["env"] | variables(call), call.get("workdir") or record["workdir"]
-    command = containers.prepare(world, record, call.all("command"), env, workdir)
+    command = containers.prepare(world, record, call.all("command") or ["bash"], env, workdir)
     if not call.get("detach"):
         _attach(call, record)
         sys.exit(spawn(*command))
@@ -59,7 +59,7 @@ def _exec(call: Call) -> None:
 
 def _attach(call: Call, record: Data) -> None:
     """Leave standard input unread for the container, or with no `-i` take it away."""
-    if not call.get("interactive"):
+    if not call.get("interactive") and "attach" not in call.verbs:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     elif not call.world.mounts:
         save(f"{call.world.state}/entered", record["id"])
@@ -88,6 +88,8 @@ def _manage(call: Call, verb: str, name: str) -> None:
         containers.remove(record)
     if verb in {"start", "restart"} and not is_running(record):
         attached = call.get("attach") or call.get("interactive")
+        if attached:
+            _attach(call, record)
         supervisor = os.getpid()
         status = containers.start(call.world, record, detach=not attached)
         if attached or os.getpid() != supervisor:
@@ -187,6 +189,7 @@ _WHOLE = {
     "run": _run,
     "create": lambda call: print(create(call)["id"]),
     "exec": _exec,
+    "attach": _exec,  # a new shell stands in for the container's own
     "logs": _logs,
     "inspect": _inspect,
     "cp": _copy,

@@ -32,32 +32,45 @@ def main(call: Call) -> None:
         _clone(call)
     elif verb == "init":
         _start(world.to_write(call.get("folder") or "."), {})
-    elif verb not in {"", "config", "lfs", "version"}:
+    elif verb not in {"", "config", "lfs"}:
         top = _top()
         clone = load(f"{top}/{_RECORD}")
         if verb in {"checkout", "switch", "reset"}:
             _checkout(call, top, clone)
+        elif call.verbs == ["remote", "add"]:
+            save(f"{top}/{_RECORD}", clone | {"revisions": _revisions(world, call.get("url"))})
+        elif verb == "fetch" and call.all("words")[1:]:
+            source, _, name = call.get("words").partition(":")
+            files = _find(clone["revisions"], source)
+            if clone["revisions"] and name:
+                clone["revisions"][name] = files
+            save(f"{top}/{_RECORD}", clone | {"fetched": source})
         elif verb == "rev-parse":
             print(top if call.get("show_toplevel") else clone["revision"])
 
 
 def _clone(call: Call) -> None:
     url = call.get("repository")
-    if not address(url):
-        raise Refused(f"repository '{url}' does not exist", _FATAL)
+    revisions = _revisions(call.world, url)
     name = call.get("folder") or re.split("[/:]", url.rstrip("/"))[-1].removesuffix(".git")
     folder = call.world.to_write(name)
     if os.path.exists(folder) and os.listdir(folder):
         raise Refused(f"destination path '{name}' already exists and is not empty", _FATAL)
-    described = call.world.standins("@repository")
+    wanted = call.get("branch") or next(iter(revisions), "HEAD")
+    _find(revisions, wanted)
+    _move(call.world, folder, _start(folder, revisions), wanted)
+
+
+def _revisions(world: World, url: str) -> Data:
+    if not address(url):
+        raise Refused(f"repository '{url}' does not exist", _FATAL)
+    described = world.standins("@repository")
     revisions: Data = next(
         (each["revisions"] for each in described if each["at"] == address(url)), {}
     )
     if not revisions:
         note(f"{url} is cloned as an empty folder. To give it files, {HOW_TO_ADD}.")
-    wanted = call.get("branch") or call.get("revision") or next(iter(revisions), "HEAD")
-    _find(revisions, wanted)
-    _move(call.world, folder, _start(folder, revisions), wanted)
+    return revisions
 
 
 def _start(folder: str, revisions: Data) -> Data:
@@ -78,12 +91,14 @@ def _top() -> str:
 
 def _checkout(call: Call, top: str, clone: Data) -> None:
     wanted = next(iter(call.all("revision")), "HEAD")
+    if wanted == "FETCH_HEAD":
+        wanted = clone.get("fetched", "HEAD")
     if branch := call.get("b") or call.get("B") or call.get("create"):
         files = clone["files"] if wanted == "HEAD" else _find(clone["revisions"], wanted)
         if clone["revisions"]:
             clone["revisions"][branch] = files
         wanted = branch
-    if wanted not in {"HEAD", "FETCH_HEAD"} and not os.path.exists(wanted):
+    if wanted != "HEAD" and not os.path.exists(wanted):
         _move(call.world, top, clone, wanted)
 
 

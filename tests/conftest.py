@@ -1,6 +1,9 @@
+import tempfile
+
 import pytest
 from hypothesis import settings
 
+from tests.engine import Engine
 from tests.support import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -19,3 +22,20 @@ def private_state(tmp_path_factory):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def podman(tmp_path_factory):
+    # podman refuses a long path for this folder.
+    with tempfile.TemporaryDirectory() as run_folder:
+        engine = Engine(tmp_path_factory.mktemp("podman"), run_folder)
+        yield engine
+        engine("rm", "--all", "--force", "--time=0")
+
+
+@pytest.fixture
+def engine(podman, monkeypatch):
+    """The test engine, in force for this process and those that it starts."""
+    for name, value in podman.env.items():
+        monkeypatch.setenv(name, value)
+    return podman

@@ -9,15 +9,31 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..syntax.docker import ENGINES
-from .isolation import ENGINE_LOG, LABEL
+from .isolation import CONTAINER_LOG, LABEL
 
 _PACKAGE_PARENT = str(Path(__file__).parents[3])
 _START_SHIM = (
     f"import sys; sys.path.append({_PACKAGE_PARENT!r}); from {__package__}.shim import main; main()"
 )
 _ENGINE_TIMEOUT = 120
+
+
+class Container(NamedTuple):
+    engine: tuple[str, ...]
+    name: str
+    image: str
+
+
+def made(control: Path) -> list[Container]:
+    """What the run has asked an engine to create, oldest first."""
+    try:
+        entries = map(json.loads, (control / CONTAINER_LOG).read_text().splitlines())
+        return [Container(tuple(engine), name, image) for engine, name, image in entries]
+    except (OSError, ValueError):
+        return []
 
 
 def install_shim(control: Path, env: dict[str, str], **settings: object) -> str:
@@ -52,7 +68,7 @@ def signal_inside(engine: Sequence[str], container: str, *arguments: object) -> 
 def remove_containers(control: Path, run_id: str, grace: float) -> list[str]:
     """Stop and remove what carries this run's label. Returns what went wrong."""
     problems = []
-    for engine in _engines_used(control):
+    for engine in {container.engine for container in made(control)}:
         listing = ("ps", "--all", "--quiet", f"--filter=label={LABEL}={run_id}")
         found = _call(engine, *listing)
         if found:
@@ -63,33 +79,21 @@ def remove_containers(control: Path, run_id: str, grace: float) -> list[str]:
     return problems
 
 
-def any_running(control: Path, run_id: str) -> bool:
-    listing = ("ps", "--quiet", f"--filter=label={LABEL}={run_id}")
-    return any(_call(engine, *listing) for engine in _engines_used(control))
+def is_running(container: Container) -> bool:
+    state = _call(container.engine, "inspect", "--format={{.State.Running}}", container.name)
+    return state == "true"
 
 
-def last_words(control: Path, run_id: str) -> str:
-    """The end of the log of this run's newest container."""
-    for engine in _engines_used(control):
-        if found := _call(engine, "ps", "--all", "--quiet", f"--filter=label={LABEL}={run_id}"):
-            return _call(engine, "logs", "--tail=25", found.split()[0], stderr=subprocess.STDOUT)
-    return ""
+def last_words(container: Container) -> str:
+    return _call(container.engine, "logs", "--tail=25", container.name, stderr=subprocess.STDOUT)
 
 
 def empty_as_root(control: Path, folder: Path) -> None:
     """What a container's root wrote to a mounted folder, only a container may remove."""
-    for engine, image in _engines_used(control).items():
+    for engine, image in {each.engine: each.image for each in made(control)}.items():
         options = ("--rm", "--pull=never", "--network=none", "--user=0", "--entrypoint=sh")
         script = "cd /leftovers && rm -rf -- * .[!.]* ..?*"
         _call(engine, "run", *options, f"--volume={folder}:/leftovers", image, "-c", script)
-
-
-def _engines_used(control: Path) -> dict[tuple[str, ...], str]:
-    try:
-        entries = map(json.loads, (control / ENGINE_LOG).read_text().splitlines())
-        return {tuple(engine): image for engine, image in entries}
-    except (OSError, ValueError):
-        return {}
 
 
 def _call(engine: Sequence[str], *arguments: str, stderr: int = subprocess.DEVNULL) -> str:

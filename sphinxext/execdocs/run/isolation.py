@@ -8,7 +8,7 @@ from pathlib import Path
 from ..syntax.docker import Launch, Option, parse_launch
 
 LABEL = "execdocs.run"
-ENGINE_LOG = "engines"  # in the control folder: [engine, image] for each container made
+CONTAINER_LOG = "containers"  # in the control folder: a line of [engine, name, image] for each
 _DESTRUCTIVE = {"kill", "pause", "rename", "restart", "rm", "stop", "update"}
 _NAMING = {"attach", "commit", "cp", "diff", "export", "inspect", "logs", "network", "port"}
 _NAMING |= {"start", "stats", "top", "unpause", "wait"}
@@ -57,8 +57,8 @@ class Isolation:
         name = (launch.values("--name") or [f"execdocs-{os.urandom(3).hex()}"])[-1]
         if _is_name(name):
             (self._control / f"name-{name}").touch()
-        with (self._control / ENGINE_LOG).open("a") as log:
-            print(json.dumps([engine, launch.target]), file=log)
+        with (self._control / CONTAINER_LOG).open("a") as log:
+            print(json.dumps([engine, name + self._suffix, launch.target]), file=log)
         options = [Option("--name", name + self._suffix), Option("--label", self._label)]
         networks = launch.values("--network", "--net")
         if networks and not re.match(

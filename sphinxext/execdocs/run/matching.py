@@ -5,13 +5,19 @@ import re
 
 WILDCARD = "..."
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
+# At a prompt, bash numbers no lines. Here it would count the runner's.
+_BASH_LINE = re.compile(r"bash: (?:eval: )?line \d+: ")
 _LONGEST_LINE = 1024**2
 
 
 def as_seen(text: str) -> str:
     """Text as a terminal leaves it: no colour, no overwritten progress bar, no trailing space."""
-    lines = _ESCAPES.sub("", text).split("\n")
-    return "\n".join(line.rstrip().rpartition("\r")[2].expandtabs() for line in lines)
+    if "bash: " in text:
+        text = _BASH_LINE.sub("bash: ", text)
+    text = _ESCAPES.sub("", text).expandtabs()
+    if "\r" in text or " \n" in text:
+        return "\n".join(line.rstrip("\r ").rpartition("\r")[2] for line in text.split("\n"))
+    return text.rstrip(" ")
 
 
 class Matcher:
@@ -45,7 +51,7 @@ class Matcher:
     def missing(self) -> str | None:
         """Once the output has ended: the first expected text that it lacks, or None."""
         self._take_lines(self._open_line + self._decoder.decode(b"", final=True))
-        self._open_line = ""
+        self._advance("")
         piece = self._pieces[self._found][0]
         if len(self._pieces) == 1:
             return None if self._window == piece else piece

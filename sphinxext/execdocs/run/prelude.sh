@@ -4,7 +4,7 @@
 # standard output. Frames (frames.py) leave by descriptor 253.
 exec 2>&1 253>&1
 shopt -s expand_aliases
-__execdocs_flags='' __execdocs_word='' __execdocs_line='' __execdocs_status=()
+__execdocs_flags='' __execdocs_word='' __execdocs_offset='' __execdocs_status=()
 
 # Commands run at the top level, where `declare` is global. The loop is there to be left.
 __execdocs_run='for __execdocs_once in 1; do eval "$__execdocs_code" </dev/null; done'
@@ -18,7 +18,7 @@ __execdocs_failed() {
     # Functions and sourced files answer for themselves, through their status.
     [[ ${#BASH_SOURCE[@]} -le 1 && $BASH_SUBSHELL = 0 ]] || return
     __execdocs_status=("$1")
-    __execdocs_line=${__execdocs_line:-$2}
+    __execdocs_offset=${__execdocs_offset:-$(($2 - __execdocs_top - 1))}
     __execdocs_pause
 }
 
@@ -44,8 +44,8 @@ __execdocs_done() {
     local IFS=' '
     __execdocs_pause
     builtin printf '\0%sD%s\0' "$__execdocs_key" \
-        "$$,${!-},$__execdocs_line,${__execdocs_status[*]-}" >&253
-    __execdocs_line='' __execdocs_status=()
+        "$$,${!-},$__execdocs_offset,${__execdocs_status[*]-}" >&253
+    __execdocs_offset='' __execdocs_status=()
 }
 
 # Sends its input as frames of kind $1. A first character of `+` means that the line goes on.

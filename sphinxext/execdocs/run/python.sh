@@ -29,6 +29,6 @@ execdocs_python() {
         unset __execdocs_program
         return 1
     }
-    __execdocs_line=$line
+    __execdocs_offset=${line:+$((line - $3))}
     return "$status"
 }

@@ -58,15 +58,14 @@ class _Place:
         if self.cleanup or self.has_servers:
             ending = self.cleanup + _STOP_SERVERS * self.has_servers
             parts.append(f"finish() {{\nset +e\n{ending}}}\ntrap finish EXIT\n")
-        return "\n".join([*parts, body])
+        return "\n".join([*parts, body.lstrip("\n")])
 
 
 def script_for(scenario: Scenario) -> str:
     header = [
         "#!/usr/bin/env bash",
-        _comment(
-            f"The steps of {scenario.id}. Run it in an empty folder; it stops at the first failure."
-        ),
+        _comment(f"The steps of {scenario.id}"),
+        "# Run this in an empty folder. It stops at the first failure.",
         "# shellcheck disable=SC1090,SC1091,SC2016",
     ]
     header += [f': "${{{name}:?set it before you run this script}}"' for name in scenario.needs.env]
@@ -89,12 +88,10 @@ class _Writer:
         return self._host.text()
 
     def _add(self, step: Step) -> None:
-        inside = self._here is not self._host
         if step.skip:
             self._here.body += _comment(f"Not run: {step.skip}\n{step.code}") + "\n\n"
             return
-        stays = inside_after(step, inside) == inside
-        opening, closing = _guards(step) if stays else ("", "")
+        opening, closing = _frame(step)
         self._write(step, opening)
         for text in self._python(step) if step.language.startswith("py") else self._shell(step):
             self._write(step, text)
@@ -134,10 +131,10 @@ class _Writer:
         elif self._here is not self._host and command.is_exit:
             self._leave()
         elif step.exit:
-            yield f"{{\n{code}\n}} || [[ $? = {step.exit} ]]\n"
-        elif step.retries and not command.in_background:
-            tries = " ".join(map(str, range(step.retries, -1, -1)))
-            yield f"for left in {tries}; do\nif\n{code}\nthen break; fi\n((left))\ndone\n"
+            after_success = "((status)) || " * command.chained
+            yield f"{after_success}{{\n{code}\n}} || {{ status=$?; ((status == {step.exit})); }}\n"
+        elif step.retries and not _moves(step) and not command.in_background:
+            yield f"{{\n{code}\n}} || {{ ((left)); continue; }}\n"
         else:
             yield code + " &" * command.in_background + "\n" + _CHECK * command.piped
         yield comments
@@ -158,10 +155,24 @@ class _Writer:
             self._here = self._host
 
 
-def _guards(step: Step) -> tuple[str, str]:
+def _frame(step: Step) -> tuple[str, str]:
+    """What stands before and after a step's commands. Both have to be in one shell."""
+    opening = closing = ""
+    if _moves(step):
+        return opening, closing
+    if step.exit:
+        opening, closing = "status=0\n", f"[[ $status = {step.exit} ]]\n"
+    elif step.retries:
+        opening, closing = f"for left in {{{step.retries}..0}}; do\n", "break\ndone\n"
     tests = [f"command -v {name} >/dev/null" for name in step.needs.commands]
     tests += [f"[[ -n ${{{name}-}} ]]" for name in step.needs.env]
-    return (f"if {' && '.join(tests)}; then\n", "fi\n") if step.optional and tests else ("", "")
+    if step.optional and tests:
+        return f"if {' && '.join(tests)}; then\n{opening}", f"{closing}fi\n"
+    return opening, closing
+
+
+def _moves(step: Step) -> bool:
+    return inside_after(step, False) or not inside_after(step, True)
 
 
 def _without_terminal(command: Command) -> str:

@@ -5,11 +5,12 @@ import time
 
 from ..syntax.commands import Command
 from ..syntax.paths import glob_word
-from . import containers
+from . import containers, processes
 from .failure import StepFailed
 from .session import Session, TimedOut
 
 _FIRST_POLL, _SLOWEST_POLL = 0.02, 2.0
+_DETACHES = re.compile(r"\s(-[it]*d[it]*|--detach|--daemon\w*)\b")
 _LOG_FILE = re.compile(r"""(?:^|\s)[&1]?>>?\s*["']?([^\s&"'(]+)""")
 
 
@@ -19,21 +20,23 @@ class Servers:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._running: dict[int, tuple[Command, int]] = {}
+        self._since = processes.tick()
+        self._earlier_containers = len(containers.made(session.workspace.control))
 
     def start(self, command: Command, line: int, deadline: float) -> None:
         # The page's own `&` stays where it is, so that `$!` means what the reader's would.
         job = f"{command.code} &" if command.in_background else f"{{ {command.code}\n}} &"
-        self._session.run(f"{{ {job}\n}} <<<'' > >(__execdocs_relay S) 2>&1", deadline, line)
+        self._session.run(f"{{ {job}\n}} <<<'' > >(__execdocs_relay S) 2>&1", deadline)
         self._running[self._session.shell.jobs[-1]] = command, line
 
-    def await_ready(self, ready: str | None, line: int, deadline: float) -> None:
+    def await_ready(self, ready: str | None, deadline: float) -> None:
         session, delay = self._session, _FIRST_POLL
         probe = f"( {ready or ':'}\n) >/dev/null 2>&1 <<<''"
         while True:
             session.pause(min(delay, deadline - time.monotonic()))
             if time.monotonic() >= deadline:
                 raise TimedOut
-            is_ready = session.run(probe, deadline, line).status == 0
+            is_ready = session.run(probe, deadline).status == 0
             self._check_alive(deadline, is_ready)
             if is_ready:
                 return
@@ -42,7 +45,7 @@ class Servers:
     def log(self) -> list[str]:
         session = self._session
         session.pause(_FIRST_POLL)  # its last lines may still be on their way
-        kept = containers.last_words(session.workspace.control, session.workspace.run_id)
+        kept = "".join(map(containers.last_words, self._containers()))
         for command, _ in self._running.values():
             if redirected := _LOG_FILE.search(command.code):
                 kept += session.ask(f"command -p tail -c 16384 -- {glob_word(redirected[1])}")
@@ -60,9 +63,10 @@ class Servers:
 
     def _has_detached(self, command: Command) -> bool:
         """A command that succeeds may have left a container or a daemon to do the serving."""
-        session, workspace = self._session, self._session.workspace
-        if session.setting.live and containers.any_running(workspace.control, workspace.run_id):
-            return True
-        if re.search(r"\s(-[it]*d[it]*|--detach|--daemon\w*)\b", command.code):
-            return not containers.last_words(workspace.control, workspace.run_id)
-        return any(p.session == p.pid for p in session.host.started_by(session.host))
+        if started := self._containers():
+            return containers.is_running(started[-1])
+        children = self._session.host.started_by(self._session.shell, self._since)
+        return bool(_DETACHES.search(command.code)) or any(p.session == p.pid for p in children)
+
+    def _containers(self) -> list[containers.Container]:
+        return containers.made(self._session.workspace.control)[self._earlier_containers :]

@@ -54,6 +54,7 @@ class Session:
     ) -> None:
         self.setting, self.workspace, self.transcript = setting, workspace, transcript
         self.listener: Callable[[bytes], None] | None = None  # hears output before it is masked
+        self.entries = 0  # how often a command has tried to open a container's shell
         self._interrupts = interrupts
         self._key = os.urandom(8).hex()
         self._answer = bytearray()
@@ -78,16 +79,16 @@ class Session:
     def shell(self) -> Shell:
         return self._door.shell or self.host
 
-    def run(
-        self, code: str, deadline: float, line: int = 1, last_status: int = 0, leaves: bool = False
-    ) -> Result:
+    def run(self, code: str, deadline: float, last_status: int = 0, leaves: bool = False) -> Result:
         """Run one command where the reader is. `leaves` says that it may end a container."""
         shell = self._ready_shell(deadline)
-        shell.start(self.setting.adapt(code, self.in_container), line, last_status)
+        shell.start(self.setting.adapt(code, self.in_container), last_status)
         result = self._await(shell, deadline)
+        if shell is self.host and self.in_container:
+            return self._enter(deadline)
         if shell.result is None and not leaves:
             raise Stopped(f"the container's shell ended with status {result.status}")
-        return self._enter(deadline) if self.shell is not shell and self.in_container else result
+        return result
 
     def ask(self, code: str) -> str:
         """The output of a query of the runner's own, which is no part of the transcript."""
@@ -96,6 +97,8 @@ class Session:
         self._answer.clear()
         shell.query(self.setting.adapt(code, self.in_container))
         self._await(shell, deadline)
+        if shell.result is None:
+            raise Stopped("the container's shell ended")
         return os.fsdecode(bytes(self._answer))
 
     def pause(self, seconds: float) -> None:
@@ -141,7 +144,7 @@ class Session:
 
     def _ready_shell(self, deadline: float) -> Shell:
         """Cleanup steps get a new shell if a step ended the first."""
-        if self.host.has_ended:
+        if self.host.has_ended and not self.in_container:
             self.host.hang_up()
             os.close(self.host.output)
             self.host = self._start_host()
@@ -151,6 +154,7 @@ class Session:
 
     def _enter(self, deadline: float) -> Result:
         shell = self.shell
+        self.entries += 1
         for greet in (shell.become_bash, lambda: shell.greet(_READ_BASHRC)):
             greet()
             result = self._await(shell, deadline)

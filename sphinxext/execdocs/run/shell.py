@@ -12,6 +12,7 @@ from .processes import tick
 
 READ_SIZE = 64 * 1024
 _SIGPIPE_STATUS = 141
+_RESUME = '__execdocs_top=$LINENO; __execdocs_resume {} "$__execdocs_word" && : "$__execdocs_word"'
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Result:
     """`statuses` is `$?`, then `PIPESTATUS`. It is empty if the command never finished."""
 
     statuses: tuple[int, ...]
-    line: int | None = None  # where it failed
+    offset: int | None = None  # lines from its top to where it failed
 
     @property
     def status(self) -> int:
@@ -60,10 +61,8 @@ class Shell:
             "__execdocs_done\n"
         )
 
-    def start(self, code: str, line: int = 1, last_status: int = 0) -> None:
-        """LINENO makes bash's own messages name the page's line."""
-        resume = f'__execdocs_resume {last_status} "$__execdocs_word" && :'
-        wrapped = f"{{ LINENO={line - 1}; {resume}; }} 2>/dev/null\n{code}\n\n"
+    def start(self, code: str, last_status: int) -> None:
+        wrapped = f"{{ {_RESUME.format(last_status)}; }} 2>/dev/null\n{code}\n\n"
         self.send(
             f'__execdocs_code={shlex.quote(wrapped)}$__execdocs_keep; eval "$__execdocs_run"\n'
             "__execdocs_done 2>/dev/null\n"
@@ -103,11 +102,11 @@ class Shell:
             os.close(self.commands)
             self.commands, self.unsent = -1, b""
 
-    def _finish(self, pid: str, job: str, line: str, statuses: str) -> None:
+    def _finish(self, pid: str, job: str, offset: str, statuses: str) -> None:
         self.pid = int(pid)
         if job and self.jobs[-1:] != [int(job)]:
             self.jobs.append(int(job))
-        self.result = Result(tuple(map(int, statuses.split())), int(line) if line else None)
+        self.result = Result(tuple(map(int, statuses.split())), int(offset) if offset else None)
 
 
 @cache

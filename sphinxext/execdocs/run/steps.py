@@ -5,6 +5,7 @@ import shlex
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 from ..plan import Step
 from ..syntax.commands import Command
@@ -18,7 +19,12 @@ from .session import Interrupted, Session, Stopped, TimedOut
 from .shell import Result, python_setup
 from .transcript import duration
 
+_COMPOUND = re.compile(r"(for|while|until|if|case)\b|\{")
 _SOURCES_A_FILE = re.compile(r"(^|[\s;&])(source|\.|eval)\s")
+
+
+class Unmet(Exception):
+    """An optional step lacks a command."""
 
 
 class Attempt:
@@ -29,7 +35,7 @@ class Attempt:
     ) -> None:
         self._session, self._step, self._before_exit = session, step, before_exit
         self._deadline = time.monotonic() + step.timeout
-        self._servers = Servers(session)
+
         self._line, self._command = step.line, ""
         self._last_status = 0
         self._exited_as_promised = step.exit == 0
@@ -38,6 +44,7 @@ class Attempt:
         """Returns the name and content of the step's report, if it names one."""
         step, transcript = self._step, self._session.transcript
         try:
+            self._look_for_commands()
             watch = FileWatch(self._session) if step.creates or step.metrics else None
             if step.language in {"python", "pycon"}:
                 self._run_python()
@@ -47,7 +54,7 @@ class Attempt:
             if not self._exited_as_promised:
                 raise self._failure(f"exit status 0, but the page says {step.exit}")
             if step.background:
-                self._servers.await_ready(step.ready, step.line, self._deadline)
+                self._servers.await_ready(step.ready, self._deadline)
             return self._check_files(watch) if watch else None
         except StepFailed as error:
             failure = error
@@ -58,6 +65,16 @@ class Attempt:
         failure.details["end of the output"] = transcript.step.tail()
         failure.details["end of the server's log"] = self._server_log()
         raise failure
+
+    def _look_for_commands(self) -> None:
+        """An earlier step may have installed them, so only the shell can tell."""
+        for name in self._step.needs.commands if self._step.optional else ():
+            if not self._session.ask(f"command -v {name}"):
+                raise Unmet(f"needs the command {name}")
+
+    @cached_property
+    def _servers(self) -> Servers:
+        return Servers(self._session)
 
     def _run_exchange(self, exchange: Exchange, commands: list[Command]) -> None:
         first_line = self._step.line + exchange.offset
@@ -84,7 +101,7 @@ class Attempt:
         if command.is_exit and session.in_container:
             self._before_exit()
         code = command.code + " &" * command.in_background
-        result = session.run(code, self._deadline, self._line, self._last_status, command.is_exit)
+        result = session.run(code, self._deadline, self._last_status, command.is_exit)
         if SECRET_NAME.search(code) or _SOURCES_A_FILE.search(code):
             self._learn_secrets()
         self._judge(result, result.pipeline_status if command.piped else result.status)
@@ -100,7 +117,7 @@ class Attempt:
             session.run(python_setup(), self._deadline)
             session.shell.has_python = True
         call = ["execdocs_python", step.language, step.source, str(step.line), step.code]
-        result = session.run(shlex.join(call), self._deadline, step.line)
+        result = session.run(shlex.join(call), self._deadline)
         self._judge(result, result.status)
 
     def _judge(self, result: Result, status: int) -> None:
@@ -108,25 +125,20 @@ class Attempt:
         if status and status == self._step.exit:
             self._exited_as_promised = True
         elif status:
-            # Bash counts a command of several lines from its last; only loops need its count.
-            is_block = self._step.language.startswith("py") or "\n" in self._command.replace(
-                "\\\n", ""
-            )
-            if (
-                is_block
-                and result.line
-                and 0 <= result.line - self._line <= self._command.count("\n")
-            ):
-                self._point_at(result.line)
+            if result.offset is not None:
+                self._point_at(result.offset)
             expected = f", but the page says {self._step.exit}" if self._step.exit else ""
             raise self._failure(f"exit status {status}{expected}")
 
-    def _point_at(self, line: int) -> None:
+    def _point_at(self, offset: int) -> None:
+        """Narrow a failure to one line of a Python block or of a compound command."""
+        lines = self._command.split("\n")
+        if not 0 <= offset < len(lines):
+            return
         if self._step.language.startswith("py"):
-            self._command = self._command.split("\n")[line - self._line]
-            self._line = line
-        elif re.match(r"(for|while|until|if|case|select)\b|\{", self._command):
-            self._line = line
+            self._line, self._command = self._line + offset, lines[offset]
+        elif _COMPOUND.match(self._command):
+            self._line += offset
 
     def _learn_secrets(self) -> None:
         """A page may set a secret of its own."""

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -12,8 +11,8 @@ from ..results.record import Outcome, StepOutcome, StepRecord
 from ..syntax.entry import inside_after
 from .failure import StepFailed
 from .interrupts import Interrupts
-from .session import Session, Stopped
-from .steps import Attempt
+from .session import Session
+from .steps import Attempt, Unmet
 
 _NO_CONTAINER = "its container is not running"
 
@@ -51,7 +50,7 @@ class Walk:
         self.records.append(
             StepRecord(_relative(step.source, self._root), step.line, "not-reached")
         )
-        was_inside = self._inside
+        was_inside, entries = self._inside, self._session.entries
         if step.skip:
             self._skip(index, step.skip)
         elif step.cleanup and not self.halted:
@@ -70,7 +69,7 @@ class Walk:
         elif self._run(index):
             self._inside = self._session.in_container
             return
-        self._inside = inside_after(step, was_inside or self._session.in_container)
+        self._inside = inside_after(step, was_inside or self._session.entries > entries)
 
     def finish(self) -> None:
         self._interrupts.clearing_up = True
@@ -114,7 +113,7 @@ class Walk:
     def _run(self, index: int) -> bool:
         """Whether the step ran and passed."""
         session, step = self._session, self._steps[index]
-        if reason := self._policy.excuse(step, session.in_container) or self._lacks(step):
+        if reason := self._policy.excuse(step, session.in_container):
             self._skip(index, reason)
             return False
         shell, started = session.shell, time.monotonic()
@@ -123,6 +122,9 @@ class Walk:
             try:
                 if report := Attempt(session, step, self._clean_container).run():
                     self._policy.judge(step, *report)
+            except Unmet as need:
+                self._skip(index, str(need))
+                return False
             except StepFailed as failure:
                 session.transcript.note(f"{failure.outcome}: {failure.problem}")
                 # A retry has to start where the first try did.
@@ -136,14 +138,6 @@ class Walk:
             break
         self._record(index, "passed", _since(started), attempt, None)
         return True
-
-    def _lacks(self, step: Step) -> str | None:
-        """An earlier step may have installed what an optional one needs, so the shell is asked."""
-        for name in step.needs.commands if step.optional else ():
-            with suppress(Stopped):
-                if not self._session.ask(f"command -v {name}"):
-                    return f"needs the command {name}"
-        return None
 
     def _skip(self, index: int, reason: str) -> None:
         step = self._steps[index]

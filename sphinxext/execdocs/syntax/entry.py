@@ -14,12 +14,12 @@ _OPTIONS_VARIABLE = re.compile(r"\$(?!.*(image|img|tag|name|container|cid|id\b))
 
 def launch_in(command: Command) -> Launch | None:
     """The `run` or `exec` that this command is, if it reads from the reader's terminal."""
-    from .bash import parse, text_of
+    from .bash import parse, words_of
 
     node = next(iter(parse(command.code).named_children), None)
     if node is None or node.type != "command":
         return None
-    words = [text_of(word).strip("'\"") for word in node.children]
+    words = words_of(node)
     engine = next((n for n, word in enumerate(words) if word.rpartition("/")[2] in ENGINES), None)
     if engine is None or not all(re.match(r"sudo$|-|\w+=", word) for word in words[:engine]):
         return None

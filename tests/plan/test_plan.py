@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import pytest
+
+from sphinxext.execdocs.plan import Image, InputError, Metrics, Needs
+from sphinxext.execdocs.plan.text import MAX_FILE_BYTES, decode
+from tests.scenarios import scenario, step
+
+
+def test_needs_are_read_and_joined():
+    needs = Needs.parse("gpus=2, vram=1.5G, env=B, root") | Needs.parse("arch=gfx942,env=A,port=80")
+    assert needs == Needs(2, "gfx942", 3 * 2**29, ("A", "B"), (), (80,), root=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("gpu=1", "did you mean `gpus`"),
+        ("gpus=many", "write it like `gpus=8`"),
+        ("port=65536", "port=8000"),
+        ("root=yes", "`root`"),
+        ("arch=gfx942, arch=gfx950", "no GPU is both"),
+    ],
+)
+def test_bad_needs(text, message):
+    with pytest.raises(ValueError, match=message):
+        Needs.parse(text)
+
+
+def test_the_fingerprint_is_stable_because_stored_records_are_matched_by_it():
+    assert (
+        scenario(step("echo hi", requires="gpus=1")).fingerprint
+        == "1:0cc057e96f1bbbce9957ac5bdeb7b7bf"
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "matters"),
+    [
+        ({"code": "run app:1 --fast"}, True),
+        ({"exit": 1}, True),
+        ({"creates": "a"}, True),
+        ({"needs": Needs(gpus=1)}, True),
+        ({"metrics": Metrics("a", references=(("x", 1.0),))}, True),
+        ({"timeout": 1, "retries": 3, "source": "/other", "hidden": True, "ignore": ("a",)}, False),
+    ],
+)
+def test_what_changes_a_fingerprint(change, matters):
+    base = step("run app:1")
+    assert (scenario(base).fingerprint != scenario(replace(base, **change)).fingerprint) is matters
+
+
+def test_only_the_digest_of_a_named_image_counts():
+    def fingerprint(tag, digest):
+        images = (Image(tag, digest, "/data", 1),)
+        return replace(scenario("run app:1.2"), catalog_images=images).fingerprint
+
+    assert fingerprint("app:1.2", "a") != fingerprint("app:1.2", "b")
+    assert fingerprint("app:1", "a") == fingerprint("app:1", "b")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_text_in_any_encoding(encoding):
+    assert decode("a é\r\nb".encode(encoding), "f") == "a é\nb"
+
+
+def test_unreadable_text_names_its_cause():
+    with pytest.raises(InputError, match=r"f:2: encoding: byte 0xe9"):
+        decode("a\né".encode("latin-1"), "f")
+    with pytest.raises(InputError, match="too-large"):
+        decode(b"a" * (MAX_FILE_BYTES + 1), "f")

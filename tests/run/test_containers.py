@@ -1,0 +1,169 @@
+"""Live runs on a real engine."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sphinxext.execdocs.run import containers
+from sphinxext.execdocs.run.isolation import Isolation
+from tests.engine import IMAGE
+from tests.scenarios import console, outcomes, run_live, step
+
+HOST = os.uname().nodename
+
+
+@pytest.fixture(autouse=True)
+def leaves_no_container(engine):
+    yield
+    assert engine.containers() == []
+
+
+def passes(*steps):
+    result = run_live(*steps, grace=1)
+    assert result.record.outcome == "passed", result.report
+    return result
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"docker run -it --hostname box {IMAGE}",
+        f"podman container run --rm --tty --interactive \\\n  --hostname=box {IMAGE} /bin/sh",
+        f"docker run -dit --name a -h box {IMAGE} && docker exec -it a bash",
+        f"alias drun='docker run -it --hostname box'\ndrun {IMAGE}",
+        f'flags=(-it --hostname box); PATH=/bin:/usr/bin:/usr/sbin; podman run "${{flags[@]}}" {IMAGE}',
+        f"docker create -it --name a --hostname box {IMAGE}; docker start -ai a",
+    ],
+)
+def test_steps_follow_the_reader_in_and_out(entry):
+    passes(
+        "outer=1",
+        entry,
+        console('$ hostname; echo "[$outer]"\nbox\n[]'),
+        "exit",
+        console(f'$ hostname; echo "[$outer]"\n{HOST}\n[1]'),
+    )
+
+
+def test_one_block_can_go_in_and_out_twice():
+    visit = f"$ docker run -it --hostname box {IMAGE}\n$ hostname\nbox\n$ exit\n$ hostname\n{HOST}"
+    passes(console(f"{visit}\n{visit}"))
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        step("docker run -it localhost/no-such-image"),
+        step("docker run -it localhost/no-such-image || true"),
+        step("docker run -it localhost/no-such-image", exit=125),
+        step(f"docker run -it --no-such-flag=1 {IMAGE}"),
+        step("docker exec -it no-such-container bash"),
+        step(f"docker run -it {IMAGE}", skip="not today"),
+        step(f"docker run -it {IMAGE}", optional=True, requires="env=NO_SUCH_VARIABLE"),
+        step(f"docker run -it {IMAGE}\nexec true", retries=1),
+    ],
+)
+def test_steps_for_a_container_never_reach_the_host(entry, tmp_path):
+    touch = f"touch {tmp_path}/reached"
+    result = run_live(entry, touch, step(touch, cleanup=True))
+    assert result.record.outcome != "passed"
+    assert not (tmp_path / "reached").exists()
+
+
+def test_a_retry_never_moves_to_the_host(tmp_path):
+    dies = step(f"touch {tmp_path}/reached || exec false", retries=2)
+    result = run_live(f"docker run -it {IMAGE}", dies)
+    assert "the container's shell ended with status 1" in result.report
+    assert not (tmp_path / "reached").exists()
+
+
+def test_cleanup_runs_where_the_page_puts_it(tmp_path):
+    def note(name):
+        return step(f"echo {name} $(hostname) >>{tmp_path}/notes", cleanup=True)
+
+    entry = f"docker run -it --hostname box -v {tmp_path}:{tmp_path} {IMAGE}"
+    passes(note("first"), entry, note("second"), "exit", note("third"))
+    run_live(entry, "false", note("fourth"), "exit", note("fifth"))
+    assert (tmp_path / "notes").read_text().splitlines() == [
+        *("second box", f"first {HOST}", f"third {HOST}", "fourth box", f"fifth {HOST}")
+    ]
+
+
+def test_a_command_with_a_terminal_flag_is_not_a_shell():
+    passes(
+        console(f"$ docker run -it --rm {IMAGE} echo hi\nhi"),
+        console(f"$ echo 'echo piped' | docker run -i --rm {IMAGE}\npiped"),
+        console(f"$ hostname\n{HOST}"),
+    )
+
+
+def test_scenarios_share_a_name_and_spare_a_stranger_who_has_it(engine, tmp_path):
+    engine("run", "--detach", "--name=web", IMAGE, "sleep", "999")
+
+    def visit(name, other):
+        return passes(
+            "docker rm -f web || true",
+            f"docker run -d --name web --hostname {name} {IMAGE} sleep 999",
+            f"touch {tmp_path}/{name}; until test -e {tmp_path}/{other}; do sleep 0.1; done",
+            console(
+                f"$ docker exec web hostname; docker ps --format '{{{{.Names}}}}'\n{name}\nweb"
+            ),
+            "docker cp web:/etc/hostname .; docker logs web; test $(docker ps -qf 'name=^web$')",
+            "docker kill $(docker ps -q)",
+        )
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(visit, "ab", "ba"))
+    assert engine("ps", "--format={{.Names}}").split() == ["web"]
+    engine("rm", "--force", "--time=0", "web")
+
+
+def test_a_container_started_by_a_script_or_through_sudo_is_removed(tmp_path, monkeypatch):
+    (tmp_path / "sudo").write_text('#!/bin/sh\nexec "$@"\n')
+    (tmp_path / "sudo").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    passes(
+        f"sh -c 'docker run -d {IMAGE} sleep 999'",
+        f"sudo docker run -it --hostname box {IMAGE}",
+        console("$ hostname\nbox"),
+    )
+
+
+def test_a_detached_server_is_awaited_and_its_death_noticed():
+    start = f"docker run -d --name s {IMAGE} sh -c"
+    passes(
+        step(
+            f"{start} 'sleep 1; touch /up; sleep 999'",
+            background=True,
+            ready="docker exec s ls /up",
+        )
+    )
+    result = run_live(step(f"{start} 'echo no$((1 + 1)) memory'", background=True, ready="false"))
+    assert outcomes(result) == ["failed"]
+    assert "no2 memory" in result.report
+
+
+def test_leaving_an_exec_shell_that_runs_a_server():
+    passes(
+        f"docker run -d --name a {IMAGE} sleep 999; docker exec -it a bash",
+        step("sleep 999", background=True),
+        "exit",
+        console(f"$ hostname\n{HOST}"),
+    )
+
+
+def test_a_container_can_empty_a_folder_that_its_root_filled(tmp_path):
+    Isolation("id", [], tmp_path).rewrite(["podman"], "run", [IMAGE])
+    (tmp_path / "work/.cache/a").mkdir(parents=True)
+    containers.empty_as_root(tmp_path, tmp_path / "work")
+    assert list((tmp_path / "work").iterdir()) == []
+
+
+def test_a_container_gets_only_the_leased_render_nodes(tmp_path):
+    isolation = Isolation("id", ["/dev/dri/renderD136"], tmp_path)
+    given = "-it --device /dev/kfd --device=/dev/dri/ -e ROCR_VISIBLE_DEVICES --name x img a -t"
+    words, _ = isolation.rewrite(["docker"], "run", given.split())
+    assert " ".join(words) == (
+        "--name=x-id --label=execdocs.run=id -i --device=/dev/kfd --device=/dev/dri/renderD136 img a -t"
+    )

@@ -1,0 +1,209 @@
+"""What a shell runner has to get right, on the host and in a real container."""
+
+import pytest
+
+from tests.scenarios import console, is_running, outcomes, run_live, step, unique_sleep
+
+
+def test_state_carries_over(passes):
+    passes(
+        "mkdir a; cd a; export X=1; f() { echo hi; }; declare -A m=([k]=v); list=(x 'y z')",
+        "alias greet='echo hello'; mkdir b && cd $_",
+        console("""
+            $ pwd; echo $X; f; greet
+            .../a/b
+            1
+            hi
+            hello
+            $ echo "${m[k]} ${list[1]}"
+            v y z
+        """),
+    )
+
+
+def test_a_virtual_environment_stays_active(passes):
+    passes(
+        step("before = 1", "python"),
+        "python3 -m venv --without-pip env; source env/bin/activate",
+        console("$ command -v python\n.../env/bin/python"),
+        step("import sys; assert sys.prefix.endswith('/env')", "python"),
+    )
+
+
+FAILURES = [
+    ("false\necho went-on", 200),
+    ("true\n\n# comment\nfalse; echo went-on", 203),
+    ("false | cat\necho went-on", 200),
+    ("true | false | cat >out\necho went-on", 200),
+    ("false && true\necho went-on", 200),
+    ("true &&\n  false | cat &&\n  echo went-on", 201),
+    ("for n in 1 2; do\n  true\n  false\n  echo went-on\ndone", 202),
+    ("if true; then\n  ls /no/such\n  echo went-on\nfi", 201),
+    ("true\nls \\\n  /no/such\necho went-on", 201),
+    ("cat <<EOF | false | cat\nx\nEOF\necho went-on", 200),
+    ("set -e\nfalse\necho went-on", 201),
+    ("trap 'echo trapped' ERR\nfalse\necho went-on", 201),
+    ("x=$(false)\necho went-on", 200),
+    ("echo $((1 / 0))\necho went-on", 200),
+    ("cat <<A <<B\na\nA\nb\nB\nfalse && true\necho went-on", 205),
+]
+
+
+@pytest.mark.parametrize(("code", "line"), FAILURES)
+def test_a_failure_stops_at_its_line(run, code, line):
+    result = run(code, "true", console("$ echo $((6 * 7))\n42", cleanup=True))
+    assert outcomes(result) == ["failed", "not-reached", "passed"], result.report
+    assert result.report.startswith(f"/docs/page.rst:{line}: failed: exit status")
+    assert "\n    went-on" not in result.report
+
+
+def test_handled_failures_pass(passes):
+    passes(
+        "yes | head -1",
+        "yes | head -1 && touch reached; test -e reached",
+        "false || true",
+        "false | true || true",
+        "if grep -q x /dev/null; then :; fi",
+        "! false",
+        "! true | false",
+        "while false; do :; done >/dev/null",
+        "echo 'false; true' >lib.sh; source lib.sh",
+        "f() { false; true; }; f",
+        "# only a comment",
+    )
+
+
+def test_commands_over_several_lines_stay_whole(passes):
+    passes(
+        "cat >a <<'EOF'\none; false\n\n  $two\nEOF\necho x \\\n  y >>a\necho 'é\nq' >>a",
+        console("$ cat a\none; false\n\n  $two\nx y\né\nq"),
+        console("$ cat <<EOF\n> a\n> EOF\na\n$ echo b \\\n  c\nb c"),
+    )
+
+
+def test_reading_input_does_not_hang_or_eat_steps(passes):
+    passes("cat >/dev/null", "read -r x || true", "exec </dev/zero", console("$ echo x\nx"))
+
+
+@pytest.mark.parametrize("code", ["exit 0", "exec true", "set -u; echo $UNSET"])
+def test_ending_the_shell_fails(code):
+    result = run_live(code, "false", step("true", cleanup=True))
+    assert outcomes(result) == ["failed", "not-reached", "passed"]
+    assert "the step ended the shell" in result.report
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("true\necho 'done", "unexpected EOF while looking for matching `''"),
+        ("true\nif true; then\necho x", "syntax error"),
+        ("true\ncat <<EOF\nx", "here-document"),
+    ],
+)
+def test_unfinished_code_fails_at_once(run, code, message):
+    result = run(code)
+    assert result.report.startswith("/docs/page.rst:201: failed:")
+    assert message in result.report
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "set -x",
+        "set -v",
+        "set -euo pipefail",
+        "set -a",
+        "set -f",
+        "trap 'echo bye' EXIT; trap : INT TERM DEBUG",
+        "exec >log 2>&1",
+        "exec 3>&1 4>&2 9>lock",
+        "PATH=/nowhere",
+        "PS1=x PS4=y",
+        "IFS=0123,",
+        "printf() { false; }",
+    ],
+)
+def test_the_runner_survives_settings(run, setting):
+    result = run(
+        setting,
+        step(": >made", creates="made"),
+        "true | true",
+        "[[ 1 = 2 ]]",
+        step(":", cleanup=True),
+    )
+    assert outcomes(result) == ["passed", "passed", "passed", "failed", "passed"], result.report
+
+
+def test_tracing_shows_only_the_page(run):
+    report = run("set -x", "echo hi; false").report
+    assert "+ echo hi" in report
+    assert "execdocs" not in report
+
+
+def test_awkward_output(passes):
+    passes(
+        console("$ printf abc\nabc"),
+        console(r"$ printf '\033[1;31mred\033[0m\n'" "\nred"),
+        console(r"$ printf '10%%\r50%%\r100%%\r\n'" "\n100%"),
+        console(r"$ printf 'a\377\376b\n'" "\na...b"),
+        console(r"$ printf '\0D1,,,0\0'; set >&2; declare -f; echo end" "\n...\nend"),
+    )
+
+
+def test_a_large_variable_survives(passes):
+    passes(f"big={'x' * 1_000_000}", console("$ echo ${#big}\n1000000"))
+
+
+def test_many_wildcards_fail_readably_on_much_output(run):
+    expected = "\n".join(["...", "a"] * 30 + ["...", "never"])
+    result = run(console(f"$ yes a | head -c 10000000\n{expected}"))
+    assert "first part not found:\n    never\n" in result.report
+    assert len(result.report) < 2000
+
+
+def test_a_time_out_shows_the_output_and_keeps_the_shell(run):
+    sleep = unique_sleep()
+    result = run(
+        f"kept=1; {unique_sleep()} &",
+        step(f"echo started; {sleep}", timeout=1),
+        step("[[ $kept = 1 ]] && kill $!", cleanup=True),
+    )
+    assert outcomes(result) == ["passed", "timed-out", "passed"], result.report
+    assert "timed-out: still running after 1s" in result.report
+    assert "\n    started" in result.report
+    assert not is_running(sleep)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "while :; do :; done",
+        "until false; do sleep 0.1 || true; done",
+        "f() { while :; do :; done; }; f",
+        "(trap '' TERM; sleep 999)",
+    ],
+)
+def test_stubborn_steps_time_out(run, code):
+    assert outcomes(run(step(code, timeout=0.3), grace=0.5)) == ["timed-out"]
+
+
+def test_nothing_outlives_the_scenario(passes):
+    forms = ["{} &", "nohup {} &", "setsid {} &", "(env -i setsid {} &)", "(trap '' TERM; {}) &"]
+    sleeps = [unique_sleep() for _ in forms]
+    passes(
+        *(form.format(sleep) for form, sleep in zip(forms, sleeps, strict=True)),
+        "sleep 0.2",
+        grace=1,
+    )
+    assert not any(map(is_running, sleeps))
+
+
+def test_orphans_of_a_shell_that_died_are_stopped():
+    sleep = unique_sleep()
+    run_live(f"setsid {sleep} &\nenv -i {sleep} &\nsleep 0.1; exit")
+    assert not is_running(sleep)
+
+
+def test_an_exit_trap_runs(tmp_path):
+    run_live(f"trap 'sleep 0.2; touch {tmp_path}/trapped' EXIT")
+    assert (tmp_path / "trapped").exists()

@@ -1,0 +1,60 @@
+"""Run harmless steps live, with no Sphinx in between."""
+
+import os
+import time
+from dataclasses import replace
+from pathlib import Path
+from textwrap import dedent
+
+from sphinxext.execdocs.plan import Needs, Scenario, Step
+from sphinxext.execdocs.testing.lifecycle import Surroundings
+from sphinxext.execdocs.testing.modes import Live
+from sphinxext.execdocs.testing.runner import Runner
+
+
+def step(code, language="shell", requires="", **options):
+    options.setdefault("timeout", 60)
+    code = dedent(code).strip("\n")
+    return Step("/docs/page.rst", 0, language, code, needs=Needs.parse(requires), **options)
+
+
+def console(code, **options):
+    return step(code, "console", **options)
+
+
+def scenario(*steps, name=None):
+    """Step N starts at line N * 100."""
+    steps = [step(each) if isinstance(each, str) else each for each in steps]
+    return Scenario("page", tuple(replace(s, line=100 * n) for n, s in enumerate(steps, 1)), name)
+
+
+def run_live(*steps, grace=3, results=None, announce=print):
+    runner = Runner(Live(False, announce), Surroundings("/docs", announce, grace), results)
+    return runner.run(scenario(*steps))
+
+
+def outcomes(run):
+    return [step.outcome for step in run.record.steps]
+
+
+def unique_sleep():
+    """A command that no other process on this machine is running."""
+    return f"sleep 999.{int.from_bytes(os.urandom(5))}"
+
+
+def is_running(command):
+    wanted = command.replace(" ", "\0").encode() + b"\0"
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            if path.read_bytes() == wanted:
+                return True
+        except OSError:
+            continue
+    return False
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sphinxext.execdocs.syntax.commands import split_commands
+from sphinxext.execdocs.syntax.console import parse_console
+from sphinxext.execdocs.syntax.docker import parse_launch, split_verb
+from sphinxext.execdocs.syntax.entry import inside_after
+from tests.scenarios import step
+
+WORDS = st.text("ab $>.#", min_size=1, max_size=8).map(str.strip).filter(bool)
+OUTPUT = WORDS.filter(lambda line: line[0] not in "$>")
+
+
+@given(st.lists(st.tuples(st.lists(WORDS, min_size=1, max_size=3), st.lists(OUTPUT, max_size=3))))
+def test_a_console_block_reads_back_as_written(exchanges):
+    lines, offsets = [], []
+    for command, output in exchanges:
+        offsets.append(len(lines))
+        lines += [f"$ {command[0]}", *(f"> {line}" for line in command[1:]), *output]
+    parsed = parse_console("\n".join(lines))
+    assert [(each.code.split("\n"), each.expected) for each in parsed] == exchanges
+    assert [each.offset for each in parsed] == offsets
+
+
+def test_console_prompts_in_output_and_after_a_backslash():
+    [first, second] = parse_console("$ a \\\n  --b\nout\n> quoted\n\n$ c")
+    assert (first.code, first.expected, second.offset) == ("a \\\n  --b", ["out", "> quoted"], 5)
+
+
+@pytest.mark.parametrize(
+    ("code", "commands"),
+    [
+        ("a; b # c\n\nd &", ["a", "b", "d"]),
+        ("a && b >f && c | d", ["a", "b >f", "c | d"]),
+        ("a && b || c", ["a && b || c"]),
+        ("a && b &", ["a && b"]),
+        ("echo 'é;'; b", ["echo 'é;'", "b"]),
+        ("cat <<E && b\nx; y\nE\nc", ["cat <<E && b\nx; y\nE", "c"]),
+        ("a\nif b; then\nc", ["a", "if b; then\nc"]),
+    ],
+)
+def test_splitting(code, commands):
+    assert [command.code for command in split_commands(code)] == commands
+
+
+@pytest.mark.parametrize(
+    ("line", "opens"),
+    [
+        ("run -it --name=bash -v a:b img", True),
+        ("-H x container run -tie A=1 img /bin/bash -l", True),
+        ("run -it --entrypoint /bin/bash img", True),
+        ("run -it --entrypoint python img", False),
+        ("run -it img bash -c ls", False),
+        ("run -it img --model-id x", False),
+        ("run -dit img", False),
+        ("run img", False),
+    ],
+)
+def test_which_commands_open_a_shell(line, opens):
+    launch = parse_launch(split_verb(line.split())[2])
+    assert (launch.target, launch.opens_shell()) == ("img", opens)
+
+
+@pytest.mark.parametrize(
+    ("code", "inside"),
+    [
+        ('sudo docker run -it -v "$(pwd)":/w $FLAGS "$IMAGE"', True),
+        ('docker run -it "$IMAGE" python', False),
+        ("docker run -i img bash <<EOF\nls\nEOF", False),
+        ("docker run -it -v $HOME/$USER/a:/a img", True),
+        ("echo docker run -it img", False),
+        ("docker run -it img\nexit", False),
+    ],
+)
+def test_where_a_step_leaves_its_reader(code, inside):
+    assert inside_after(step(code), False) is inside

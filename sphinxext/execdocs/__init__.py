@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.util.typing import ExtensionMetadata
 
+    from .testing.document import ShellEvaluator
+
+__all__ = ["ShellEvaluator", "setup"]
 __version__ = "0.1.0"
 
 
@@ -33,3 +36,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }
+
+
+def __getattr__(name: str) -> type[ShellEvaluator]:
+    if name != "ShellEvaluator":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .testing.document import ShellEvaluator
+
+    return ShellEvaluator

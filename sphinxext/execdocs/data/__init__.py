@@ -1,10 +1,11 @@
-"""Load, validate and query data files. Knows nothing of Sphinx."""
+"""Load, validate and query data files. Knows nothing of Sphinx.
+
+`expressions` is not imported here, so that reading a file does not load Jinja.
+"""
 
 from .catalog import Catalog, load_catalog, matching_files
-from .expressions import evaluate, field_of, names_in
-from .filters import Code, Link
-from .reader import read_data
-from .values import DataError, Located, Names, as_text
+from .reader import read_data, read_documents
+from .values import Code, DataError, Link, Located, Names, as_text
 
 __all__ = [
     "Catalog",
@@ -14,10 +15,8 @@ __all__ = [
     "Located",
     "Names",
     "as_text",
-    "evaluate",
-    "field_of",
     "load_catalog",
     "matching_files",
-    "names_in",
     "read_data",
+    "read_documents",
 ]

@@ -24,8 +24,9 @@ def yaml_events(text: str, source: str) -> Iterator[yaml.Event]:
         unclosed = re.search("quoted scalar|simple key|flow", error.context or "")
         mark = error.context_mark if unclosed else error.problem_mark
         message = " ".join(filter(None, (error.problem, error.context)))
+        rule = "too-large" if "depth" in message else "syntax"
         message += next((f"; {hint}" for key, hint in _YAML_HINTS.items() if key in message), "")
-        raise InputError(Finding(source, mark.line + 1 if mark else 0, "syntax", message)) from None
+        raise InputError(Finding(source, mark.line + 1 if mark else 0, rule, message)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         message = f"control character U+{error.character:04X} is not allowed"

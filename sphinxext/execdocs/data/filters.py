@@ -3,32 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from jinja2 import Undefined
 
-from .values import DataError, Located, Record, as_text
+from .values import Code, DataError, Link, Located, Quoted, Raw, Record, as_text
 
 WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+")
-
-
-class Quoted(str):
-    """Whole shell words."""
-
-
-class Raw(str):
-    """Text that the writer means the shell to interpret."""
-
-
-class Code(str):
-    """Shown in the code font, and not spell-checked."""
-
-
-class Link(NamedTuple):
-    """A table cell that links to a web page."""
-
-    value: Any
-    url: str
 
 
 def quote(value: Any) -> Quoted:

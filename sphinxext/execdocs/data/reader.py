@@ -36,13 +36,29 @@ class Document(NamedTuple):
 
 def read_data(path: Path) -> Document:
     """Raises InputError if nothing can be made of the file."""
-    return _parse(read_text(path), str(path))
+    values, findings = read_documents(path)
+    if not values:
+        raise InputError(Finding(str(path), 1, "bad-data", "the file holds no data"))
+    if len(values) > 1:
+        message = "a second document starts here; remove the `---` above it"
+        raise InputError(Finding(str(path), getattr(values[1], "line", 0), "syntax", message))
+    return Document(values[0], findings)
+
+
+def read_documents(path: Path) -> Document:
+    """The value is the list of the file's documents, less the empty ones."""
+    return _documents(read_text(path), str(path))
 
 
 @lru_cache(maxsize=256)
-def _parse(text: str, source: str) -> Document:
+def _documents(text: str, source: str) -> Document:
     events = json_events if source.lower().endswith(".json") else yaml_events
-    return _Builder(text, source, events(text, source)).document()
+    return _Builder(text, source, events(text, source)).documents()
+
+
+def _parse(text: str, source: str) -> Document:
+    values, findings = _documents(text, source)
+    return Document(values[0] if values else None, findings)
 
 
 class _Builder:
@@ -57,16 +73,11 @@ class _Builder:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
-    def document(self) -> Document:
-        values = []
-        for event in self.events:
-            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 1)) is not None:
-                values.append(value)
-                if len(values) > 1:
-                    self.refuse(event, "syntax", "a second document starts here; remove the `---`")
-        if not values:
-            raise InputError(Finding(self.source, 1, "bad-data", "the file holds no data"))
-        return Document(values[0], tuple(self.findings))
+    def documents(self) -> Document:
+        values = [
+            self.value(event, 1) for event in self.events if isinstance(event, yaml.NodeEvent)
+        ]
+        return Document([value for value in values if value is not None], tuple(self.findings))
 
     def value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):

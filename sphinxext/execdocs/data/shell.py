@@ -4,9 +4,8 @@ import re
 from functools import lru_cache
 
 from ..syntax.console import parse_console
-from .filters import Quoted, Raw
 from .placeholders import Placeholder, find_placeholders
-from .values import DataError
+from .values import DataError, Quoted, Raw
 
 _BARE = "word"
 # What the shell acts on, by the kind of node that the value stands in.

@@ -1,7 +1,7 @@
 """Values that remember where and how they were typed, and otherwise act as Python's own."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from ..plan import display_path
 
@@ -73,9 +73,27 @@ class Items(Located, list[Any]):
 
 class Record(Located, dict[str, Any]):
     def line_of(self, key: str) -> int:
-        return next(
-            (name.line for name in self if name == key and isinstance(name, Text)), self.line
-        )
+        lines = [name.line for name in self if name == key and isinstance(name, Text)]
+        return lines[0] if lines else self.line
+
+
+class Quoted(str):
+    """Whole shell words."""
+
+
+class Raw(str):
+    """Text that the writer means the shell to interpret."""
+
+
+class Code(str):
+    """Shown in the code font, and not spell-checked."""
+
+
+class Link(NamedTuple):
+    """A table cell that links to a web page."""
+
+    value: Any
+    url: str
 
 
 def is_scalar(value: object) -> bool:

@@ -15,7 +15,7 @@ from sphinx.util import logging
 from ..data import matching_files
 from ..markup.faults import ALREADY_LOGGED
 from ..markup.fill import FillPage
-from ..markup.nodes import Block, note_of
+from ..markup.nodes import Block, note_of, with_caption
 from ..markup.page import current_page
 from .outline import Outline
 from .scenarios import scenarios_of
@@ -35,7 +35,7 @@ class ExtractPage(SphinxTransform):
         for node in list(self.document.findall(nodes.literal_block)):
             block = note_of(node, Block)
             if block and any(step.hidden for step in block.steps.values()):
-                shown = node.parent if node.parent.get("literal_block") else node
+                shown = with_caption(node)
                 shown.parent.remove(shown)
         if page.findings:
             # Then `sphinx-build -W` fails until the fault is mended, not just once.

@@ -31,7 +31,7 @@ class Watcher:
         self._paused = False
         installed = [*site.getsitepackages(), site.getusersitepackages()]
         unwatched = (*installed, sysconfig.get_path("stdlib"), scratch, "/proc", "/sys", "/dev")
-        self._unwatched = tuple(os.path.join(folder, "") for folder in unwatched)  # noqa: PTH118
+        self._unwatched = tuple(f"{folder}/" for folder in unwatched)
         # The names in these folders hold the version of everything that is installed.
         self._inputs[SETUP] = {folder: stamp(folder) for folder in installed}
         for module in list(sys.modules.values()):

@@ -8,7 +8,7 @@ from typing import Any
 
 from docutils import nodes
 
-from ..markup.nodes import Block, Place, Start, Varying, add_note, note_of, pick
+from ..markup.nodes import Block, Place, Start, Varying, add_note, note_of, outermost, pick
 from ..markup.page import Page
 from ..plan import Scenario, Step
 from .outline import Branch, Outline, Part, is_tab_set
@@ -122,19 +122,17 @@ class _Offers:
             add_note(container, self._offers[key])
             if tab:
                 tab.node[-1].append(container)
-            else:
-                self._append_to_part(container)
+            elif self._part.last:
+                _insert_below(outermost(self._part.last), container)
         self._offers[key].scenarios.append(scenario)
 
-    def _append_to_part(self, container: nodes.Element) -> None:
-        node: Any = self._part.last
-        while not isinstance(node.parent, nodes.section | nodes.document):
-            node = node.parent
-        # A block of output that follows the last command belongs with it.
-        siblings, index = node.parent.children, node.parent.index(node) + 1
-        while index < len(siblings) and isinstance(siblings[index], nodes.literal_block):
-            index += 1
-        node.parent.insert(index, container)
+
+def _insert_below(node: nodes.Element, container: nodes.Element) -> None:
+    """A block of output that follows the last command stays with it."""
+    siblings, index = node.parent.children, node.parent.index(node) + 1
+    while index < len(siblings) and isinstance(siblings[index], nodes.literal_block):
+        index += 1
+    node.parent.insert(index, container)
 
 
 def _check_needs(scenario: Scenario, page: Page) -> None:

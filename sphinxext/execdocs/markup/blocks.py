@@ -85,9 +85,13 @@ def _locate(node: nodes.Element, scope: Scope) -> tuple[str, Place]:
     code = text.strip("\n")
     if start := take_note(node, Place):
         return code, Place(start.source, start.line + blank_lines)
-    if "source" in node:  # MyST's `include`
+    if "source" in node and sources.place(node["source"], 1).source != sources.hint(node).source:
+        # MyST's `include` leaves the page's line on the block.
         return code, sources.find_code(code, sources.place(node["source"], 1))
-    return code, sources.find_code(node.rawsource.strip("\n") or code, sources.hint(node))
+    depth, outer = 0, node.parent
+    while not isinstance(outer, nodes.section | nodes.document):
+        depth, outer = depth + 1, outer.parent
+    return code, sources.find_code(node.rawsource.strip("\n") or code, sources.hint(node), depth)
 
 
 def _language_name(node: nodes.Element, highlight: str, place: Place, scope: Scope) -> str:

@@ -11,7 +11,7 @@ from sphinx.directives.code import CodeBlock
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.typing import OptionSpec
 
-from .. import data
+from ..data import DataError, load_catalog, matching_files
 from ..plan import InputError, display_path
 from ..plan.findings import did_you_mean
 from .faults import dropped_options
@@ -58,7 +58,7 @@ class Catalog(_Directive):
         page.has_data = True
         try:
             page.names = page.names | self._bindings()
-        except data.DataError as error:
+        except DataError as error:
             page.report(options.place, error.rule, str(error))
             page.data_is_missing = True
         except InputError as error:
@@ -69,32 +69,26 @@ class Catalog(_Directive):
     def _bindings(self) -> dict[str, Any]:
         name, written = self.options.get("as"), self.arguments[0]
         if name and not name.isidentifier():
-            raise data.DataError("bad-option", f":as: takes a name such as `release`, not `{name}`")
+            raise DataError("bad-option", f":as: takes a name such as `release`, not `{name}`")
         glob = re.search(r"[^/]*[*?\[].*", written)
         if glob and not Path(self.env.relfn2path(written)[1]).is_file():
             if not name:
-                raise data.DataError(
-                    "bad-option", "a glob gives a list of files; name it with :as:"
-                )
+                raise DataError("bad-option", "a glob gives a list of files; name it with :as:")
             return {name: self._load_all(written[: glob.start()] or ".", glob[0])}
         content = self._load(self._existing(written))
         if not name and not isinstance(content, dict):
-            raise data.DataError(
-                "bad-data", "the file has no keys to bind; name it with :as:", content
-            )
+            raise DataError("bad-data", "the file has no keys to bind; name it with :as:", content)
         return {name: content} if name else content
 
     def _load_all(self, written_folder: str, pattern: str) -> list[Any]:
         folder = Path(self.env.relfn2path(written_folder)[1])
         try:
-            paths = data.matching_files(folder, pattern)
+            paths = matching_files(folder, pattern)
         except ValueError as error:
-            raise data.DataError("bad-option", str(error)) from None
+            raise DataError("bad-option", str(error)) from None
         current_page(self.env).globs[folder, pattern] = paths
         if not paths:
-            raise data.DataError(
-                "missing-file", f"nothing matches {display_path(folder / pattern)}"
-            )
+            raise DataError("missing-file", f"nothing matches {display_path(folder / pattern)}")
         contents, findings = [], []
         for path in paths:
             try:
@@ -109,7 +103,7 @@ class Catalog(_Directive):
         schema = self._existing(self.options["schema"]) if "schema" in self.options else None
         for dependency in filter(None, (path, schema)):
             self.env.note_dependency(dependency)
-        catalog, page = data.load_catalog(path, schema), current_page(self.env)
+        catalog, page = load_catalog(path, schema), current_page(self.env)
         page.findings += catalog.findings
         page.images += catalog.images
         page.repositories += catalog.repositories
@@ -119,7 +113,7 @@ class Catalog(_Directive):
         path = Path(self.env.relfn2path(written)[1])
         if not path.is_file():
             hint = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
-            raise data.DataError("missing-file", f"there is no file {display_path(path)}{hint}")
+            raise DataError("missing-file", f"there is no file {display_path(path)}{hint}")
         return path
 
 

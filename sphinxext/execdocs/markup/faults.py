@@ -11,7 +11,7 @@ from .page import Page
 ALREADY_LOGGED = "markup"  # the rule of findings that Sphinx has reported in its own words
 
 _OUR_MARKUP = re.compile(
-    r"""["'](catalog|docker-image|model-table|data-table|variants|when|scenario|exec-block)["']"""
+    r"""["'](catalog|docker-image|model-table|data-table|data-chart|variants|when|scenario|exec-block)["']"""
 )
 _LOST_CONTENT = re.compile(
     "directive|include file|included file|pattern not found|line spec|line number spec|cannot use"

@@ -34,7 +34,7 @@ class CountedInclude(Include):
             self.env.current_document[_SKIPPED] = 0
         for node in result:
             if isinstance(node, nodes.literal_block):
-                add_note(node, Place(path, skipped + 1))
+                node.source, node.line = path, skipped + 1
         return result
 
 
@@ -61,7 +61,7 @@ class CountedLiteralInclude(LiteralInclude):
 
 def _keep_line_numbers(app: Sphinx, _path: Path, _parent: str, content: list[str]) -> None:
     """Blank lines mean nothing to reST, and make every later line number right."""
-    content[0] = "\n" * app.env.current_document.get(_SKIPPED, 0) + content[0]
+    content[0] = "\n" * (app.env.current_document.get(_SKIPPED) or 0) + content[0]
 
 
 def setup(app: Sphinx) -> None:

@@ -122,5 +122,16 @@ def shown_for(variants: Iterable[str | None], *children: nodes.Node) -> nodes.co
     return container
 
 
+def with_caption(block: nodes.Element) -> nodes.Element:
+    return block.parent if block.parent.get("literal_block") else block
+
+
+def outermost(node: nodes.Element) -> nodes.Element:
+    """The node, or the list, tab set or such around it that stands directly in a section."""
+    while not isinstance(node.parent, nodes.section | nodes.document):
+        node = node.parent
+    return node
+
+
 def _attribute(kind: type) -> str:
-    return "execdocs_" + kind.__name__
+    return "execdocs_" + kind.__name__.lower()  # A copy of a node has it in lower case.

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from ..data import DataError, Names, evaluate, names_in
+from ..data import DataError, Names
+from ..data.expressions import evaluate, names_in
 from .nodes import Cases, Place
 from .page import Page
 

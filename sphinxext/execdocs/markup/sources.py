@@ -18,6 +18,7 @@ from .nodes import Place
 
 _SLACK = 4  # lines by which a hint may overshoot
 _REACH = 200  # lines after a hint in which its text may stand
+_RST_DIRECTIVE = re.compile(r"\.\. [\w-]+::")
 # What may stand beside a line of code: indentation, list and quote marks, other table cells.
 _BEFORE_CODE = re.compile(r"(?:[\s>*+:-]|[\d#]+[.)])*|.*(?:\|\s*|\s\s)")
 _AFTER_CODE = re.compile(r"\s*(?:\|.*)?|\s\s.*")
@@ -69,12 +70,16 @@ class Sources:
         inside = (number for number, line in enumerate(lines, start.line) if text in line)
         return self.find(text, Place(start.source, next(inside, start.line)))
 
-    def find_code(self, code: str, hint: Place) -> Place:
-        """Where a block's first line stands. Blocks must be asked for in the page's order."""
+    def find_code(self, code: str, hint: Place, depth: int = 0) -> Place:
+        """Where a block's first line stands. Blocks must be asked for in the page's order.
+
+        Each of the `depth` nodes around the block may have made its hint one too high.
+        """
         wanted = [line.strip() for line in code.expandtabs().split("\n")]
-        count = len(self.lines(hint.source))
-        start = max(hint.line - _SLACK, 1)
-        for number in chain(range(start, count + 1), range(start - 1, 0, -1)):
+        lines = self.lines(hint.source)
+        exact = _RST_DIRECTIVE.search("".join(lines[hint.line - 1 : hint.line]))
+        start = hint.line if exact else max(hint.line - depth, 1)
+        for number in chain(range(start, len(lines) + 1), range(start - 1, 0, -1)):
             place = Place(hint.source, number)
             if self._taken.get(place, hint) == hint and self._holds(place, wanted):
                 span = range(number, number + len(wanted))

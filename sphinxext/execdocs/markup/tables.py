@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from docutils import nodes
 
-from ..data import DataError, Link, Names, as_text, evaluate, field_of
+from ..data import DataError, Link, Names, as_text
+from ..data.expressions import evaluate, field_of
 from ..data.filters import code, link
 from .cells import GENERATED, Cells, heading_for
 from .nodes import Cases

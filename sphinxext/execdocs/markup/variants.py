@@ -6,7 +6,8 @@ from typing import Any
 
 from docutils import nodes
 
-from ..data import Code, DataError, Names, as_text, evaluate, field_of
+from ..data import Code, DataError, Names, as_text
+from ..data.expressions import evaluate, field_of
 from ..data.values import is_scalar
 from ..plan.findings import did_you_mean
 from .cells import GENERATED, Cells, heading_for

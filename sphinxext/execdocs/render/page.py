@@ -13,12 +13,24 @@ from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 from sphinx.util.fileutil import copy_asset
 
 from ..extract.scenarios import Offer
-from ..markup.nodes import Block, Picker, Shown, Start, Target, Varying, note_of, take_note
+from ..markup.nodes import (
+    Block,
+    Picker,
+    Shown,
+    Start,
+    Target,
+    Varying,
+    note_of,
+    outermost,
+    take_note,
+    with_caption,
+)
 from . import badges, picker
 from .downloads import Downloads
 from .state import State
 
 STATIC = Path(__file__).parent / "static"
+_VARIATIONS: tuple[type, ...] = (Shown, Varying, Target, Block)
 
 
 def _is_website(app: Sphinx) -> bool:
@@ -39,36 +51,45 @@ def _render(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for node in list(doctree.findall(nodes.Element)):
         if start := take_note(node, Start):
             current = start.picker
-        if own := take_note(node, Picker):
+        elif own := take_note(node, Picker):
             current = own
             if state:
                 node.replace_self(picker.control(own, state.number_of(own), node))
-        shown, varying, target, block = (note_of(node, k) for k in (Shown, Varying, Target, Block))
-        if not (shown or varying or target or block):
-            continue
-        if shown and current and current.variants[0].id not in shown.variants:
-            node = _hide(node, keep=state is not None)
-        if state:
-            state.add(node, current)
-        for kind in (Shown, Varying, Target, Block):
-            take_note(node, kind)
+        elif any(note_of(node, kind) for kind in _VARIATIONS):
+            _show_first_variant(node, current, state)
     if state and not state.is_empty:
         doctree["execdocs_scripted"] = True
         doctree += state.as_node()
 
 
 def _add_companions(doctree: nodes.document, downloads: Downloads) -> None:
+    scenario_badges: list[nodes.Element] = []
     for node in list(doctree.findall(nodes.Element)):
         if start := note_of(node, Start):
-            node += badges.for_scenario(start)
+            scenario_badges = badges.for_scenario(start)
         elif offer := take_note(node, Offer):
             node += downloads.for_offer(offer)
         elif block := note_of(node, Block):
-            outer = node.parent if node.parent.get("literal_block") else node
-            above, below = badges.for_block(block)
-            if above or below:
-                index = outer.parent.index(outer)
-                outer.parent[index : index + 1] = [*above, outer, *below]
+            # Above the first step, and outside any tab or list that it stands in.
+            _surround(outermost(node), scenario_badges, [])
+            scenario_badges = []
+            _surround(with_caption(node), *badges.for_block(block))
+
+
+def _surround(node: nodes.Element, above: list[nodes.Element], below: list[nodes.Element]) -> None:
+    if above or below:
+        index = node.parent.index(node)
+        node.parent[index : index + 1] = [*above, node, *below]
+
+
+def _show_first_variant(node: nodes.Element, current: Picker | None, state: State | None) -> None:
+    shown = note_of(node, Shown)
+    if shown and current and current.variants[0].id not in shown.variants:
+        node = _hide(node, keep=state is not None)
+    if state:
+        state.add(node, current)
+    for kind in _VARIATIONS:
+        take_note(node, kind)
 
 
 def _hide(node: nodes.Element, keep: bool) -> nodes.Element:

@@ -1,0 +1,165 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sphinxext.execdocs.data import as_text, load_catalog, matching_files, read_data, reader
+from sphinxext.execdocs.plan import InputError
+from tests.reading import MODELS
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content, name="data.yaml"):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+def faults(path, schema=None):
+    try:
+        findings = load_catalog(path, schema).findings
+    except InputError as error:
+        findings = error.findings
+    return sorted((finding.line, finding.rule) for finding in findings)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["6.10", "1.0", "no", "yes", "1e3", "010", "0x1F", "1_000", "12:30", "2024-01-02", "+5"],
+)
+def test_a_value_is_shown_as_typed(save, typed):
+    assert as_text(read_data(save(f"a: {typed}")).value["a"], "a") == typed
+
+
+@pytest.mark.parametrize("name", ["data.yaml", "data.json"])
+def test_numbers_compare_and_compute(save, name):
+    data = read_data(save('{"a": 6.10, "b": 8, "c": "8"}', name)).value
+    assert (str(data["a"]), data["a"] < 6.2, data["b"] * 2) == ("6.10", True, 16)
+    assert data["a"] == "6.10"
+    assert data["a"] != "6.1"
+    assert data["c"] * 2 == "88"
+
+
+def test_a_bare_no_is_text_that_fails_a_condition(save):
+    data = read_data(save('[no, Off, "no", yes, false]')).value
+    assert [bool(value) for value in data] == [False, False, True, True, False]
+    assert data[0] == "no"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_any_usual_encoding_and_line_ending(save, encoding, newline):
+    text = MODELS.replace("Small One", "Petit modèle")
+    data = read_data(save(text.replace("\n", newline).encode(encoding), "a b.yaml")).value
+    assert data == read_data(save(text)).value
+    assert (data["models"][0]["name"], data["models"][0]["name"].line) == ("Petit modèle", 7)
+
+
+def test_anchors_and_merge_keys(save):
+    text = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  x: 3\n  <<: [*a, *b]\n"
+    data, findings = read_data(save(text))
+    assert (data["c"], findings) == ({"x": 3, "y": 1, "z": 2}, ())
+
+
+def test_json_as_programs_write_it(save):
+    text = '{\n\t"a"\n\t:"\\ud83d\\ude00\\/",\n\t"b": 1E3,\n\t"<<": [null, true]\n}'
+    data = read_data(save(text, "data.json")).value
+    assert data == {"a": "😀/", "b": 1000, "<<": [None, True]}
+    assert (str(data["b"]), data["b"].line) == ("1E3", 4)
+
+
+PRINTABLE = st.text(st.characters(exclude_categories=["Cc", "Cs"]))
+
+
+@given(
+    st.dictionaries(
+        PRINTABLE,
+        st.recursive(
+            st.none() | st.booleans() | st.integers() | PRINTABLE | st.floats(-1e300, 1e300),
+            lambda inner: st.lists(inner) | st.dictionaries(PRINTABLE, inner),
+            max_leaves=8,
+        ),
+        max_size=4,
+    )
+)
+def test_any_json_reads_as_python_reads_it(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "any.json"
+    path.write_text(json.dumps(data, indent=1))
+    assert read_data(path).value == data
+
+
+BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        ("a: 1\nb: 2\na: 3", "d.yaml", (3, "duplicate-key")),
+        ('{"a": 1,\n"a": 2}', "d.json", (2, "duplicate-key")),
+        ('{"a": 1,\n}', "d.json", (2, "syntax")),
+        ('a: 1\nb: "open\nc: 2\n', "d.yaml", (2, "syntax")),
+        ("a:\n\tb: 1", "d.yaml", (2, "syntax")),
+        ("a: 1\nb: c: d", "d.yaml", (2, "syntax")),
+        ("a: 1\nb: {{ a }}", "d.yaml", (2, "syntax")),
+        ("a: 1\n---\nb: 2", "d.yaml", (3, "syntax")),
+        ("a: &a [*a]", "d.yaml", (1, "syntax")),
+        ("a: 1\nb: \x07", "d.yaml", (2, "syntax")),
+        ('a: "\\0"', "d.yaml", (1, "syntax")),
+        ("a: !!python/tuple [1]", "d.yaml", (1, "syntax")),
+        ("<<: 1", "d.yaml", (1, "syntax")),
+        ("# nothing\n", "d.yaml", (1, "bad-data")),
+        ("a: 1\nb: é".encode("latin-1"), "d.yaml", (2, "encoding")),
+        pytest.param("[" * 100_000, "d.yaml", (1, "too-large"), id="deep-yaml"),
+        pytest.param("[" * 100_000, "d.json", (1, "too-large"), id="deep-json"),
+        pytest.param(BOMB, "d.yaml", (18, "too-large"), id="alias-growth"),
+        pytest.param(CHAIN, "d.yaml", (reader.MAX_DEPTH - 1, "too-large"), id="alias-depth"),
+        ("models: {id: a}", "d.yaml", (1, "bad-data")),
+        ("models:\n- a", "d.yaml", (2, "bad-data")),
+        ("image:\n  tag:\n", "d.yaml", (2, "bad-data")),
+        ("image:\n  tag: a\n  digest: abc", "d.yaml", (3, "bad-data")),
+    ],
+)
+def test_a_bad_file_is_reported_at_its_line(save, text, name, expected):
+    assert faults(save(text, name)) == [expected]
+
+
+def test_every_slip_in_the_models_is_reported_at_once(save):
+    text = MODELS.replace("id: other", "id: small").replace("acme/Large-70B", "other/Mid")
+    text = text.replace("name: Large", "nmae: Large") + "    gpus: 4\n"
+    assert faults(save(text)) == [
+        (11, "duplicate-id"),
+        (16, "missing-key"),
+        (18, "duplicate-repo"),
+        (21, "duplicate-key"),
+    ]
+
+
+def test_images_and_repositories_are_found_at_any_depth(save):
+    text = MODELS + "old:\n- {tag: 'acme/app:1.1', digest: 'sha256:bb'}\ngroups:\n- {tag: llama}\n"
+    catalog = load_catalog(save(text))
+    assert [(image.tag, image.line) for image in catalog.images] == [
+        ("acme/app:1.2", 2),
+        ("acme/app:1.1", 22),
+    ]
+    assert [repository.line for repository in catalog.repositories] == [8, 13, 18]
+
+
+def test_a_schema_names_the_data_files_line(save):
+    schema = "properties: {models: {items: {properties: {gpus: {type: integer, maximum: 4}}}}}"
+    assert faults(save(MODELS), save(schema, "schema.yaml")) == [(20, "schema")]
+
+
+@pytest.mark.parametrize(("schema", "line"), [("\ntype: 5", 2), ("$ref: other.json", 0)])
+def test_a_bad_schema(save, schema, line):
+    assert faults(save(MODELS), save(schema, "schema.yaml")) == [(line, "bad-schema")]
+
+
+def test_globs_sort_by_version(save, tmp_path):
+    for name in ("0.10.0", "0.9.1", "0.9", ".#0.9"):
+        save("a: 1", f"{name}.yaml")
+    assert [path.stem for path in matching_files(tmp_path, "*.yaml")] == ["0.9", "0.9.1", "0.10.0"]

@@ -1,0 +1,206 @@
+"""`load_plan` and its cache. conf.py and a hook log each reading to a file."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sphinxext.execdocs.extract import load_plan, scenarios_under
+from sphinxext.execdocs.plan import InputError, cache
+from tests.support import BIN
+
+CONF = """
+import os, sys
+sys.path.insert(0, os.path.dirname(__file__))
+import local
+print("noise")
+rst_epilog = f".. code-block:: shell\\n\\n   {local.WORD} {open('word.txt').read()} "
+rst_epilog += os.environ.get("SOME_WORD", "")
+
+def log(text, path=os.path.abspath("../log")):
+    with open(path, "a") as file:
+        file.write(text + " ")
+
+def setup(app):
+    log("start")
+    app.connect("source-read", lambda app, docname, source: log(docname))
+"""
+GUIDE = """
+.. catalog:: /data/*.yaml
+   :as: files
+.. include:: /part.txt
+.. literalinclude:: /run.sh
+   :language: shell
+.. code-block:: shell
+
+   page1 {{ files | map(attribute="word") | join }}
+"""
+
+
+@pytest.fixture
+def site(project):
+    project.configure(CONF)
+    project.write("local.py", "WORD = 'module1'")
+    project.write("word.txt", "file1")
+    project.write("sub/guide.rst", GUIDE)
+    project.write("data/a.yaml", "word: data1")
+    project.write("part.txt", ".. code-block:: shell\n\n   include1\n")
+    project.write("run.sh", "literal1")
+    return project
+
+
+def load(project):
+    """All the plan's code, and what had to be read for it."""
+    log = project.folder / "log"
+    log.write_text("")
+    plan = load_plan(project.docs)
+    code = " ".join(step.code for scenario in plan.scenarios for step in scenario.steps)
+    return code, log.read_text().split()
+
+
+def edit_by_stealth(path):
+    """Same size, same modification time."""
+    before = path.stat()
+    path.write_text(path.read_text().replace("1", "2"))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_only_what_changed_is_read_again(site):
+    assert load(site)[1] == ["start", "index", "sub/guide"]
+    (site.docs / "index.rst").touch()
+    site.write(".guide.rst.swp", "")
+    assert load(site)[1] == []
+    edits = {
+        "sub/guide.rst": "page",
+        "data/a.yaml": "data",
+        "part.txt": "include",
+        "run.sh": "literal",
+    }
+    for name, word in edits.items():
+        edit_by_stealth(site.docs / name)
+        code, log = load(site)
+        assert f"{word}2" in code
+        assert log[-1] == "sub/guide"
+    assert log == ["start", "sub/guide"]
+    assert load(site) == (code, [])
+
+
+def test_added_and_removed_files(site):
+    load(site)
+    site.write("data/b.yaml", "word: more")
+    assert "data1more" in load(site)[0]
+    page = site.write("new/page.rst", ".. code-block:: shell\n\n   fresh")
+    code, log = load(site)
+    assert ("fresh" in code, log) == (True, ["start", "new/page"])
+    page.unlink()
+    assert "fresh" not in load(site)[0]
+    (site.docs / "part.txt").unlink()
+    with pytest.raises(InputError, match=r"guide\.rst:3: markup"):
+        load(site)
+
+
+def test_all_that_conf_py_reads(site, monkeypatch):
+    load(site)
+    for name, word in {"local.py": "module2", "word.txt": "file2"}.items():
+        edit_by_stealth(site.docs / name)
+        assert word in load(site)[0]
+    monkeypatch.setenv("SOME_WORD", "variable")
+    assert "variable" in load(site)[0]
+    site.configure("execdocs_pages = []\nexecdocs_ignore = ['a']\nexecdocs_standins = 'b'")
+    plan = load_plan(site.docs)
+    assert (plan.scenarios, plan.ignore, plan.standins) == ((), ("a",), str(site.docs / "b"))
+
+
+def test_the_package_and_the_installed_versions_are_inputs(site):
+    load(site)
+    inputs = cache.Cache(site.docs).load().inputs["/setup"]
+    for ending in ("execdocs/__init__.py", "plan/model.py", "markup/fill.py", "site-packages"):
+        assert any(name.endswith(ending) for name in inputs), ending
+
+
+def test_an_old_file_is_judged_by_its_status(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "_CLOCK_GRAIN_NS", -(10**9))
+    path = tmp_path / "file"
+    path.write_text("1")
+    status, _ = cache.stamp(str(path))
+    assert list(cache.changed({str(path): (status, b"never compared")})) == []
+    path.write_text("22")
+    assert list(cache.changed({str(path): (status, b"compared")})) == [str(path)]
+
+
+def test_an_edit_during_the_reading_shows_next_time(site):
+    edit = "lambda *_: os.system('sed -i s/1/2/ ' + str(app.srcdir / 'run.sh')) or None"
+    site.configure(CONF + f"    app.connect('env-updated', {edit})")
+    assert "literal1" in load(site)[0]
+    assert "literal2" in load(site)[0]
+
+
+def test_workers_that_ask_at_once_share_one_reading(site):
+    command = [BIN / "execdocs", "list", site.docs]
+    workers = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [worker.wait() for worker in workers] == [0, 0, 0]
+    assert (site.folder / "log").read_text().split().count("start") == 1
+
+
+def test_a_damaged_or_unwritable_cache_is_harmless(site, monkeypatch):
+    code, _ = load(site)
+    folder = cache.Cache(site.docs).folder
+    (folder / "plan").write_bytes((folder / "plan").read_bytes().replace(b"page1", b"wrong"))
+    assert load(site)[0] == code
+    (folder / "doctrees/environment.pickle").write_bytes(b"junk")
+    site.write("index.rst", "Changed")
+    assert load(site)[0] == code
+    monkeypatch.setenv("XDG_CACHE_HOME", str(site.docs / "conf.py"))
+    assert load(site)[0] == code
+
+
+def test_the_caller_imports_nothing_heavy_and_the_project_is_untouched(site):
+    before = sorted(site.docs.rglob("*"))
+    program = (
+        "import pathlib, sys; from sphinxext.execdocs.extract import load_plan;"
+        f"load_plan(pathlib.Path({str(site.docs)!r}));"
+        "print({'sphinx', 'docutils', 'yaml', 'jinja2', 'local'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+    assert sorted(site.docs.rglob("*")) == before
+
+
+def test_scenarios_under_a_folder_or_page(site):
+    plan = load_plan(site.docs / "sub/guide.rst")
+    for path, ids in {
+        ".": ["index", "sub/guide"],
+        "sub": ["sub/guide"],
+        "index.rst": ["index"],
+    }.items():
+        assert [scenario.id for scenario in scenarios_under(plan, site.docs / path)] == ids
+
+
+@pytest.mark.parametrize(
+    ("conf", "message"),
+    [
+        ("x = (", r"conf\.py:5: conf: SyntaxError"),
+        ("1 / 0", r"conf\.py:5: conf: ZeroDivisionError"),
+        ("raise SystemExit(3)", r"conf\.py:5: conf: SystemExit"),
+        ("extensions = ['absent']", r"conf\.py: sphinx: .*No module named 'absent'"),
+        ("extensions = []", r'add "sphinxext\.execdocs" to `extensions`'),
+        ("execdocs_pages = '**'", "execdocs_pages must be a list"),
+        ("import os; os._exit(9)", "Sphinx ended with status 9"),
+    ],
+)
+def test_a_broken_conf_py(project, conf, message):
+    project.configure(conf)
+    with pytest.raises(InputError, match=message):
+        load_plan(project.docs)
+
+
+def test_a_page_that_is_not_utf_8(project):
+    (project.docs / "index.rst").write_bytes("Home\n\ncafé".encode("latin-1"))
+    with pytest.raises(InputError, match=r"index\.rst:3: encoding"):
+        load_plan(project.docs)
+
+
+@pytest.mark.parametrize("name", [".", "absent"])
+def test_a_path_outside_any_project(tmp_path, name):
+    with pytest.raises(InputError, match="no-project"):
+        load_plan(tmp_path / name)

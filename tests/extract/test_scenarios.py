@@ -1,0 +1,136 @@
+from textwrap import indent
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sphinxext.execdocs.extract import scenarios
+from sphinxext.execdocs.extract.paths import Tab, TabSet, paths_through
+from sphinxext.execdocs.plan import Needs
+from tests.reading import read
+
+CATALOG = ".. catalog:: models.yaml\n\n"
+PICKER = ".. variants:: model in models\n\n"
+
+
+def block(code, **options):
+    lines = "".join(f"   :{name}: {value}\n" for name, value in options.items())
+    return f".. exec-block:: shell\n{lines}\n   {code}\n\n"
+
+
+def tab(label, content=None, sync=None):
+    head = f".. tab-item:: {label}\n" + (f"   :sync: {sync}\n" if sync else "")
+    return head + "\n" + indent(content or block(label), "   ")
+
+
+def tabs(*items):
+    return ".. tab-set::\n\n" + indent("".join(items), "   ")
+
+
+def test_variants_times_synced_tabs(project):
+    first = tabs(tab("A", sync="x"), tab("B", sync="y"))
+    second = tabs(tab("D", sync="y"), tab("C", block("{{ model.id }}"), sync="x"))
+    codes = read(project, CATALOG + block("start") + PICKER + first + second).codes
+    assert list(codes)[:3] == ["guide[small,x]", "guide[small,y]", "guide[other,x]"]
+    assert len(codes) == 6
+    assert codes["guide[large,x]"] == ["start", "A", "large"]
+    assert codes["guide[large,y]"] == ["start", "B", "D"]
+
+
+def test_unrelated_tab_sets_are_covered_not_multiplied(project):
+    prose = tabs(tab("P", "Text.\n\n"), tab("Q", "Text.\n\n"))
+    page = tabs(tab("A"), tab("Ubuntu 22.04")) + prose + tabs(tab("X"), tab("Y"), tab("Z"))
+    assert list(read(project, page).codes) == ["guide[a,x]", "guide[ubuntu-22-04,y]", "guide[a,z]"]
+
+
+def test_nested_tab_sets(project):
+    page = tabs(tab("A", block("A") + tabs(tab("X"), tab("Y"))), tab("B"))
+    assert read(project, page).codes == {
+        "guide[a,x]": ["A", "X"],
+        "guide[a,y]": ["A", "Y"],
+        "guide[b]": ["B"],
+    }
+
+
+def test_tabs_made_from_code_blocks(project):
+    page = ".. tab-set-code::\n\n" + indent(block("a") + ".. code-block:: python\n\n   b\n", "   ")
+    assert read(project, page).codes == {"guide[shell]": ["a"], "guide[python]": ["b"]}
+
+
+def test_two_tabs_with_one_name(project):
+    reading = read(project, tabs(tab("C"), tab("C++")))
+    assert [rule for _, _, rule in reading.faults] == ["duplicate-scenario"]
+
+
+def test_when(project):
+    inner = tabs(tab("A"), tab("B", block("{{ 8 // (model.gpus - 1) }}")))
+    page = ".. when:: model.gpus > 1\n\n" + indent(inner, "   ")
+    page += block("alpha", when="model.family == 'Alpha'") + block("never", when="false")
+    assert read(project, CATALOG + PICKER + page).codes == {
+        "guide[small]": ["alpha"],
+        "guide[large,a]": ["A", "alpha"],
+        "guide[large,b]": ["1", "alpha"],
+    }
+
+
+def test_a_picker_after_a_scenario_ends_with_it(project):
+    page = block("a") + ".. scenario:: one\n\n" + PICKER + block("{{ model.id }}")
+    page += ".. scenario:: two\n\n.. variants:: n in [1, 2]\n\n" + block("{{ n }}")
+    page += ".. scenario:: three\n\n" + block("c")
+    assert list(read(project, CATALOG + page).codes) == [
+        "guide",
+        *(f"guide#one[{name}]" for name in ("small", "other", "large")),
+        "guide#two[1]",
+        "guide#two[2]",
+        "guide#three",
+    ]
+    assert read(project, CATALOG + page + block("{{ n }}")).faults[0][2] == "unknown-name"
+
+
+def test_a_picker_above_all_scenarios_serves_each(project):
+    page = PICKER + ".. scenario:: one\n\n" + block("a") + ".. scenario:: two\n\n" + block("b")
+    assert len(read(project, CATALOG + page).codes) == 6
+
+
+def test_a_scenarios_options_go_to_each_step(project):
+    page = ".. scenario:: s\n   :requires: gpus={{ model.gpus }}\n   :timeout: 5s\n\n" + PICKER
+    page += block("a", requires="root") + block("b", timeout="10m")
+    first, second = read(project, CATALOG + page).scenarios["guide#s[large]"].steps
+    assert (first.needs, first.timeout) == (Needs(gpus=8, root=True), 5)
+    assert (second.needs, second.timeout) == (Needs(gpus=8), 600)
+
+
+def test_what_the_html_page_drops_is_no_step(project):
+    project.configure("extensions.append('sphinx.ext.ifconfig')\ntags.add('mine')")
+    conditions = ["only:: mine", "only:: dummy", "only:: builder_html", "ifconfig:: not project"]
+    page = "".join(f".. {each}\n\n" + indent(block(each), "   ") for each in conditions)
+    assert read(project, page).codes == {"guide": ["only:: mine", "only:: builder_html"]}
+
+
+def test_the_limit_on_scenarios(project, monkeypatch):
+    monkeypatch.setattr(scenarios, "MAX_SCENARIOS", 2)
+    assert read(project, CATALOG + PICKER + block("a")).faults == [("guide.rst", 7, "too-large")]
+
+
+def tab_sets(inner):
+    keys = st.lists(st.sampled_from("abcdef"), min_size=1, max_size=3, unique=True)
+
+    @st.composite
+    def tab_set(draw):
+        synced = draw(st.booleans())
+        made = [Tab(key, ("tab", key) if synced else None, draw(inner)) for key in draw(keys)]
+        return TabSet(made, made[0])
+
+    return st.lists(tab_set(), max_size=3)
+
+
+def all_tabs(items):
+    return [each for item in items for tab in item.tabs for each in (tab, *all_tabs(tab.items))]
+
+
+@given(tab_sets(tab_sets(st.just([]))))
+def test_every_tab_is_on_a_path_and_no_path_is_idle(items):
+    taken = set()
+    for path in paths_through(items):
+        assert not items or not taken.issuperset(path.tabs)
+        taken.update(path.tabs)
+    assert taken == set(all_tabs(items))

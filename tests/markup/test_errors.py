@@ -1,0 +1,229 @@
+"""Each bad page, with the line and rule of every finding. `!` marks the lines."""
+
+from textwrap import dedent
+
+import pytest
+
+from tests.reading import MODELS, read
+
+CATALOG = ".. catalog:: models.yaml\n\n.. variants:: model in models\n\n"
+MYST_CATALOG = "```{catalog} models.yaml\n```\n```{variants} model in models\n```\n"
+
+
+def check(project, text, name="guide.rst"):
+    """A line that ends in `  !rule` must have that finding, and no other line any."""
+    lines = [line.partition("  !") for line in text.split("\n")]
+    reading = read(project, "\n".join(code for code, _, _ in lines), name)
+    assert reading.faults == [(name, n, rule) for n, (_, _, rule) in enumerate(lines, 1) if rule]
+    return [finding.message for finding in reading.findings]
+
+
+def test_all_errors_come_in_one_pass_and_once_for_all_variants(project):
+    page = """\
+        A paragraph that
+        runs on to :value:`model.rpeo`,  !unknown-key
+        then ``{{ modle.id }}``  !unknown-name
+        and {{ model.name }} but not {{ other }}.  !prose-braces
+
+        Title :value:`models`  !bad-value
+        =====================
+
+        .. exec-block:: shell
+           :requires: gpu={{ model.gpus }}  !bad-option
+           :timeout: soon  !bad-option
+           :retries: -1  !bad-option
+           :exit: 256  !bad-option
+           :skip:  !bad-option
+           :ready: true  !bad-option
+           :creates: {{ model.di }}  !unknown-key
+           :higher: speed  !bad-option
+
+           echo {{ model.id }}
+           echo {{ model.name }}  !unsafe-value
+           echo {{ model.id | }}  !bad-expression
+           echo {{ model.id }  !bad-expression
+
+        .. exec-block:: shel  !bad-language
+
+           true
+
+        ::
+
+           true  !no-language
+
+        .. exec-block: shell  !lost-block
+
+           true
+
+        .. exec-block:: shell  !markup
+           :timout: 1s
+
+           true
+
+        .. exec-blok:: shell  !markup
+
+           true
+
+        .. include:: absent.txt  !markup
+
+        .. literalinclude:: absent.sh  !markup
+
+        .. when:: model.gated  !unknown-key
+
+           Text.
+
+        .. model-table::  !unknown-key
+           :columns: name, rpeo
+
+        .. data-table:: image  !bad-value
+
+        .. docker-image:: models  !bad-value
+
+        .. variants:: other in models  !two-pickers
+
+        .. scenario:: two words  !bad-scenario
+
+        .. when:: model.gpus > 1
+
+           .. scenario:: inner  !bad-scenario
+    """
+    messages = check(project, CATALOG + dedent(page))
+    assert messages[0].startswith("`model` has no key `rpeo`; did you mean `repo`? (")
+    assert messages[0].endswith("models.yaml:6)")
+    assert ":value:`model.name`" in messages[2]
+
+
+@pytest.mark.parametrize("settings", ["", "suppress_warnings = ['myst']"])
+def test_options_that_myst_drops(project, settings):
+    project.configure(settings)
+    page = """\
+        ```{exec-block} shell
+        :when: "a" in model.id  !bad-option
+        true
+        ```
+        ```{exec-block} shell
+        :skip: see issue #1  !bad-option
+        true
+        ```
+        ::::{note}
+        :::{exec-block} shell
+        :timout: 1s  !bad-option
+        :hidden: false  !bad-option
+        true
+        :::
+        ::::
+        ```{exec-block} shell
+        :timeout: 1s
+        :timeout: 2s  !bad-option
+        ```
+        ```{exec-block} shell
+        :creates: file
+        : > file  !bad-option
+        true
+        ```
+        ```
+        true  !no-language
+        ```
+
+            true  !no-language
+    """
+    check(
+        project,
+        MYST_CATALOG + dedent(page).replace("2s  !bad-option", "2s  !bad-option\ntrue"),
+        "guide.md",
+    )
+
+
+def test_myst_options_with_braces_or_quotes(project):
+    page = """\
+        ```{exec-block} shell
+        :when: '"ar" in model.id'
+        :creates: {{ model.id }}.csv
+        :requires: gpus={{ model.gpus }}
+
+        : > {{ model.id }}.csv
+        ```
+    """
+    [scenario] = read(project, MYST_CATALOG + dedent(page), "guide.md").scenarios.values()
+    [step] = scenario.steps
+    assert (step.creates, step.needs.gpus, step.code) == ("large.csv", 8, ": > large.csv")
+
+
+@pytest.mark.parametrize("extensions", [[], ["substitution"]])
+def test_braces_in_myst_prose(project, extensions):
+    project.configure(f"myst_enable_extensions = {extensions}\nmyst_substitutions = {{'a': 'b'}}")
+    check(project, MYST_CATALOG + "{{ a }}\n\nOne\n{{ model.name }}  !prose-braces", "guide.md")
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        ".. catalog:: model.yaml  !missing-file",
+        ".. catalog:: *.yaml  !bad-option",
+        ".. catalog:: *.json  !missing-file\n   :as: models",
+        ".. catalog:: models.yaml  !missing-file\n   :schema: absent.json",
+    ],
+)
+def test_a_missing_catalog_is_one_error(project, start):
+    check(project, start + "\n\n.. variants:: model in models\n\n:value:`model.id` ``{{ image }}``")
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        "models  !bad-expression",
+        "model in []  !bad-value",
+        "model in image  !bad-value",
+        "model in range(5001)  !too-large",
+        "model in models  !duplicate-id\n   :id: family",
+        "model in models  !unknown-key\n   :group: famly",
+    ],
+)
+def test_a_bad_picker_is_one_error(project, directive):
+    check(project, f".. catalog:: models.yaml\n\n.. variants:: {directive}\n\n:value:`model.id`")
+
+
+def test_a_data_error_is_at_the_data_files_line_and_once_for_all_pages(project):
+    project.write("models.yaml", MODELS.replace("id: large", "id: small"))
+    project.write("second.rst", CATALOG)
+    assert read(project, CATALOG).faults == [("models.yaml", 16, "duplicate-id")]
+
+
+def test_needs_that_no_host_could_meet(project):
+    block = ".. exec-block:: shell\n   :requires: arch={}\n\n   true{}\n\n"
+    check(project, block.format("gfx942", "") + block.format("gfx90a", "  !bad-option"))
+
+
+def test_a_reference_with_no_direction(project):
+    page = """\
+        .. exec-block:: shell
+           :metrics: out.json
+           :higher: speed
+           :reference: {"speed (tok/s)": 1, "time": 2}  !bad-option
+
+           true
+    """
+    [message] = check(project, dedent(page))
+    assert "`time`" in message
+
+
+def test_two_scenarios_with_one_id(project):
+    part = ".. scenario:: twin{}\n\n.. code-block:: shell\n\n   true\n\n"
+    check(project, part.format("") + part.format("  !duplicate-scenario"))
+
+
+def test_a_page_that_does_not_run_may_have_any_block(project):
+    project.configure("execdocs_pages = ['how-to/**']")
+    assert read(project, "::\n\n   x\n\n.. code-block:: shell\n\n   {{ x }}").scenarios == {}
+
+
+def test_strict_builds_fail_until_the_fault_is_mended(project):
+    project.configure("exclude_patterns = ['guide.rst']")
+    project.write("models.yaml", MODELS)
+    project.write("index.rst", ".. catalog:: models.yaml\n\n:value:`image.tga`")
+    for _ in range(2):
+        result = project.build(builder="dummy")
+        assert result.returncode == 1
+        assert "index.rst:3: WARNING: unknown-key: `image` has no key `tga`" in result.stderr
+    project.write("models.yaml", MODELS.replace("  tag:", "  tga: x\n  tag:"))
+    assert project.build(builder="dummy").returncode == 0

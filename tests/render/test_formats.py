@@ -1,0 +1,66 @@
+import re
+import zipfile
+
+import pytest
+
+from tests.reading import MODELS
+from tests.render.guide import write_guide
+
+
+@pytest.mark.parametrize(
+    ("builder", "pattern"),
+    [
+        ("text", "guide.txt"),
+        ("latex", "*.tex"),
+        ("man", "*.1"),
+        ("singlehtml", "index.html"),
+        ("epub", "*.epub"),
+    ],
+)
+def test_a_format_with_no_picker_shows_one_variant_and_a_table(project, builder, pattern):
+    write_guide(project)
+    project.configure("version = '1'\ncopyright = 'Acme'")
+    result = project.build("-d", "doctrees", builder=builder)
+    assert result.returncode == 0, result.stderr
+    [path] = (project.folder / builder).glob(pattern)
+    data = zipfile.ZipFile(path).read("guide.xhtml") if builder == "epub" else path.read_bytes()
+    text = data.decode()
+    assert re.search(r"Model shown here: \S*Small One.*Large One.*It runs", text, re.DOTALL)
+    assert "Not tested: It takes a week." in text
+    for absent in ("Use several GPUs", "backstage", "<select", "{{ ", "Download as script"):
+        assert absent not in text
+
+
+def test_a_data_edit_rebuilds_its_pages_also_in_parallel(project):
+    write_guide(project)
+    for number in range(8):  # Sphinx reads a small project in one process.
+        project.write(
+            f"page{number}.rst", ".. catalog:: *.yaml\n   :as: all\n\n:value:`all | length` files"
+        )
+    html, scripts = project.folder / "html", project.folder / "html/_scripts/guide"
+    assert project.build("-j2").returncode == 0
+    assert len(list(scripts.iterdir())) == 8
+    project.write("models.yaml", MODELS.replace("large", "huge").replace("app:1.2", "app:1.3"))
+    assert project.build("-j2").returncode == 0
+    assert "acme/app:1.3" in (html / "guide.html").read_text()
+    assert [path.name for path in scripts.glob("*-[hl]*-script.sh")] == [
+        "guide-bench-huge-script.sh"
+    ]
+    project.write("more.yaml", "a: 1")
+    assert project.build("-j2").returncode == 0
+    assert ">2</span> files" in (html / "page0.html").read_text()
+
+
+def test_a_variant_costs_only_its_values(project):
+    write_guide(project)
+    sizes = []
+    for count in (5, 25):
+        entry = "- {{id: m{0}, name: M {0}, repo: a/M{0}, family: F{0}, gpus: {1}}}\n"
+        models = "".join(entry.format(n, 1 + n % 2) for n in range(count))
+        project.write("models.yaml", f"image: {{tag: a}}\nmodels:\n{models}")
+        assert project.build(builder="dirhtml").returncode == 0
+        page = (project.folder / "dirhtml/guide/index.html").read_text()
+        sizes.append(len(page))
+    assert page.count("This prose is sent once") == page.count("printf") == 1
+    assert 'href="../_scripts/guide/guide-bench-m0-script.sh"' in page
+    assert (sizes[1] - sizes[0]) / 20 < 1600  # with its rows in three tables

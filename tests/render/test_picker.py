@@ -1,0 +1,160 @@
+"""The picker, copying and downloads, in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import Visit, chromium, serve
+from tests.render.guide import write_guide
+from tests.support import Project
+
+THEMES = {
+    "alabaster": "",
+    "furo": "html_theme = 'furo'",
+    "book": "html_theme = 'sphinx_book_theme'\nhtml_context = {'default_mode': 'auto'}\n"
+    "extensions.append('sphinx_copybutton')",
+}
+
+
+@pytest.fixture(scope="module")
+def sites(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sites")
+    for theme, settings in THEMES.items():
+        project = Project(folder / theme)
+        project.configure(settings)
+        write_guide(project)
+        result = project.build()
+        assert result.returncode == 0, result.stderr
+    return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(sites, browser):
+    """Opens a page. No test may leave an error in the console or make an outside request."""
+    visits = []
+    with serve(sites) as address:
+
+        def start(path="guide.html", theme="alabaster", **options):
+            visits.append(Visit(browser, f"{address}{theme}/html/", **options))
+            visits[-1].open(path)
+            return visits[-1]
+
+        yield start
+        for each in visits:
+            each.close()
+            assert each.errors == each.outside_requests == []
+
+
+def test_choosing_a_model_changes_all_that_depends_on_it(visit):
+    page = visit(theme="furo").page
+    expect(page.get_by_text("Use several GPUs.")).to_be_hidden()
+    page.get_by_label("Model").select_option("large")
+    expect(page.get_by_text("It runs")).to_contain_text("Large One from hub/acme/Large-70B, which")
+    expect(page.get_by_text("Use several GPUs.")).to_be_visible()
+    expect(page.get_by_text("8 GPUs")).to_be_visible()
+    expect(page.get_by_text("1 GPU")).to_be_hidden()
+    expect(page.get_by_text("a card")).to_have_attribute(
+        "href", "https://example.org/acme/Large-70B"
+    )
+    expect(page.locator(".toc-tree")).to_contain_text("Running Large One")
+    expect(page.locator("#script .s2")).to_have_text('"on Large One"')
+    page.get_by_label("Model").select_option("other")
+    expect(page.locator("#script .s2")).to_have_text('"on Other <b>One</b>"')
+    expect(page.locator(".siblings td:visible")).to_have_text(["Other <b>One</b>"])
+
+
+def test_the_keyboard_works_a_grouped_picker(visit):
+    page = visit().page
+    assert page.locator("optgroup").evaluate_all("all => all.map(g => g.label)") == [
+        "Alpha",
+        "Beta",
+    ]
+    page.get_by_role("combobox", name="Model").focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_text("It runs")).to_contain_text("Large One")
+
+
+def test_a_link_holds_the_models_and_the_anchor(visit):
+    page = visit("guide.html?model=large&size=200#prompt").page
+    expect(page.locator("#prompt")).to_be_in_viewport()
+    expect(page.locator("#prompt")).to_contain_text("acme/Large-70B")
+    expect(page.locator("#count")).to_contain_text("[200]")
+    page.get_by_label("Model").select_option("other")
+    assert page.url.endswith("guide.html?model=other&size=200#prompt")
+
+
+def test_a_change_keeps_the_tab_and_the_scroll_position(visit):
+    page = visit().page
+    page.get_by_text("Prompt").click()
+    page.get_by_label("Model").evaluate("select => select.scrollIntoView({block: 'center'})")
+    before = page.evaluate("scrollY")
+    page.get_by_label("Model").select_option("large")
+    expect(page.locator("#prompt")).to_be_visible()
+    assert page.evaluate("scrollY") == before > 0
+
+
+def test_a_link_into_another_variants_content_opens_that_variant(visit):
+    page = visit("guide.html#several").page
+    expect(page.get_by_text("Use several GPUs.")).to_be_in_viewport()
+    expect(page.get_by_label("Model")).to_have_value("large")
+
+
+def test_an_unknown_model_is_named(visit):
+    page = visit("guide.html?model=gone").page
+    expect(page.get_by_role("status").first).to_contain_text("no “gone”. It shows Small One.")
+
+
+def test_a_search_for_a_model_opens_on_that_model(visit):
+    page = visit("search.html?q=Large+One").page
+    page.locator(".search a").first.click()
+    expect(page.get_by_label("Model")).to_have_value("large")
+
+
+@pytest.mark.parametrize("theme", ["alabaster", "book"])
+def test_copying_takes_the_commands_as_they_now_read(visit, theme):
+    reader = visit("guide.html?model=large&size=200", theme)
+
+    def copy(block):
+        reader.page.locator(block).hover()
+        reader.page.locator(f"{block} button").click()  # Fails if there are two.
+        return reader.clipboard()
+
+    assert copy("#script") == '# 😀 many\necho "on Large One" 8large \\\n    acme/Large-70B'
+    assert copy("#count") == "for n in [200]:\n    print(n)"
+    reader.page.get_by_text("Prompt").click()
+    reader.page.get_by_label("Model").select_option("other")
+    assert copy("#prompt") == "printf '%s\\n' \\\nother/Mid\necho 1"
+
+
+def test_the_download_follows_the_picker_and_the_tab(visit, sites):
+    page = visit("guide.html?model=large#prompt").page
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download as script").first.click()
+    script = Project(sites / "other").run(
+        "execdocs", "script", sites / "alabaster/docs", "guide#bench[large,prompt]"
+    )
+    assert download.value.suggested_filename == "guide-bench-large-prompt.sh"
+    assert download.value.path().read_text() == script.stdout
+
+
+def test_without_scripts_one_variant_is_labelled_and_the_rest_tabled(visit):
+    page = visit(java_script_enabled=False).page
+    expect(page.get_by_label("Model")).to_be_hidden()
+    expect(page.get_by_text("Model shown here: Small One.")).to_be_visible()
+    expect(page.locator(".execdocs-fallback").first.get_by_text("acme/Large-70B")).to_be_visible()
+    expect(page.get_by_text("Use several GPUs.")).to_be_hidden()
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_narrow_screen_and_axe(visit, theme, scheme):
+    reader = visit("guide.html?model=large", theme, width=390, color_scheme=scheme)
+    assert not reader.scrolls_sideways()
+    # Token colors and tab labels are the theme's and sphinx-design's.
+    theirs = ["pre span", ".sd-tab-label"]
+    assert reader.serious_findings("section#guide", theirs) == []

@@ -32,7 +32,7 @@ def passes(*steps):
         f"podman container run --rm --tty --interactive \\\n  --hostname=box {IMAGE} /bin/sh",
         f"docker run -dit --name a -h box {IMAGE} && docker exec -it a bash",
         f"alias drun='docker run -it --hostname box'\ndrun {IMAGE}",
-        f'flags=(-it --hostname box); PATH=/bin:/usr/bin:/usr/sbin; podman run "${{flags[@]}}" {IMAGE}',
+        f'f=(-it -h box); PATH=/bin:/usr/bin:/usr/sbin; podman run "${{f[@]}}" {IMAGE}',
         f"docker create -it --name a --hostname box {IMAGE}; docker start -ai a",
     ],
 )
@@ -165,5 +165,6 @@ def test_a_container_gets_only_the_leased_render_nodes(tmp_path):
     given = "-it --device /dev/kfd --device=/dev/dri/ -e ROCR_VISIBLE_DEVICES --name x img a -t"
     words, _ = isolation.rewrite(["docker"], "run", given.split())
     assert " ".join(words) == (
-        "--name=x-id --label=execdocs.run=id -i --device=/dev/kfd --device=/dev/dri/renderD136 img a -t"
+        "--name=x-id --label=execdocs.run=id -i "
+        "--device=/dev/kfd --device=/dev/dri/renderD136 img a -t"
     )

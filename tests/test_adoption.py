@@ -1,0 +1,41 @@
+"""The package as a stranger gets it: installed outside the checkout, with no rocm-docs-core."""
+
+import shutil
+import subprocess
+import sys
+
+from tests.support import ROOT, Project
+
+PINS = ["-c", ROOT / "docs/sphinx/requirements.txt", "-c", ROOT / "requirements-dev.txt"]
+
+
+def call(*command, cwd):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def test_the_wheel_and_a_git_address_install_and_the_tutorial_works(tmp_path):
+    source, programs = tmp_path / "source", tmp_path / "clean env/bin"
+    shutil.copytree(
+        ROOT / "sphinxext", source / "sphinxext", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    call(sys.executable, "-m", "build", "--outdir", tmp_path, source, cwd=tmp_path)
+    call(sys.executable, "-m", "venv", programs.parent, cwd=tmp_path)
+    pip = [programs / "python", "-m", "pip"]
+    call(*pip, "install", *PINS, *tmp_path.glob("*.whl"), cwd=tmp_path)
+    assert "rocm" not in call(*pip, "freeze", cwd=tmp_path)
+
+    project = Project(tmp_path)
+    project.configure('execdocs_standins = "standins"\nsuppress_warnings += ["myst.xref_missing"]')
+    project.write("tutorial.md", (ROOT / "docs/execdocs/tutorial.md").read_text())
+    project.write("standins/real.yaml", (ROOT / "docs/sphinx/standins/manual.yaml").read_text())
+    assert "1 passed" in call(programs / "pytest", "--execdocs", "docs", cwd=tmp_path)
+
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=All"]):
+        call(*git, *arguments, cwd=source)
+    call(*pip, "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}", cwd=tmp_path)
+    assert "tutorial" in call(programs / "execdocs", "list", "docs", cwd=tmp_path)

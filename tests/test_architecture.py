@@ -1,0 +1,76 @@
+"""Imports run one way, and a warm run pays for nothing heavy."""
+
+import ast
+import re
+import subprocess
+import sys
+from importlib.util import resolve_name
+
+from tests.support import ROOT
+
+PACKAGE = ROOT / "sphinxext/execdocs"
+# A folder may import only from those before it.
+ORDER = (
+    "plan syntax data markup extract check hosts results run rehearsal render testing cli".split()
+)
+
+
+def imports():
+    """Yield (folder, imported module, file) for every import, those inside functions too."""
+    for path in PACKAGE.glob("*/**/*.py"):
+        package = ".".join(path.parent.relative_to(ROOT).parts)
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                names = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                names = [f"{base}.{alias.name}" for alias in node.names]
+            else:
+                continue
+            yield from ((package.split(".")[2], name, path) for name in names)
+
+
+def test_imports_run_one_way():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
+    for folder, name, path in imports():
+        target = name.removeprefix("sphinxext.execdocs.").split(".")[0]
+        if name.startswith("sphinxext.") and target in ORDER:
+            assert ORDER.index(target) <= ORDER.index(folder), f"{path} imports {name}"
+
+
+def test_three_folders_know_sphinx():
+    heavy = re.compile(r"(sphinx|docutils|myst_parser|sphinx_design)\b")
+    assert {folder for folder, name, _ in imports() if heavy.match(name)} == {
+        "markup",
+        "extract",
+        "render",
+    }
+
+
+def test_the_package_knows_nothing_of_the_site():
+    for path in PACKAGE.rglob("*.py"):
+        assert not re.search(r"(?i:vllm)|\bMAD\b", path.read_text()), path
+
+
+def test_a_warm_live_run_loads_no_sphinx(project):
+    project.write("guide.md", "# Guide\n```shell\ntrue\n```")
+    assert project.execdocs("list", "docs").returncode == 0
+    program = (
+        "import sys, pytest; assert pytest.main(['--execdocs', 'docs', '--execdocs-live']) == 0; "
+        "assert not {'sphinx', 'docutils', 'jinja2', 'yaml'} & sys.modules.keys()"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=project.folder, check=True)
+
+
+def test_the_manual_names_every_flag(project):
+    manual = "".join(path.read_text() for path in (ROOT / "docs/execdocs").glob("*.md"))
+    helps = [re.findall(r"--execdocs[\w-]*", project.run("pytest", "--help").stdout)]
+    commands = re.findall(r"(?m)^    (\w+) ", project.execdocs("--help").stdout)
+    for command in [*commands, "standin draft", "standin diff"]:
+        assert f"execdocs {command}" in manual
+        helps.append(
+            re.findall(r"(?m)^  (--[\w-]+)", project.execdocs(*command.split(), "--help").stdout)
+        )
+    flags = {flag for found in helps for flag in found}
+    assert {"--execdocs-live", "--no-conf", "--max-jobs"} <= flags
+    assert {flag for flag in flags if flag not in manual} == set()

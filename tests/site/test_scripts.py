@@ -1,0 +1,50 @@
+"""The scripts that the built site offers for download."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from sphinxext.execdocs.rehearsal import Rehearsal, sandbox_problem
+from tests.site.building import DOCS
+from tests.support import missing, tool
+
+SUMMARY = "reports_float8/summary/Meta-Llama-3.1-8B-Instruct-FP8-KV_throughput_report.csv"
+# The end of a script's name, and the last file that it must leave on the host.
+SCRIPTS = {
+    "llama-3.1-8b_fp8-mad.sh": f"MAD/run_directory/{SUMMARY}",
+    "llama-3.1-8b_fp8-standalone.sh": f"MAD/scripts/vllm/{SUMMARY}",
+    "0.32.0-qwen3-8b.sh": "results/qwen3-8b_serving.json",
+}
+
+
+def test_every_script_passes_shellcheck(site):
+    scripts = list((site / "_scripts/how-to").rglob("*.sh"))
+    assert len(scripts) > 100
+    result = subprocess.run([tool("shellcheck"), *scripts], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(("name", "report"), SCRIPTS.items())
+def test_a_downloaded_script_leaves_its_report_on_the_host(site, tmp_path, name, report):
+    if sandbox_problem():
+        missing("a sandbox")
+    (script,) = (site / "_scripts").rglob(f"*{name}")
+    scratch, folder = tmp_path / "scratch", tmp_path / "scenario"
+    for path in (scratch, folder / "work", folder / "control"):
+        path.mkdir(parents=True)
+    shutil.copy(script, folder / "work/script.sh")
+    stage = Rehearsal(DOCS / "sphinx/standins", scratch).stage(folder, ["HF_TOKEN"])
+
+    result = subprocess.run(
+        stage.command,
+        input="bash script.sh </dev/null\n",
+        cwd=folder / "work",
+        env=stage.env,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+    assert result.returncode == 0, result.stderr
+    assert (folder / "work" / report).is_file()

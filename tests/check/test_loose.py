@@ -139,6 +139,9 @@ def test_blocks_are_found_at_their_lines_and_nowhere_else(check, text, suffix, n
         ("", "tool $NODES $INDEX $SETTINGS"),
         ("", "docker run -e API_KEY=$API_KEY acme/app:1"),
         ("", "@python\nrun()\nexcept OSError:\n    pass"),
+        ("Put this in the configuration file.", "LEVEL = 3"),
+        ("", "# Change the ip.\nls§tool $node_ip"),
+        ("", "export CORES=c0,...,c(N-1)"),
         ("", "$ ls§$ pwd§$ id"),
         ("", "@console\n$ cat <<EOF\ntext\nEOF"),
         ("", "docker pull {{ image }}:{{ tag }} –-{% if a %}b{% endif %}"),
@@ -182,3 +185,11 @@ def test_an_included_file_is_part_of_its_page(check, tmp_path):
     (tmp_path / "part.rst").write_text(".. code:: sh\n\n   two=$one\n\n.. include:: part.rst\n")
     text = ".. code:: sh\n\n   one=1\n\n.. include:: /part.rst\n\n.. code:: sh\n\n   ls $two $six\n"
     assert check(text, "rst") == [("unset-variable", 9)]
+
+
+def test_prompts_are_left_alone_in_a_tree_that_has_them_throughout(check, tmp_path):
+    text = "```sh\n$ ls\n```\n"
+    assert check(text) == [("prompt", 2)]
+    for name in ("b.md", "c.md"):
+        (tmp_path / name).write_text(text)
+    assert check(text) == []

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..project import Pages
-from .intent import Intent
+from .intent import Intent, prompts_are_the_style
 from .page import PAGE_SUFFIXES, Page
 
 _NOT_PAGES = re.compile(r"\..*|_build|node_modules|site-packages")
@@ -22,6 +22,7 @@ def load_tree(paths: Iterable[Path]) -> Pages:
         for part in page.files
         if part in read and page.path not in read[part].files
     }
+    prompted = prompts_are_the_style([step for page in read.values() for step in page.steps])
     intents: dict[str, Intent] = {}
     pages = Pages(
         is_deliberate=lambda step, fault: (
@@ -34,7 +35,8 @@ def load_tree(paths: Iterable[Path]) -> Pages:
         pages.repositories += page.repositories
         pages.findings += page.findings
         if not page.is_written_to_run:
-            intents |= dict.fromkeys(map(str, page.files), Intent(page.steps, page.prose))
+            intent = Intent(page.steps, page.prose, prompted=prompted)
+            intents |= dict.fromkeys(map(str, page.files), intent)
     return pages
 
 

@@ -5,7 +5,7 @@ one slip makes one finding.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 from ...syntax.console import parse_console
 from ..rules import Fault
@@ -27,7 +27,7 @@ class Block:
     output_lines: int = 0
 
 
-@lru_cache(maxsize=1024)  # The variants of a page share most of their blocks.
+@cache  # The variants of a page share most of their blocks.
 def read_block(code: str, *, console: bool) -> Block:
     faults: list[Fault] = []
     if not console:

@@ -16,7 +16,7 @@ _MARKS = re.compile(
         (?![\w./-]+>[\w>&])                         # `sort <in>out`
         (?:(?!\s\|\s)[^<>\n;&`])+ (?<!\s)(?<!\s\d)> )
     | (?P<optional> (?<=[ ])\[(?:--?[A-Za-z][^\[\]\n]*|(?i:options?|args|flags)[. ]*)\](?!\S) )
-    | (?P<elided> (?<!\S)(?:\.\.\.|…)(?!\S) )
+    | (?P<elided> (?<!\S)(?:\.{3,}|…+)(?!\S) )
     | (?P<worded> (?<![\w${-])(?:(?i:your)[_-][\w-]++(?!=)|/path/to/[\w./-]*) )
     """,
     re.VERBOSE,

@@ -39,7 +39,8 @@ _PASSES = 5  # An apostrophe in one line of output hides the lines below it unti
 
 def mend_prompts(script: Script) -> tuple[str, list[Fault]]:
     """The code as a `console` block would have it, and a fault if it holds prompts."""
-    lines, faults = list(script.lines), []
+    lines = list(script.lines)
+    faults: list[Fault] = []
     for row in script.first_rows:
         match = _PROMPT.match(lines[row])
         # Logs have lines that start with `>` too, but seldom at the top.

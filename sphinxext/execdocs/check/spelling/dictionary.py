@@ -18,8 +18,8 @@ _COMPUTING = """
 """
 # The stock dictionary has nearly every pair of letters, which would hide `th` and `nd`.
 _TWO_LETTERS = """
-    ad ah ai am an as at ax be by cm co de do eg ex gb go ha he hi hz id ie if in io ip is it kb kg
-    km ma mb me mi mm ms my no ns of oh ok on or os ox pa pc pi pm re so tb to tv ui un up us vs we
+    ad ah ai am an as at ax be by cm co de do eg em en ex gb go ha he hi hz id ie if in io ip is it
+    kb kg km mb me mm ms my no ns of oh ok on or os ox pc pi pm re so tb to tv ui un up us vs we
 """
 
 

@@ -42,6 +42,7 @@ html_theme = "rocm_docs_theme"
 html_math_renderer = "mathml"
 html_static_path = ["sphinx/static"]
 html_css_files = ["content.css"]
+html_js_files = ["access.js"]
 html_baseurl = os.environ.get("READTHEDOCS_CANONICAL_URL", "")
 # Left unset, the theme replaces the context, and the copy button's script loses its settings.
 html_context = {}

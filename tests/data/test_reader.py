@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.data import as_text, load_catalog, matching_files, read_data, reader
+from sphinxext.execdocs.data import (
+    DataError,
+    as_text,
+    load_catalog,
+    matching_files,
+    read_data,
+    reader,
+)
 from sphinxext.execdocs.plan import InputError
 from tests.reading import MODELS
 
@@ -41,7 +48,9 @@ def test_numbers_compare_and_compute(save, name):
     assert (str(data["a"]), data["a"] < 6.2, data["b"] * 2) == ("6.10", True, 16)
     assert data["a"] == "6.10"
     assert data["a"] != "6.1"
-    assert data["c"] * 2 == "88"
+    assert data["c"] == 8 == data["b"] == data["c"] == "8"
+    with pytest.raises(DataError, match="remove its quotes"):
+        data["c"] * 2
 
 
 def test_a_bare_no_is_text_that_fails_a_condition(save):
@@ -126,6 +135,25 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
 )
 def test_a_bad_file_is_reported_at_its_line(save, text, name, expected):
     assert faults(save(text, name)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "message"),
+    [
+        ("```yaml\na: 1\n```", "d.yaml", ":1: syntax: remove the Markdown fence"),
+        ("a:\n  b:\xa0c\n  d: e", "d.yaml", ":2: syntax: a no-break space"),
+        ('{"a": 1,}', "d.json", "no comma after the last item"),
+        ("// note\n{}", "d.json", "no comments"),
+        ("", "d.json", "holds no data"),
+    ],
+)
+def test_a_message_names_the_cause(save, text, name, message):
+    with pytest.raises(InputError, match=message):
+        read_data(save(text, name))
+
+
+def test_an_accent_is_the_same_however_it_is_stored(save):
+    assert read_data(save("[e\u0301, \xe9]")).value == ["\xe9", "\xe9"]
 
 
 def test_every_slip_in_the_models_is_reported_at_once(save):

@@ -14,7 +14,7 @@ CONF = """
 import os, sys
 sys.path.insert(0, os.path.dirname(__file__))
 import local
-print("noise")
+print("noise", open("sub/guide.rst").read())
 rst_epilog = f".. code-block:: shell\\n\\n   {local.WORD} {open('word.txt').read()} "
 rst_epilog += os.environ.get("SOME_WORD", "")
 
@@ -68,7 +68,7 @@ def edit_by_stealth(path):
 
 def test_only_what_changed_is_read_again(site):
     assert load(site)[1] == ["start", "index", "sub/guide"]
-    (site.docs / "index.rst").touch()
+    (site.docs / "sub/guide.rst").touch()
     site.write(".guide.rst.swp", "")
     assert load(site)[1] == []
     edits = {
@@ -81,8 +81,7 @@ def test_only_what_changed_is_read_again(site):
         edit_by_stealth(site.docs / name)
         code, log = load(site)
         assert f"{word}2" in code
-        assert log[-1] == "sub/guide"
-    assert log == ["start", "sub/guide"]
+        assert log == ["start", "sub/guide"]
     assert load(site) == (code, [])
 
 
@@ -98,6 +97,16 @@ def test_added_and_removed_files(site):
     (site.docs / "part.txt").unlink()
     with pytest.raises(InputError, match=r"guide\.rst:3: markup"):
         load(site)
+
+
+def test_a_link_that_is_pointed_elsewhere(site):
+    site.write("other.sh", "elsewhere")
+    link = site.docs / "run.sh"
+    link.symlink_to(link.rename(site.docs / "first.sh"))
+    assert "literal1" in load(site)[0]
+    link.unlink()
+    link.symlink_to("other.sh")
+    assert "elsewhere" in load(site)[0]
 
 
 def test_all_that_conf_py_reads(site, monkeypatch):

@@ -26,7 +26,9 @@ def yaml_events(text: str, source: str) -> Iterator[yaml.Event]:
         message = " ".join(filter(None, (error.problem, error.context)))
         rule = "too-large" if "depth" in message else "syntax"
         message += next((f"; {hint}" for key, hint in _YAML_HINTS.items() if key in message), "")
-        raise InputError(Finding(source, mark.line + 1 if mark else 0, rule, message)) from None
+        line = mark.line + 1 if mark else 0
+        finding = _pasting_slip(text, source, line) or Finding(source, line, rule, message)
+        raise InputError(finding) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         message = f"control character U+{error.character:04X} is not allowed"
@@ -36,9 +38,10 @@ def yaml_events(text: str, source: str) -> Iterator[yaml.Event]:
 def json_events(text: str, source: str) -> Iterator[yaml.Event]:
     """Python's parser judges the syntax, but keeps neither lines nor repeated keys."""
     try:
-        json.loads(text, parse_int=str)
+        json.loads(text if text.strip() else "null", parse_int=str)
     except json.JSONDecodeError as error:
-        raise InputError(Finding(source, error.lineno, "syntax", error.msg)) from None
+        finding = Finding(source, error.lineno, "syntax", _json_message(error))
+        raise InputError(_pasting_slip(text, source, error.lineno) or finding) from None
     except RecursionError:
         pass  # The reader's own limit on nesting is lower, and names the line.
     line = 0
@@ -58,3 +61,22 @@ def json_events(text: str, source: str) -> Iterator[yaml.Event]:
             yield yaml.ScalarEvent(
                 None, "tag:yaml.org,2002:float", (True, False), token, mark, mark
             )
+
+
+def _json_message(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if re.match(r",\s*[]}]", before[-1:] + after) or re.match(r",\s*[]}]", after):
+        return "JSON allows no comma after the last item"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON allows no comments; use YAML if you need them"
+    return error.msg
+
+
+def _pasting_slip(text: str, source: str, line: int) -> Finding | None:
+    """What comes along with text from a web page, on the line of an error or just above it."""
+    for number, typed in list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]:
+        if typed.startswith("```"):
+            return Finding(source, number, "syntax", "remove the Markdown fence around the data")
+        if re.search(r"(^ *|[:-])\xa0", typed):
+            return Finding(source, number, "syntax", "a no-break space (U+00A0) stands for a space")
+    return None

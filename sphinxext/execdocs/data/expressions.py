@@ -86,6 +86,8 @@ def evaluate(expression: str, names: Names) -> Any:
             message = f"no filter is named `{unknown[1]}`" + did_you_mean(
                 unknown[1], _SANDBOX.filters
             )
+        elif "Numeral" in message:
+            message = "a number in quotes is text; remove the quotes, or add `| int` or `| float`"
         raise DataError("bad-expression", f"cannot evaluate `{expression}`: {message}") from None
 
 

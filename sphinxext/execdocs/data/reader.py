@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
+from unicodedata import normalize
 
 import yaml
 
 from ..plan import Finding, InputError
 from ..plan.text import read_text
 from .events import json_events, yaml_events
-from .values import Integer, Items, Negative, Real, Record, Text
+from .values import Integer, Items, Negative, Numeral, Real, Record, Text
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000  # with every alias written out
@@ -47,18 +48,13 @@ def read_data(path: Path) -> Document:
 
 def read_documents(path: Path) -> Document:
     """The value is the list of the file's documents, less the empty ones."""
-    return _documents(read_text(path), str(path))
+    return _documents(normalize("NFC", read_text(path)), str(path))
 
 
 @lru_cache(maxsize=256)
 def _documents(text: str, source: str) -> Document:
     events = json_events if source.lower().endswith(".json") else yaml_events
     return _Builder(text, source, events(text, source)).documents()
-
-
-def _parse(text: str, source: str) -> Document:
-    values, findings = _documents(text, source)
-    return Document(values[0] if values else None, findings)
 
 
 class _Builder:
@@ -131,7 +127,8 @@ class _Builder:
     def scalar(self, event: yaml.ScalarEvent) -> Any:
         typed = event.value
         if event.style or event.tag == _CORE_TAG + "str":
-            return self.text_of(event, Text)
+            numeric = _INTEGER.fullmatch(typed) or _DECIMAL.fullmatch(typed)
+            return self.text_of(event, Numeral if numeric else Text)
         if typed.lower() in _CONSTANTS:
             return _CONSTANTS[typed.lower()]
         if _INTEGER.fullmatch(typed):

@@ -1,7 +1,7 @@
 """Values that remember where and how they were typed, and otherwise act as Python's own."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, NoReturn, Self
 
 from ..plan import display_path
 
@@ -36,6 +36,24 @@ class Negative(Text):
 
     def __bool__(self) -> bool:
         return False
+
+
+class Numeral(Text):
+    """A number in quotes. It stays text, but must not differ in silence from the same number."""
+
+    def __eq__(self, other: object) -> bool:
+        return float(self) == other if isinstance(other, int | float) else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
+    def __mul__(self, _times: object) -> NoReturn:
+        raise DataError("bad-value", f'"{self}" is text; remove its quotes, or add `| int`', self)
+
+    __rmul__ = __mul__
 
 
 class Number(Located):

@@ -8,7 +8,7 @@ import re
 import site
 import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from importlib.util import source_from_cache
 from pathlib import Path
@@ -18,7 +18,7 @@ from ..plan.cache import VARIABLE, Stamps, changed, stamp
 
 # Inputs are kept by docname, or under one of these.
 SETUP = "/setup"  # a change may alter how any page reads
-LISTINGS = "/listings"  # a change may add or remove pages, which Sphinx finds out for itself
+SURVEY = "/survey"  # a change may alter the settings or the set of pages, which Sphinx notices
 
 _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 
@@ -26,24 +26,29 @@ _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 class Watcher:
     def __init__(self, scratch: Path) -> None:
         self.current_page: Callable[[], str] = lambda: ""
-        self._inputs: dict[str, Stamps] = {SETUP: {}, LISTINGS: {}}
+        self._inputs: dict[str, Stamps] = {SETUP: {}, SURVEY: {}}
         self._written: set[str] = set()
         self._paused = False
         installed = [*site.getsitepackages(), site.getusersitepackages()]
-        unwatched = (*installed, sysconfig.get_path("stdlib"), scratch, "/proc", "/sys", "/dev")
+        unwatched = (*installed, sysconfig.get_path("stdlib"), scratch, "/proc", "/sys")
         self._unwatched = tuple(f"{folder}/" for folder in unwatched)
         # The names in these folders hold the version of everything that is installed.
         self._inputs[SETUP] = {folder: stamp(folder) for folder in installed}
         for module in list(sys.modules.values()):
             self._note(getattr(module, "__file__", None) or os.devnull, SETUP)
         sys.addaudithook(self._audit)
+        # Sphinx opens what a link leads to, and following a link raises no audit event.
+        self._readlink, os.readlink = os.readlink, self._follow_link
 
-    def finish(self, kept: dict[str, Stamps]) -> dict[str, Stamps]:
+    def finish(self, kept: dict[str, Stamps], pages: Container[str]) -> dict[str, Stamps]:
         """All inputs. `kept` holds those of what was not read again."""
         self._paused = True
         inputs = kept | self._inputs
         inputs[SETUP] = kept.get(SETUP, {}) | self._inputs[SETUP]
         for name in list(self._inputs[SETUP]):
+            # Extensions glance at the pages and at git, which is no cause to read all again.
+            if name in pages or "/.git/" in name:
+                inputs[SURVEY][name] = inputs[SETUP].pop(name)
             inputs[SETUP].update({variable: stamp(variable) for variable in _variables_in(name)})
         return {
             # What the reading wrote for itself follows from the other inputs.
@@ -56,9 +61,9 @@ class Watcher:
             return
         if isinstance(arguments[0], int):
             return
-        name = os.path.abspath(os.fsdecode(arguments[0] or "."))  # noqa: PTH100
+        name = _absolute(arguments[0] or ".")
         if event != "open":
-            self._note(name, self.current_page() or LISTINGS)
+            self._note(name, self.current_page() or SURVEY)
         elif arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self._written.add(name)
         elif name.endswith(".pyc"):
@@ -66,6 +71,11 @@ class Watcher:
                 self._note(source_from_cache(name), SETUP)
         else:
             self._note(name, self.current_page() or SETUP)
+
+    def _follow_link(self, path: Any, **options: Any) -> Any:
+        if not self._paused:
+            self._note(_absolute(path), self.current_page() or SETUP)
+        return self._readlink(path, **options)
 
     def _note(self, name: str, owner: str) -> None:
         """Called before the file is read, so an edit made during the reading shows next time."""
@@ -80,6 +90,10 @@ class Watcher:
 
 def outdated(inputs: dict[str, Stamps]) -> set[str]:
     return {owner for owner, stamps in inputs.items() if any(changed(stamps))}
+
+
+def _absolute(path: Any) -> str:
+    return os.path.abspath(os.fsdecode(path))  # noqa: PTH100 (links are kept)
 
 
 def _variables_in(name: str) -> list[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ..plan import Finding, InputError
 from ..plan.cache import Entry, Stamps
-from .inputs import LISTINGS, SETUP, Watcher, outdated
+from .inputs import SETUP, SURVEY, Watcher, outdated
 from .loading import Reading
 from .store import findings_in, plan_of
 
@@ -38,7 +38,7 @@ def read(root: Path, folder: Path, previous: dict[str, Stamps] | None) -> Readin
             raise InputError(Finding(str(root / "conf.py"), 0, "conf", message))
         watcher.current_page = lambda: app.env.current_document.docname
         app.add_transform(ExtractProse)
-        app.connect("env-get-outdated", lambda *_: stale - {SETUP, LISTINGS})
+        app.connect("env-get-outdated", lambda *_: stale - {SETUP, SURVEY})
         app.connect("env-purge-doc", lambda _app, _env, docname: reread.append(docname))
         try:
             app.builder.read()
@@ -51,7 +51,8 @@ def read(root: Path, folder: Path, previous: dict[str, Stamps] | None) -> Readin
         if reread:
             (doctrees / ENV_PICKLE_FILENAME).write_bytes(pickle.dumps(app.env, -1))
     kept = {} if SETUP in stale or not previous else previous
-    inputs = watcher.finish({owner: kept[owner] for owner in kept.keys() - reread})
+    pages = {str(app.env.doc2path(docname)) for docname in app.env.found_docs}
+    inputs = watcher.finish({owner: kept[owner] for owner in kept.keys() - reread}, pages)
     if findings := findings_in(app.env):
         return Reading(Entry(inputs, None), findings)
     plan = plan_of(app.env)

@@ -44,6 +44,7 @@ class FillPage(SphinxTransform):
     def _children(self, parent: nodes.Element) -> None:
         children: list[nodes.Node] = []
         for child in parent.children:
+            child.parent = parent  # `tab-set-code` leaves it unset.
             if isinstance(child, nodes.Element):
                 children += self._element(child)
                 continue

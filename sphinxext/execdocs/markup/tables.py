@@ -81,9 +81,15 @@ def _all_columns(records: list[Mapping[str, Any]], models: bool) -> list[Column]
         str(key): None
         for record in records
         for key, value in record.items()
-        if not isinstance(value, Mapping) and not (models and key in {"id", "url"})
+        if not _holds_records(value) and not (models and key in {"id", "url"})
     }
     return [Column(key, heading_for(key)) for key in keys] or [Column("none", "")]
+
+
+def _holds_records(value: Any) -> bool:
+    return any(
+        isinstance(item, Mapping) for item in (value if isinstance(value, list) else [value])
+    )
 
 
 def _values(records: list[Mapping[str, Any]], expression: str, names: Names) -> list[Any]:

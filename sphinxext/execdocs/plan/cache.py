@@ -4,7 +4,7 @@ import fcntl
 import hashlib
 import os
 import pickle
-import stat
+import re
 import sys
 import time
 import zlib
@@ -18,6 +18,8 @@ from .model import Plan
 VARIABLE = "$"  # starts the name of an input that is an environment variable, not a path
 # Within this long of a change, another may leave a file's times as they are.
 _CLOCK_GRAIN_NS = 2_000_000_000
+# What editors and tools leave beside the pages.
+_SCRATCH = re.compile(r"\.#.*|\..*\.sw.|.*~|__pycache__|\..*_cache|\.DS_Store")
 
 # What `stat` said, if that can be trusted to show a change, and a hash of the content.
 Stamp = tuple[tuple[int, ...] | None, bytes]
@@ -45,19 +47,18 @@ def _status(name: str) -> tuple[int, ...] | None:
 
 
 def _digest(name: str) -> bytes:
-    """Of a file's bytes, a folder's visible names, or a variable's value."""
-    if name.startswith(VARIABLE):
-        return hashlib.sha256(ascii(os.environ.get(name[1:])).encode()).digest()
-    path = Path(name)
-    try:
-        mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
-            names = (entry.name for entry in path.iterdir())
-            visible = sorted(name for name in names if not name.startswith((".", "__pycache__")))
-            return hashlib.sha256(ascii(visible).encode()).digest()
-        return hashlib.sha256(path.read_bytes()).digest() if stat.S_ISREG(mode) else b""
-    except OSError:
-        return b""
+    """Of a file's bytes, a folder's names, or a variable's value."""
+    path, content = Path(name), b"absent"
+    with suppress(OSError):
+        if name.startswith(VARIABLE):
+            content = ascii(os.environ.get(name[1:])).encode()
+        elif path.is_file():
+            content = b"file " + path.read_bytes()
+        else:
+            names = sorted(entry.name for entry in path.iterdir())
+            kept = [name for name in names if not _SCRATCH.fullmatch(name)]
+            content = ascii((os.path.realpath(name), kept)).encode()
+    return hashlib.sha256(content).digest()
 
 
 class Entry(NamedTuple):

@@ -4,11 +4,14 @@ import os
 import sys
 from pathlib import Path
 
+from sphinxext.execdocs import __version__
+
 sys.path.insert(0, str(Path(__file__).parent / "sphinx"))
 
 project = "MI300X guides"
 author = "The execdocs authors"
 copyright = "2026, the execdocs authors"
+version = __version__
 
 extensions = ["rocm_docs", "sphinxext.execdocs", "mathml"]
 exclude_patterns = ["include", "results", "sphinx"]

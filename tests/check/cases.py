@@ -30,6 +30,7 @@ BROKEN = {
     ],
     "dangling-continuation": [
         "☞tool --a 1 \\",
+        "☞tool --a 1 \\\nexport B=1",
         "tool \\\n☞  --a 1 \\\n\nls",
         "@console\n☞$ tool --a 1 \\",
     ],
@@ -86,6 +87,7 @@ BROKEN = {
         "☞export HF_TOKEN=YOUR_TOKEN_HERE",
         "☞tool --model=<org>/m --fast",
         "☞cd <checkout>/build",
+        "☞tool --token {your_token}",
         "☞docker pull acme/app:<tag>",
         "@console\n☞$ kill <PID>",
     ],
@@ -166,6 +168,7 @@ BROKEN = {
         "☞pip install pip install acme",
         "☞sudo apt install a sudo apt install a",
         "☞git git clone a",
+        "☞tool tool --fast",
         "☞docker run --rm docker run --rm acme/app:1",
         "☞docker pull acme/app:1docker pull acme/app:1",
         "☞python3 python3 a.py",
@@ -191,6 +194,7 @@ BROKEN = {
         "☞podman run --device dev/kfd acme/app:1",
         "☞docker run --device /dev/kdf acme/app:1",
         "☞ls -l /dev/renderD128",
+        "☞docker run --device /dev/kfd,/dev/dri acme/app:1",
     ],
     "package-commas": [
         "☞pip install alpha, beta",

@@ -193,3 +193,9 @@ def test_prompts_are_left_alone_in_a_tree_that_has_them_throughout(check, tmp_pa
     for name in ("b.md", "c.md"):
         (tmp_path / name).write_text(text)
     assert check(text) == []
+
+
+def test_a_here_document_indented_with_tabs_survives_only_in_markdown(check):
+    case = "tee a <<-EOF\n\t--a\n\tEOF"
+    assert check(page(case, "md")[0]) == []
+    assert check(page(case, "rst")[0], "rst") == [("shell-syntax", 6)]  # Its tabs become spaces.

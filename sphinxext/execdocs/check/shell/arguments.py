@@ -25,8 +25,11 @@ _TAKE_A_VALUE = {
     "python": "-m",
     "wget": "-O -P",
 }
+_NEVER_ITS_OWN_ARGUMENT = re.compile(r"cd|git|make|docker|podman|apt.*|pip.?|python[\d.]*")
 _OPTION = re.compile(r"--?[A-Za-z][\w-]*(=.*)?")
-_GPU_DEVICE = re.compile(r"/?dev/(?:dri?|dir|drm|kfd|kdf|render_?d?\d*|card\d+)(?:/.*)?", re.I)
+_GPU_DEVICE = re.compile(
+    r"(?:/?dev/(?:dri?|dir|drm|kfd|kdf|render_?d?\d*|card\d+)|/kfd|/dri)(?:[/,].*)?", re.IGNORECASE
+)
 _REAL_DEVICE = re.compile(
     r"/dev/(?:kfd|dri(?:/(?:card\d+|renderD(?:12[89]|1[3-9]\d|[2-9]\d\d|\d{4,})|by-path.*)?)?)"
 )
@@ -49,11 +52,18 @@ def argument_faults(script: Script) -> Iterator[Fault]:
                 yield script.fault(command.starts[index], rule, message)
 
 
+def _joined(command: Command) -> Iterator[tuple[int, str]]:
+    """`export NAME=...` among the arguments was meant to be the next command."""
+    for index, (word, following) in enumerate(pairwise(command.words[1:]), 1):
+        if word == "export" and re.match(r"[A-Z_]+=", following) and command.name != "echo":
+            yield index - 1, "the `export` after this is part of the same command; drop the `\\`"
+
+
 def _repeated(command: Command) -> Iterator[tuple[int, str]]:
     name, *rest = command.words
     if not rest or name in {"echo", "printf"} or "--" in rest:
         return
-    if rest[0] == name and re.fullmatch(r"cd|git|docker|podman|apt.*|pip.?|python[\d.]*", name):
+    if rest[0] == name and (_NEVER_ITS_OWN_ARGUMENT.fullmatch(name) or _has_own_option(command)):
         yield 1, f"`{name}` stands twice; delete one"
         return
     for index, (first, second) in enumerate(pairwise(command.words[2:]), 2):
@@ -63,6 +73,11 @@ def _repeated(command: Command) -> Iterator[tuple[int, str]]:
             shown = shorten(f"{name} {second}")
             yield index, f"`{shown}` stands twice in one command; delete one, or start a new line"
             return
+
+
+def _has_own_option(command: Command) -> bool:
+    """`tool tool --fast`, but not `ls ls -l` or `cmake cmake -G Ninja`, which name a folder."""
+    return not is_program(command.name) and "".join(command.words[2:3]).startswith("-")
 
 
 def _missing_values(command: Command) -> Iterator[tuple[int, str]]:
@@ -89,11 +104,11 @@ def _missing_values(command: Command) -> Iterator[tuple[int, str]]:
 
 def _devices(command: Command) -> Iterator[tuple[int, str]]:
     for index, word in enumerate(command.words):
-        if "dev/" not in word:
+        if "/" not in word:
             continue
         path = word.removeprefix("--device=").partition(":")[0]
         passed = "--device" in {word.partition("=")[0], command.words[index - 1]}
-        if not (passed or path.startswith("/")) or not _GPU_DEVICE.fullmatch(path):
+        if not (passed or path.startswith("/dev/")) or not _GPU_DEVICE.fullmatch(path):
             continue
         if not _REAL_DEVICE.fullmatch(path) and not re.search(r"[$*?\[{]|[#NX]$", path):
             devices = "/dev/kfd, /dev/dri and /dev/dri/renderD128 upward"
@@ -115,6 +130,7 @@ def _commas(command: Command) -> Iterator[tuple[int, str]]:
 
 
 _RULES = {
+    "dangling-continuation": _joined,
     "repeated-command": _repeated,
     "missing-option-value": _missing_values,
     "device-path": _devices,

@@ -17,7 +17,7 @@ _MARKS = re.compile(
         (?:(?!\s\|\s)[^<>\n;&`])+ (?<!\s)(?<!\s\d)> )
     | (?P<optional> (?<=[ ])\[(?:--?[A-Za-z][^\[\]\n]*|(?i:options?|args|flags)[. ]*)\](?!\S) )
     | (?P<elided> (?<!\S)(?:\.{3,}|…+)(?!\S) )
-    | (?P<worded> (?<![\w${-])(?:(?i:your)[_-][\w-]++(?!=)|/path/to/[\w./-]*) )
+    | (?P<worded> (?<![\w$-])(?<!\$\{)(?:(?i:your)[_-][\w-]++(?!=)|/path/to/[\w./-]*) )
     """,
     re.VERBOSE,
 )

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ..rules import Fault
 from .script import Command, Script, shorten
 
-_SYSTEM_PATH = re.compile(r"/(?:proc|sys|etc|usr|boot|lib|lib64|opt|root|run|var(?!/tmp))/")
+_SYSTEM_PATH = re.compile(r"/(?:proc|sys|etc|usr|boot|lib|lib64|opt|root|run|srv|var(?!/tmp))/")
 _REQUIREMENT = re.compile(r"(?<=[\w\]]) ?(?:>=|<=?)\d+(?:\.[\d*]+)*|(?<=[\w\]])>\d+\.[\d.]+")
 
 

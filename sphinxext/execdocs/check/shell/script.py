@@ -99,7 +99,7 @@ class Script:
             row
             for row, start in enumerate(self.line_starts)
             if self.lines[row].strip()
-            and self.zones[start] != HERE_DOCUMENT
+            and self.zones[start + len(self.lines[row].rstrip()) - 1] != HERE_DOCUMENT
             and not (row and (self.zones[start - 1] or self._is_continued(row - 1)))
         ]
 

@@ -27,6 +27,7 @@ _OUTPUT = re.compile(
     | \[[^\s\[] | \[\s*(?:[\d.]+%?|[A-Z]+)\s*\](?!\s*[&|;])   # `[INFO]`, `[ 1.5]`
     | \{\s*["'][^"']*["']: | "[^"]*":                         # JSON
     | [-dlcb][r-][w-][xs-][rwxst-]{6} | total\ \d+[KMG]?$     # `ls -l`
+    | BOOT_IMAGE=/                                            # /proc/cmdline
     | [a-z]\w*(?:\.[\w-]+)+\ =\                               # `sysctl`
     | (?:[a-z+]+\ )+\[[a-z]+\](?:\ [a-z+]+)+$ | always\ madvise  # a choice in /sys
     | (?:(?:en|dis)abled|(?:in)?active|on|off|ok|none|always|never|running|success|failed

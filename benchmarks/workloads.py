@@ -74,8 +74,11 @@ def guide(folder: Path, count: int) -> Path:
     copies = (real[n % len(real)] for n in range(len(real), count))
     real += [m | {key: f"{m[key]}-{n}" for key in keys} for n, m in enumerate(list(copies))]
     write(docs / "data/vllm/0.6.4.yaml", yaml.safe_dump(data, sort_keys=False))
-    write(docs / "sphinx/_toc.yml.in", f"root: {GUIDE}\n")
-    _configure(docs, f'include_patterns = ["{GUIDE}.rst"]\nsuppress_warnings = ["ref"]')
+    write(docs / "sphinx/_toc.yml.in", f"root: start\nentries:\n  - file: {GUIDE}\n")
+    write(docs / "start.rst", "Start\n=====\n")
+    _configure(
+        docs, f'include_patterns = ["start.rst", "{GUIDE}.rst"]\nsuppress_warnings = ["ref"]'
+    )
     return folder
 
 

@@ -4,9 +4,10 @@ import shutil
 import subprocess
 import sys
 
-from tests.support import ROOT, Project
+from tests.support import ROOT, Project, missing
 
 PINS = ["-c", ROOT / "docs/sphinx/requirements.txt", "-c", ROOT / "requirements-dev.txt"]
+PROBE = ["-m", "pip", "download", "--retries=0", "--no-deps", "flit_core"]
 
 
 def call(*command, cwd):
@@ -16,6 +17,8 @@ def call(*command, cwd):
 
 
 def test_the_wheel_and_a_git_address_install_and_the_tutorial_works(tmp_path):
+    if subprocess.run([sys.executable, *PROBE], cwd=tmp_path, capture_output=True).returncode:
+        missing("a package index")
     source, programs = tmp_path / "source", tmp_path / "clean env/bin"
     shutil.copytree(
         ROOT / "sphinxext", source / "sphinxext", ignore=shutil.ignore_patterns("__pycache__")

@@ -43,6 +43,13 @@ def test_a_server_that_dies_fails_with_its_log(run, ending, status):
     assert "no2 memory" in report
 
 
+def test_a_server_may_be_a_daemon():
+    sleep = unique_sleep()
+    daemon = step(f"setsid -f sh -c 'sleep 0.5; touch up; {sleep}'", background=True, ready="ls up")
+    assert outcomes(run_live(daemon)) == ["passed"]
+    assert not is_running(sleep)
+
+
 def test_a_server_that_is_never_ready_times_out(run):
     result = run(step("sleep 999", background=True, ready="false", timeout=0.5))
     assert "timed-out: not ready (`false`) after 0.5s" in result.report

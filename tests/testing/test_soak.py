@@ -93,7 +93,7 @@ def test_soak(project, engine, tmp_path, monkeypatch):
     assert len(records) >= COUNT - signals["SIGKILL"]
     assert carrying(f"SOAK={tmp_path}\0") == []
     assert engine.containers() == []
-    assert list(scratch.glob("execdocs-*")) == list(state.glob("runs-*/*")) == []
+    assert list(scratch.glob("execdocs-*")) == list(state.glob("runs-*/[0-9]*")) == []
     locks = [path.stem for path in state.glob("*.lock")]
     assert locks
     assert not any(map(is_locked, locks))

@@ -1,23 +1,13 @@
 """The runner's own dealings with container engines."""
 
 import json
-import os
-import shlex
-import shutil
 import subprocess
-import sys
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..syntax.docker import ENGINES
 from .isolation import CONTAINER_LOG, LABEL
 
-_PACKAGE_PARENT = str(Path(__file__).parents[3])
-_START_SHIM = (
-    f"import sys; sys.path.append({_PACKAGE_PARENT!r}); from {__package__}.shim import main; main()"
-)
 _ENGINE_TIMEOUT = 120
 
 
@@ -34,30 +24,6 @@ def made(control: Path) -> list[Container]:
         return [Container(tuple(engine), name, image) for engine, name, image in entries]
     except (OSError, ValueError):
         return []
-
-
-def install_shim(control: Path, env: dict[str, str], **settings: object) -> str:
-    """Put shim.py first on env's PATH. Returns shell code that keeps it there if PATH changes."""
-    programs = _programs(env.get("PATH", os.defpath))
-    if programs.keys().isdisjoint(ENGINES):
-        return ""
-    (control / "shim.json").write_text(json.dumps({"programs": programs, **settings}))
-    folder = control / "bin"
-    folder.mkdir()
-    start = shlex.join([sys.executable, "-I", "-S", "-c", _START_SHIM, str(control)])
-    functions = []
-    for name, path in programs.items():
-        (folder / name).write_text(f'#!/bin/sh\nexec {start} {name} "$@"\n')
-        (folder / name).chmod(0o755)
-        for alias in (name, path) if shlex.quote(path) == path else (name,):
-            functions.append(f'{alias}() {{ {shlex.quote(str(folder / name))} "$@"; }}\n')
-    env["PATH"] = f"{folder}{os.pathsep}{env.get('PATH', os.defpath)}"
-    return "".join(functions)
-
-
-@cache
-def _programs(path: str) -> dict[str, str]:
-    return {name: found for name in (*ENGINES, "sudo") if (found := shutil.which(name, path=path))}
 
 
 def signal_inside(engine: Sequence[str], container: str, *arguments: object) -> None:

@@ -1,15 +1,22 @@
 """The bash that a scenario starts in, and the tree of processes below it."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 from . import processes
 from .processes import Family, Process
 from .shell import Shell
+
+
+@cache
+def _locate(program: str, path: str | None) -> str:
+    return shutil.which(program, path=path) or program
 
 
 class HostShell(Shell):
@@ -23,13 +30,13 @@ class HostShell(Shell):
         try:
             self._process = subprocess.Popen(
                 command,
+                executable=_locate(command[0], env.get("PATH")),
                 stdin=its_input,
                 stdout=its_output,
                 stderr=its_output,
                 cwd=folder,
                 env=env,
                 start_new_session=True,
-                preexec_fn=processes.adopt_orphans,
             )
         finally:
             os.close(its_input)
@@ -58,6 +65,11 @@ class HostShell(Shell):
         ]
         return processes.with_descendants(children, members)
 
+    def is_daemon(self, process: Process) -> bool:
+        """Whether it has left the shell's session."""
+        shell = self._find(self, self.members())
+        return shell is not None and process.session not in {shell.session, self._process.pid}
+
     def interrupt(self, shell: Shell, number: int) -> None:
         """Signal what the shell's current command started, and have it abandon that command."""
         victims = self.started_by(shell, shell.started)
@@ -81,14 +93,17 @@ class HostShell(Shell):
                 pid = parents.pop(pid)
             return [process for process in members if process.pid in parents]
 
-        processes.stop(work, grace, pause)
+        if self.jobs:
+            processes.stop(work, grace, pause)
+        was_running = not self.has_ended
         self.hang_up()
         deadline = time.monotonic() + grace  # for the page's own EXIT trap
         while self._process.poll() is None and time.monotonic() < deadline:
             pause(0.01)
         if self._process.poll() is None:
             self.kill()
-        return processes.stop(self.members, grace, pause)
+        session = self._process.pid if was_running else None
+        return processes.stop(lambda: self._family.members(session), grace, pause)
 
     @staticmethod
     def _find(shell: Shell, members: list[Process]) -> Process | None:

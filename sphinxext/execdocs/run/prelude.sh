@@ -1,16 +1,15 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154
-# Sent once to each shell. The runner then sets __execdocs_code and evaluates __execdocs_run for
-# every command. Nothing here depends on what a page may change: PATH, IFS, options, or
-# standard output. Frames (frames.py) leave by descriptor 253.
+# Sent once to each shell; shell.py sends the commands. Nothing here depends on what a page may
+# change: PATH, IFS, options, or standard output. Frames (frames.py) leave by descriptor 253.
 exec 2>&1 253>&1
 shopt -s expand_aliases
-__execdocs_flags='' __execdocs_word='' __execdocs_offset='' __execdocs_status=()
+__execdocs_flags='' __execdocs_word='' __execdocs_offset='' __execdocs_top=0 __execdocs_status=()
 
-# Commands run at the top level, where `declare` is global. The loop is there to be left.
-__execdocs_run='for __execdocs_once in 1; do eval "$__execdocs_code" </dev/null; done'
-__execdocs_keep='{ __execdocs_status=("$?" "${PIPESTATUS[@]}") __execdocs_word=$_; __execdocs_pause; } 2>/dev/null'
+# Follows every command, in the same `eval`: PIPESTATUS does not outlast that.
+_xk='{ __execdocs_status=("$?" "${PIPESTATUS[@]}") __execdocs_word=$_
+[[ $- != *[evx]* ]] || __execdocs_pause; } 2>&-'
 
-# A failure inside a loop or an `if` stops the command, as under `set -e`, but the shell lives.
+# Each command runs in a loop of one round, so that these can abandon it and the shell lives on.
 trap '{ __execdocs_failed "$?" "$LINENO" && break 999; } 2>/dev/null' ERR
 trap '{ __execdocs_abort; break 999; } 2>/dev/null' URG
 
@@ -23,6 +22,7 @@ __execdocs_failed() {
 }
 
 __execdocs_abort() {
+    __execdocs_pause
     [[ -z ${__execdocs_in_python-} ]] || kill "$__execdocs_python" || :
 }
 
@@ -40,11 +40,10 @@ __execdocs_resume() {
     return "$1"
 }
 
-__execdocs_done() {
-    local IFS=' '
-    __execdocs_pause
-    builtin printf '\0%sD%s\0' "$__execdocs_key" \
-        "$$,${!-},$__execdocs_offset,${__execdocs_status[*]-}" >&253
+# Reports that a command is done. Bash reads its input a byte at a time, hence the short names.
+_xd() {
+    builtin printf '%b,' "\\0000${__execdocs_key}D" "$$" "${!-}" "$__execdocs_flags" \
+        "$__execdocs_offset" "${__execdocs_status[@]}" '\0\c' >&253
     __execdocs_offset='' __execdocs_status=()
 }
 

@@ -1,21 +1,23 @@
 """Find and signal the processes of one run, and no others.
 
-A process belongs to a run if it descends from the run's shell, shares its session, or carries the
-run's id in its environment. The shell adopts orphans, so `setsid` and `env -i` do not escape.
+A process belongs to a run if it carries the run's id, shares its shell's session, or descends from
+one that does. The id is carried twice: in the environment, and as the limit on file locks, which
+Linux no longer enforces. That limit survives `setsid`, `env -i` and a changed process title.
 """
 
-import ctypes
 import os
+import resource
 import signal
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 RUN_VARIABLE = "EXECDOCS_RUN"
-_PR_SET_CHILD_SUBREAPER = 36
-_prctl = getattr(ctypes.CDLL(None), "prctl", None)
+_RLIMIT_LOCKS = 10
+# Saves reading old processes again. The inode tells a reused id from its last holder.
+_start_ticks: dict[tuple[str, int], int] = {}
 
 
 class Process(NamedTuple):
@@ -31,9 +33,16 @@ class Process(NamedTuple):
         return int(rest.partition(b"\n")[0].split()[-1]) if found else self.pid
 
 
-def adopt_orphans() -> None:
-    if _prctl:
-        _prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+def marking(run_id: str) -> str:
+    """Shell code that marks the shell and all that it starts."""
+    return f"ulimit -Sx {int(run_id, 16)} 2>/dev/null\n"
+
+
+def unmark() -> None:
+    """Take this process and its future children out of the run, once they leave its session."""
+    os.environ.pop(RUN_VARIABLE, None)
+    with suppress(OSError, ValueError):
+        resource.setrlimit(_RLIMIT_LOCKS, (resource.getrlimit(_RLIMIT_LOCKS)[1],) * 2)
 
 
 def tick() -> int:
@@ -41,41 +50,43 @@ def tick() -> int:
     return int(time.clock_gettime(clock) * os.sysconf("SC_CLK_TCK"))
 
 
-def census() -> set[tuple[str, int]]:
-    """Every process, cheaply. The inode tells a reused id from its earlier holder."""
+def running(since: int = 0) -> list[Process]:
+    """Every process that started at or after the tick."""
     try:
         with os.scandir("/proc") as entries:
-            return {(entry.name, entry.inode()) for entry in entries if entry.name.isdigit()}
+            names = {(entry.name, entry.inode()) for entry in entries if entry.name.isdigit()}
     except OSError:
-        return set()
-
-
-def running(apart_from: Collection[tuple[str, int]] = ()) -> list[Process]:
+        return []
+    for name in _start_ticks.keys() - names:
+        _start_ticks.pop(name, None)
     processes = []
-    for name, _ in census().difference(apart_from):
-        fields = _read(int(name), "stat").rpartition(b") ")[2].split()
-        # A zombie with threads left is still at work.
-        if fields and (fields[0] != b"Z" or fields[17] != b"1"):
-            processes.append(Process(int(name), int(fields[1]), int(fields[3]), int(fields[19])))
+    for name in [name for name in names if _start_ticks.get(name, since) >= since]:
+        if fields := _read(int(name[0]), "stat").rpartition(b") ")[2].split():
+            started = _start_ticks[name] = int(fields[19])
+            # A zombie with threads left is still at work.
+            if started >= since and (fields[0] != b"Z" or fields[17] != b"1"):
+                processes.append(Process(int(name[0]), int(fields[1]), int(fields[3]), started))
     return processes
 
 
 class Family:
     """The processes of one run. One that has been seen stays known when its parents are gone."""
 
-    def __init__(self, run_id: str, strangers: Collection[tuple[str, int]] = ()) -> None:
-        self._mark = f"{RUN_VARIABLE}={run_id}".encode()
-        self._strangers = strangers
+    def __init__(self, run_id: str, since: int = 0) -> None:
+        self._variable = f"{RUN_VARIABLE}={run_id}".encode()
+        self._limit = str(int(run_id, 16)).encode()
+        self._since = since
         self._seen: set[tuple[int, int]] = set()
 
     def members(self, session: int | None = None) -> list[Process]:
-        candidates = running(apart_from=self._strangers)
+        candidates = running(self._since)
         roots = [
             process
             for process in candidates
             if process.session == session
             or (process.pid, process.started) in self._seen
-            or self._mark in _read(process.pid, "environ").split(b"\0")
+            or self._limit in _read(process.pid, "limits").split()
+            or self._variable in _read(process.pid, "environ").split(b"\0")
         ]
         found = with_descendants(roots, candidates)
         self._seen.update((process.pid, process.started) for process in found)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 MASK = b"***"
 SECRET_NAME = re.compile(
@@ -10,6 +11,7 @@ SECRET_NAME = re.compile(
     r"(?![A-Z])",
     re.IGNORECASE,
 )
+_names_a_secret = cache(SECRET_NAME.search)
 # USE_TOKEN=1 is a switch, and masking every 1 would ruin the log.
 _SHORTEST_GUESS = 4
 
@@ -24,7 +26,7 @@ class Secrets:
         for name, value in variables.items():
             if name in self._declared:
                 found.add(os.fsencode(value.strip()))
-            elif not SECRET_NAME.search(name):
+            elif not _names_a_secret(name):
                 continue
             # Line by line, since a tool may indent or re-wrap a key.
             lines = map(str.strip, value.splitlines())

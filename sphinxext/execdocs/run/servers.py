@@ -65,8 +65,9 @@ class Servers:
         """A command that succeeds may have left a container or a daemon to do the serving."""
         if started := self._containers():
             return containers.is_running(started[-1])
-        children = self._session.host.started_by(self._session.shell, self._since)
-        return bool(_DETACHES.search(command.code)) or any(p.session == p.pid for p in children)
+        host = self._session.host
+        daemons = [p for p in host.members() if p.started >= self._since and host.is_daemon(p)]
+        return bool(daemons or _DETACHES.search(command.code))
 
     def _containers(self) -> list[containers.Container]:
         return containers.made(self._session.workspace.control)[self._earlier_containers :]

@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from . import containers, frames, processes
-from .door import Door
 from .host import HostShell
 from .interrupts import Interrupts
 from .isolation import name_suffix
-from .shell import Result, Shell
+from .shell import ContainerShell, Result, Shell
+from .shimming import install_shim
 from .transcript import Transcript
-from .workspace import Workspace
+from .workspace import Workspace, private_folder
 
 DEFAULT_GRACE = 10.0
 _POLL = 0.05
@@ -58,26 +58,27 @@ class Session:
         self._interrupts = interrupts
         self._key = os.urandom(8).hex()
         self._answer = bytearray()
-        self._family = processes.Family(workspace.run_id, strangers=processes.census())
+        self._family = processes.Family(workspace.run_id, since=processes.tick())
         self._env = setting.env | {processes.RUN_VARIABLE: workspace.run_id}
-        self._setup = containers.install_shim(
-            workspace.control,
+        self._setup = processes.marking(workspace.run_id) + install_shim(
+            private_folder() if setting.live else workspace.control,  # all that a sandbox sees
             self._env,
             key=self._key,
             run=workspace.run_id,
+            control=str(workspace.control),
             live=setting.live,
             render_nodes=list(setting.render_nodes),
         )
-        self._door = Door(workspace.control, self._key)
         self.host = self._start_host()
+        self._inner: ContainerShell | None = None
 
     @property
     def in_container(self) -> bool:
-        return self._door.shell is not None
+        return self._inner is not None
 
     @property
     def shell(self) -> Shell:
-        return self._door.shell or self.host
+        return self._inner or self.host
 
     def run(self, code: str, deadline: float, last_status: int = 0, leaves: bool = False) -> Result:
         """Run one command where the reader is. `leaves` says that it may end a container."""
@@ -108,16 +109,16 @@ class Session:
             raise Interrupted(f"stopped by {self._interrupts.pending}")
 
     def leave_container(self) -> None:
-        if (shell := self._door.shell) is None:
+        if (shell := self._inner) is None:
             return
-        if shell.jobs and self._door.container:
+        if shell.jobs and shell.container:
             arguments = (shell.pid, "TERM", 0, round(self.setting.grace))
-            containers.signal_inside(*self._door.container, *arguments)
+            containers.signal_inside(*shell.container, *arguments)
         elif shell.jobs:
             processes.stop(lambda: self.host.started_by(shell), self.setting.grace, self._doze)
         shell.hang_up()
         self._pump(lambda: self._is_idle(self.host), time.monotonic() + self.setting.grace)
-        self._door.shut()
+        self._drop_container()
         if not self._is_idle(self.host):
             self._abort(self.host)
 
@@ -128,10 +129,10 @@ class Session:
         # Containers go first: with podman, what watches over one is a process of ours.
         containers.remove_containers(control, run_id, grace)
         left = self.host.stop(grace, self._doze)
-        self._drain()
+        if not self.host.is_silent:
+            self._drain()
         self.transcript.flush()
-        os.close(self.host.output)
-        self._door.close()
+        self.host.close()
         problems = containers.remove_containers(control, run_id, 0)  # one may have been starting
         return problems + [f"could not stop process {process.pid}" for process in left]
 
@@ -145,8 +146,7 @@ class Session:
     def _ready_shell(self, deadline: float) -> Shell:
         """Cleanup steps get a new shell if a step ended the first."""
         if self.host.has_ended and not self.in_container:
-            self.host.hang_up()
-            os.close(self.host.output)
+            self.host.close()
             self.host = self._start_host()
         if not self.shell.pid:
             self._await(self.shell, deadline)
@@ -181,7 +181,7 @@ class Session:
             raise TimedOut
         if shell.result is None and self.shell is shell:
             self._drain()
-            self._door.shut()
+            self._drop_container()
             if self.host.result is None:
                 raise Stopped("the step ended the shell" if shell.pid else "bash did not start")
         return shell.result or self.host.result or Result((0,))
@@ -194,16 +194,16 @@ class Session:
         for number, patience in ((signal.SIGTERM, self.setting.grace), (signal.SIGKILL, 2)):
             if not shell.pid:
                 break
-            if shell is not self.host and self._door.container:
+            if isinstance(shell, ContainerShell) and shell.container:
                 arguments = (shell.pid, number.name.removeprefix("SIG"), shell.started, 0)
-                containers.signal_inside(*self._door.container, *arguments, *shell.jobs)
+                containers.signal_inside(*shell.container, *arguments, *shell.jobs)
             else:
                 self.host.interrupt(shell, number)
             self._pump(lambda: self._is_idle(shell), time.monotonic() + patience)
             if self._is_idle(shell):
                 break
         if shell.result is None or self.shell is not shell:
-            self._door.shut()
+            self._drop_container()
             if shell is self.host and shell.result is None:
                 self.host.kill()
             elif not self._is_idle(self.host):
@@ -220,24 +220,31 @@ class Session:
 
     def _doze(self, seconds: float) -> None:
         """Take in what has arrived, or the first that arrives within the time."""
+        shells = {shell.output: shell for shell in (self.host, self.shell) if not shell.is_silent}
+        if self.host.is_silent:  # nothing would wake the poll
+            time.sleep(min(seconds, _POLL if self.host.has_ended else 0.0001))
+            seconds = 0
         shell, ready = self.shell, select.poll()
-        for source in (self._door.output, *([] if self.host.is_silent else [self.host.output])):
-            ready.register(source, select.POLLIN)
+        for output in shells:
+            ready.register(output, select.POLLIN)
         if shell.unsent:
             ready.register(shell.commands, select.POLLOUT)
-        for source, _ in ready.poll(
-            1000 * (min(seconds, 0.001) if self.host.is_silent else seconds)
-        ):
-            if source == shell.commands:
+        for source, _ in ready.poll(1000 * seconds):
+            if source not in shells:
                 shell.write()
                 continue
-            for kind, content in (
-                self.host.read() if source == self.host.output else self._door.read()
-            ):
+            for kind, content in shells[source].read():
                 self._receive(kind, content)
 
+    def _drop_container(self) -> None:
+        if self._inner:
+            self._inner.close()
+            self._inner = None
+
     def _receive(self, kind: bytes, content: bytes) -> None:
-        if kind == frames.ANSWER:
+        if kind == frames.ENTERING:
+            self._inner = self._inner or ContainerShell(content, self._key)
+        elif kind == frames.ANSWER:
             self._answer += content
         elif kind == frames.SERVER:
             self.transcript.servers.write(content)

@@ -1,6 +1,8 @@
 """One bash, seen from the runner: commands go down one pipe, output and frames come up another."""
 
+import json
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +12,9 @@ from pathlib import Path
 from . import frames
 from .processes import tick
 
-READ_SIZE = 64 * 1024
+_READ_SIZE = 64 * 1024
 _SIGPIPE_STATUS = 141
+_LAST_WORD = re.compile(r"\$\{?_\b")
 _RESUME = '__execdocs_top=$LINENO; __execdocs_resume {} "$__execdocs_word" && : "$__execdocs_word"'
 
 
@@ -45,28 +48,29 @@ class Shell:
         self.jobs: list[int] = []  # every `$!` so far
         self.has_python = False
         self.is_silent = False  # nothing holds its output open any more
+        self._has_options = False  # -e, -v or -x, which the next command wants back
         self._key = key
         self._reader = frames.FrameReader(key)
 
     def greet(self, setup: str = "") -> None:
-        self.send(f"__execdocs_key={self._key}\n{setup}\n{script('prelude.sh')}__execdocs_done\n")
+        # With a count, `read` takes its input in one piece.
+        code = f"__execdocs_key={self._key}\n{setup}\n{script('prelude.sh')}"
+        size = len(code.encode(errors="replace"))
+        self.send(f'LC_ALL=C read -rN{size} _xk; eval "$_xk"\n{code}_xd\n')
 
     def become_bash(self) -> None:
         """An image's shell may be another. It answers first, so that it reads no further."""
-        self.send(f'printf "\\0%sD0,,,0\\0" {self._key}; [ -n "$BASH_VERSION" ] || exec bash\n')
+        self.send(f'printf "\\0%sD,0,,,,\\0" {self._key}; [ -n "$BASH_VERSION" ] || exec bash\n')
 
     def query(self, code: str) -> None:
-        self.send(
-            f"( set +fu; {code}\n) </dev/null 2>/dev/null | __execdocs_relay A || :\n"
-            "__execdocs_done\n"
-        )
+        self.send(f"( set +fu; {code}\n) </dev/null 2>/dev/null | __execdocs_relay A || :\n_xd\n")
 
     def start(self, code: str, last_status: int) -> None:
-        wrapped = f"{{ {_RESUME.format(last_status)}; }} 2>/dev/null\n{code}\n\n"
-        self.send(
-            f'__execdocs_code={shlex.quote(wrapped)}$__execdocs_keep; eval "$__execdocs_run"\n'
-            "__execdocs_done 2>/dev/null\n"
-        )
+        """The command runs at the top level, not in a function, so `declare` stays global."""
+        if self._has_options or last_status or "\n" in code or _LAST_WORD.search(code):
+            code = f"{{ {_RESUME.format(last_status)}; }} 2>/dev/null\n{code}"
+        quoted = shlex.quote(code + "\n\n")
+        self.send(f'for _ in 1;do eval {quoted}"$_xk" </dev/null;done\n_xd\n')
 
     def send(self, text: str) -> None:
         self.result, self.started = None, tick()
@@ -84,13 +88,13 @@ class Shell:
     def read(self) -> Iterator[tuple[bytes, bytes]]:
         """Yield (kind, content) for whatever has arrived."""
         try:
-            data = os.read(self.output, READ_SIZE)
+            data = os.read(self.output, _READ_SIZE)
         except BlockingIOError:
             return
         self.is_silent = not data
         for kind, content in self._reader.feed(data):
             if kind == frames.DONE:
-                self._finish(*content.decode().split(","))
+                self._finish(*content.decode().split(",")[1:-1])
             elif kind in {frames.SERVER, frames.ANSWER}:
                 yield kind, content[1:] + (b"" if content.startswith(b"+") else b"\n")
             else:
@@ -102,11 +106,26 @@ class Shell:
             os.close(self.commands)
             self.commands, self.unsent = -1, b""
 
-    def _finish(self, pid: str, job: str, offset: str, statuses: str) -> None:
-        self.pid = int(pid)
+    def close(self) -> None:
+        self.hang_up()
+        os.close(self.output)
+
+    def _finish(self, pid: str, job: str, options: str, offset: str, *statuses: str) -> None:
+        self.pid, self._has_options = int(pid), bool(options)
         if job and self.jobs[-1:] != [int(job)]:
             self.jobs.append(int(job))
-        self.result = Result(tuple(map(int, statuses.split())), int(offset) if offset else None)
+        self.result = Result(tuple(map(int, statuses)), int(offset) if offset else None)
+
+
+class ContainerShell(Shell):
+    """The shell that shim.py has announced, on pipes that the host's shell never reads."""
+
+    def __init__(self, announcement: bytes, key: str) -> None:
+        folder, engine, name = json.loads(announcement)
+        self.container: tuple[list[str], str] | None = (engine, name) if name else None  # if real
+        super().__init__(
+            os.open(f"{folder}/in", os.O_RDWR), os.open(f"{folder}/out", os.O_RDWR), key
+        )
 
 
 @cache

@@ -16,27 +16,33 @@ from typing import Any
 from ..syntax.docker import ENGINES, parse_launch, split_verb
 from .frames import ENTERING, frame
 from .isolation import Isolation
+from .processes import unmark
+
+SETTINGS_VARIABLE = "EXECDOCS_SHIM"
+FOLDER_PREFIX = "execdocs-shims-"
+_FRAMES = 253
 
 
 def main() -> None:
-    control, program, *arguments = sys.argv[1:]
-    settings = json.loads(Path(control, "shim.json").read_text())
-    folders = [folder for folder in os.get_exec_path() if folder != f"{control}/bin"]
-    command = [program, *arguments]
+    fallback, *arguments = sys.argv[1:]
+    folders = os.pathsep.join(real_folders(os.environ.get("PATH", os.defpath)))
+    command = [_locate(Path(fallback).name, folders) or fallback, *arguments]
     engine_at = _engine_position(command)
-    if engine_at is not None:
-        # `docker` may itself be a script that calls `podman`.
-        os.environ["PATH"] = os.pathsep.join(folders)
-        command = _prepare(
-            command[: engine_at + 1], command[engine_at + 1 :], Path(control), settings
-        )
+    if engine_at is not None and SETTINGS_VARIABLE in os.environ:
+        settings = json.loads(os.environ.pop(SETTINGS_VARIABLE))
+        os.environ["PATH"] = folders
+        command = _prepare(command[: engine_at + 1], command[engine_at + 1 :], settings)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execv(_locate(program, folders) or settings["programs"][Path(program).name], command)
+    os.execv(command[0], command)
 
 
-def _locate(program: str, folders: list[str]) -> Path | None:
-    paths = (Path(folder, program) for folder in folders)
-    return next((path for path in paths if path.is_file() and os.access(path, os.X_OK)), None)
+def real_folders(path: str) -> list[str]:
+    return [folder for folder in path.split(os.pathsep) if FOLDER_PREFIX not in folder]
+
+
+def _locate(program: str, folders: str) -> str | None:
+    paths = (Path(folder, program).absolute() for folder in folders.split(os.pathsep))
+    return next((str(path) for path in paths if path.is_file() and os.access(path, os.X_OK)), None)
 
 
 def _engine_position(command: list[str]) -> int | None:
@@ -49,21 +55,21 @@ def _engine_position(command: list[str]) -> int | None:
     return None
 
 
-def _prepare(
-    prefix: list[str], arguments: list[str], control: Path, settings: dict[str, Any]
-) -> list[str]:
+def _prepare(prefix: list[str], arguments: list[str], settings: dict[str, Any]) -> list[str]:
     before, verb, rest = split_verb(arguments)
     engine = [*prefix, *(word for word in before if word != "container")]
-    if len(prefix) == 1:
-        engine[0] = str(_locate(prefix[0], os.get_exec_path()) or settings["programs"][prefix[0]])
-    enters = _opens_shell(verb, rest) and os.path.samestat(os.fstat(0), Path(os.devnull).stat())
-    container = None
+    control = Path(settings["control"])
+    control.mkdir(exist_ok=True)
+    enters, container = _opens_shell(verb, rest) and _is_typed_by_the_reader(), None
     if settings["live"]:
         isolation = Isolation(settings["run"], settings["render_nodes"], control)
         rest, container = isolation.rewrite(engine, verb, rest)
+        unmark()  # podman leaves daemons that other runs rely on
     if enters:
-        entry = json.dumps([engine, container] if container else None)
-        _hand_over(control, frame(settings["key"], ENTERING, entry))
+        pipes = control / f"pipes-{os.urandom(4).hex()}"
+        _hand_over(
+            pipes, frame(settings["key"], ENTERING, json.dumps([str(pipes), engine, container]))
+        )
     return [*prefix, *before, verb, *rest] if verb else [*prefix, *before]
 
 
@@ -73,9 +79,20 @@ def _opens_shell(verb: str, rest: list[str]) -> bool:
     return verb == "attach" or (verb in {"run", "exec"} and parse_launch(rest).opens_shell())
 
 
-def _hand_over(control: Path, announcement: bytes) -> None:
-    output = os.open(control / "out", os.O_WRONLY)
-    os.write(output, announcement)
-    os.dup2(os.open(control / "in", os.O_RDONLY), 0)
-    os.dup2(output, 1)
-    os.dup2(output, 2)
+def _is_typed_by_the_reader() -> bool:
+    """A step's commands get /dev/null where a reader's would get the terminal."""
+    try:
+        os.fstat(_FRAMES)
+        return os.path.samestat(os.fstat(0), Path(os.devnull).stat())
+    except OSError:
+        return False
+
+
+def _hand_over(pipes: Path, announcement: bytes) -> None:
+    pipes.mkdir()
+    os.mkfifo(pipes / "in")
+    os.mkfifo(pipes / "out")
+    os.write(_FRAMES, announcement)
+    os.dup2(os.open(pipes / "in", os.O_RDONLY), 0)
+    os.dup2(os.open(pipes / "out", os.O_WRONLY), 1)
+    os.dup2(1, 2)

@@ -8,6 +8,7 @@ import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from ..hosts import state_folder
@@ -24,9 +25,9 @@ class Workspace:
 
     @classmethod
     def create(cls) -> "Workspace":
-        run_id = os.urandom(6).hex()
-        folder = Path(tempfile.gettempdir(), f"execdocs-{run_id}").resolve()
-        note = _notes() / f"{os.getpid()}.{run_id}"
+        run_id = "e" + os.urandom(6).hex()[1:]  # as a number, too large to be any real limit
+        folder = _resolved(tempfile.gettempdir()) / f"execdocs-{run_id}"
+        note = private_folder() / f"{os.getpid()}.{run_id}"
         lock = os.open(note, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         workspace = cls(folder, note, lock)
         try:
@@ -34,7 +35,6 @@ class Workspace:
             os.write(lock, os.fsencode(folder))
             folder.mkdir(0o700)
             workspace.work.mkdir()
-            workspace.control.mkdir()
         except OSError:
             workspace.remove()
             raise
@@ -42,10 +42,14 @@ class Workspace:
 
     def remove(self) -> list[str]:
         """Returns what could not be removed."""
-        remove_tree(self.work)
-        if self.work.exists():
-            containers.empty_as_root(self.control, self.work)
-        remove_tree(self.folder)
+        try:
+            self.work.rmdir()
+            self.folder.rmdir()
+        except OSError:
+            remove_tree(self.work)
+            if self.work.exists():
+                containers.empty_as_root(self.control, self.work)
+            remove_tree(self.folder)
         self._note.unlink(missing_ok=True)
         os.close(self._lock)
         return [f"could not remove {self.folder}"] if self.folder.exists() else []
@@ -53,14 +57,14 @@ class Workspace:
 
 def clear_abandoned(grace: float) -> Iterator[str]:
     """Remove the processes, containers and folders of this user's dead runs. Yields their ids."""
-    for note in _notes().iterdir():
+    for note in private_folder().iterdir():
         if workspace := _take_over(note):
             _clear(workspace, grace)
             yield workspace.run_id
 
 
 def has_run(pid: int) -> bool:
-    return any(_notes().glob(f"{pid}.*"))
+    return any(private_folder().glob(f"{pid}.*"))
 
 
 def remove_tree(folder: Path) -> None:
@@ -82,6 +86,11 @@ def _clear(workspace: Workspace, grace: float) -> None:
     workspace.remove()
 
 
+@cache
+def _resolved(folder: str) -> Path:
+    return Path(folder).resolve()
+
+
 def _take_over(note: Path) -> Workspace | None:
     if not re.fullmatch(r"\d+\.[0-9a-f]{12}", note.name):
         return None
@@ -100,8 +109,14 @@ def _take_over(note: Path) -> Workspace | None:
     return None
 
 
-def _notes() -> Path:
-    folder = state_folder() / f"runs-{os.getuid()}"
+def private_folder() -> Path:
+    """For this user's notes and shims."""
+    return _private_folder(state_folder())
+
+
+@cache
+def _private_folder(shared: Path) -> Path:
+    folder = shared / f"runs-{os.getuid()}"
     folder.mkdir(0o700, parents=True, exist_ok=True)
     status = folder.lstat()
     if status.st_uid != os.getuid() or not stat.S_ISDIR(status.st_mode):

@@ -5,7 +5,7 @@ import tempfile
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Live:
     allow_root: bool
     announce: Callable[[str], None]
     name: Mode = "live"
+    env: dict[str, str] = field(default_factory=lambda: dict(os.environ))
 
     @contextmanager
     def reserve(self, scenario: Scenario) -> Iterator[Reservation]:
@@ -55,7 +56,7 @@ class Live:
                 )
                 return self._unmet(step.needs) or (None if is_leased else why_not)
 
-            setting = Setting(os.environ | lease.env, render_nodes=lease.render_nodes)
+            setting = Setting(self.env | lease.env, render_nodes=lease.render_nodes)
             host = HostRecord(os.uname().nodename, len(lease.gpus), simulated=lease.simulated)
             for gpu in lease.gpus[:1]:
                 host = replace(host, product=gpu.product, arch=gpu.arch, partition=gpu.partition)
@@ -86,6 +87,7 @@ class Rehearsed:
     @contextmanager
     def reserve(self, scenario: Scenario) -> Iterator[Reservation]:
         def stage(workspace: Workspace) -> Stage:
+            workspace.control.mkdir()
             staged = self._rehearsal.stage(workspace.folder, declared_variables(scenario))
 
             def excuse(step: Step, in_container: bool) -> str | None:

@@ -1,5 +1,6 @@
 """A pytest session under --execdocs: what it collects, and how it runs it."""
 
+import gc
 import os
 import signal
 import sys
@@ -94,6 +95,9 @@ class Execdocs:
         if left_out:
             items[:] = [item for item in items if item not in left_out]
             self._config.hook.pytest_deselected(items=list(left_out))
+
+    def pytest_collection_finish(self) -> None:
+        gc.freeze()  # the plan and the modules stay to the end, so searching them is time lost
 
     def pytest_keyboard_interrupt(self) -> None:
         if self._config.pluginmanager.has_plugin("dsession"):

@@ -1,0 +1,57 @@
+"""Put shim.py in front of the engines that a scenario's shell would find."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import zlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from ..syntax.docker import ENGINES
+from .shim import FOLDER_PREFIX, SETTINGS_VARIABLE, real_folders
+
+_START = (
+    f"import sys; sys.path.append({str(Path(__file__).parents[3])!r}); "
+    f"import {__package__}.shim as s; s.main()"
+)
+
+
+def install_shim(home: Path, env: dict[str, str], **settings: object) -> str:
+    """Changes env, for scripts. Returns shell functions, which also survive a new PATH."""
+    path = env.get("PATH", os.defpath)
+    calls = _calls(path)
+    if calls.keys().isdisjoint(ENGINES):
+        return ""
+    folder = home / f"{FOLDER_PREFIX}{zlib.crc32(ascii(calls).encode()):08x}"
+    if not folder.exists():
+        _write_programs(folder, calls)
+    env["PATH"] = f"{folder}{os.pathsep}{path}"
+    env[SETTINGS_VARIABLE] = json.dumps(settings)
+    return "".join(f"function {name} {{ {call}; }}\n" for name, call in calls.items())
+
+
+@cache
+def _calls(path: str) -> dict[str, str]:
+    """How to call the shim, by each program's name and by its full path."""
+    calls = {}
+    for name in (*ENGINES, "sudo"):
+        if real := shutil.which(name, path=os.pathsep.join(real_folders(path))):
+            calls[name] = shlex.join([sys.executable, "-I", "-S", "-c", _START, real]) + ' "$@"'
+            if shlex.quote(real) == real:
+                calls[real] = calls[name]
+    return calls
+
+
+def _write_programs(folder: Path, calls: dict[str, str]) -> None:
+    """Runs share the folder, so it appears whole."""
+    draft = folder.with_suffix(f".{os.urandom(4).hex()}")
+    draft.mkdir()
+    for name in calls.keys() & {*ENGINES, "sudo"}:
+        (draft / name).write_text(f"#!/bin/sh\nexec {calls[name]}\n")
+        (draft / name).chmod(0o755)
+    with suppress(OSError):
+        draft.rename(folder)
+    shutil.rmtree(draft, ignore_errors=True)

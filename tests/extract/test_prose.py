@@ -47,6 +47,13 @@ seeseven
 | seeb  |
 +-------+
 
+.. csv-table::
+   :header: seee
+
+   seef
+   "seeg
+   seeh"
+
 .. image:: hid.png
    :alt: seec
 

@@ -15,7 +15,7 @@ _INITIALISMS = {word.lower(): word for word in "ID URL GPU GPUs CPU CPUs OS API"
 
 
 def heading_for(key: str) -> str:
-    """`gpu_count` reads "GPU count". A key with capitals of its own, like `vLLM`, keeps them."""
+    """`gpu_count` reads "GPU count". A key with capitals of its own, like `macOS`, keeps them."""
     words = " ".join(_INITIALISMS.get(word, word) for word in key.replace("_", " ").split())
     return words[:1].upper() + words[1:] if key.islower() else words
 

@@ -58,9 +58,7 @@ def dropped_options(directive: SphinxDirective) -> Iterator[tuple[int, str]]:
         return
     from myst_parser.parsers.directives import parse_directive_text
 
-    lines = directive.block_text.splitlines()
-    if lines and re.match(r"[`~:]{3}", lines[0]):  # MyST 4 leaves the fences out.
-        lines = lines[1:-1]
+    lines = directive.block_text.splitlines()[1:-1]  # less the fences
     argument = " ".join(directive.arguments)
     for warning in parse_directive_text(
         type(directive), argument, "\n".join(lines), line=0

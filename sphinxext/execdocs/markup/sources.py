@@ -30,6 +30,7 @@ class Sources:
     def __init__(self, page: str) -> None:
         self._page = page
         self._files: dict[str, list[str]] = {}
+        self._reached: dict[str, int] = {}
         self._taken: dict[Place, Place] = {}  # line of code -> hint of the block that has it
 
     def lines(self, source: str) -> list[str]:
@@ -54,9 +55,12 @@ class Sources:
         """The line that holds the text: the hint's, else the closest, else the hint again."""
         lines = self.lines(hint.source)
         near = (hint.line + side * step for step in range(_SLACK + 1) for side in (-1, 1))
-        after = range(hint.line, hint.line + (_SLACK if forward else _REACH))
-        for number in after if forward else chain(near, after):
+        # A `csv-table` counts from the start of each cell, so go on from the last text found.
+        starts = (max(hint.line, self._reached.get(hint.source, 0)), hint.line)
+        far = (start + step for start in starts for step in range(_REACH))
+        for number in range(hint.line, hint.line + _SLACK) if forward else chain(near, far):
             if 0 < number <= len(lines) and text in lines[number - 1]:
+                self._reached[hint.source] = number
                 return Place(hint.source, number)
         return hint
 

@@ -1,0 +1,47 @@
+"""What the directives share: they record what was typed, and where, for the fill pass."""
+
+import re
+
+from docutils import nodes
+from sphinx.util.docutils import SphinxDirective
+
+from .faults import dropped_options
+from .nodes import Place, add_note, pending
+from .options import Options
+from .page import current_page
+
+
+class BaseDirective(SphinxDirective):
+    final_argument_whitespace = True
+
+    def typed_options(self) -> Options:
+        page = current_page(self.env)
+        place = place_of(self)
+        for offset, message in dropped_options(self):
+            page.report(Place(place.source, place.line + offset), "bad-option", message)
+        below = page.sources.lines(place.source)[place.line : place.line + 50]
+        places = {
+            match[1]: Place(place.source, number)
+            for number, line in reversed(list(enumerate(below, place.line + 1)))
+            if (match := re.match(r"[\s>|]*:?([\w-]+):", line)) and match[1] in self.options
+        }
+        return Options(dict(self.options), place, places)
+
+    def run(self) -> list[nodes.Node]:
+        kind = self.name.lower()
+        node = pending(kind=kind, argument=" ".join("".join(self.arguments).splitlines()))
+        self.set_source_info(node)
+        add_note(node, self.typed_options())
+        self.add_name(node)
+        if self.has_content:
+            self.assert_has_content()
+            self.state.nested_parse(self.content, self.content_offset, node)
+        return [node]
+
+
+def place_of(directive: SphinxDirective) -> Place:
+    sources = current_page(directive.env).sources
+    hint = sources.place(*directive.get_source_info())
+    in_rst = type(directive.state).__module__.startswith("docutils")
+    opening = f"{directive.name}::" if in_rst else f"{{{directive.name}}}"
+    return sources.find(opening, hint)

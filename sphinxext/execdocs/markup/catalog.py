@@ -1,0 +1,84 @@
+"""`catalog`. It loads its files at once, so that any directive below can ask for a value."""
+
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst.directives import unchanged_required
+from sphinx.util.typing import OptionSpec
+
+from ..data import DataError, load_catalog, matching_files
+from ..plan import InputError, display_path
+from ..plan.findings import did_you_mean
+from .base import BaseDirective
+from .nodes import pending
+from .page import current_page
+
+
+class Catalog(BaseDirective):
+    required_arguments = 1
+    option_spec: ClassVar[OptionSpec] = {"as": unchanged_required, "schema": unchanged_required}
+
+    def run(self) -> list[nodes.Node]:
+        page, options = current_page(self.env), self.typed_options()
+        page.has_data = True
+        try:
+            page.names = page.names | self._bindings()
+        except DataError as error:
+            page.report(options.place, error.rule, str(error))
+            page.data_is_missing = True
+        except InputError as error:
+            page.findings += error.findings
+            page.data_is_missing = True
+        return [pending(kind="catalog", bindings=page.names)]
+
+    def _bindings(self) -> dict[str, Any]:
+        name, written = self.options.get("as"), self.arguments[0]
+        if name and not name.isidentifier():
+            raise DataError("bad-option", f":as: takes a name such as `release`, not `{name}`")
+        glob = re.search(r"[^/]*[*?\[].*", written)
+        if glob and not Path(self.env.relfn2path(written)[1]).is_file():
+            if not name:
+                raise DataError("bad-option", "a glob gives a list of files; name it with :as:")
+            return {name: self._load_all(written[: glob.start()] or ".", glob[0])}
+        content = self._load(self._existing(written))
+        if not name and not isinstance(content, dict):
+            raise DataError("bad-data", "the file has no keys to bind; name it with :as:", content)
+        return {name: content} if name else content
+
+    def _load_all(self, written_folder: str, pattern: str) -> list[Any]:
+        folder = Path(self.env.relfn2path(written_folder)[1])
+        try:
+            paths = matching_files(folder, pattern)
+        except ValueError as error:
+            raise DataError("bad-option", str(error)) from None
+        current_page(self.env).globs[folder, pattern] = paths
+        if not paths:
+            raise DataError("missing-file", f"nothing matches {display_path(folder / pattern)}")
+        contents, findings = [], []
+        for path in paths:
+            try:
+                contents.append(self._load(path))
+            except InputError as error:
+                findings += error.findings
+        if findings:
+            raise InputError(*findings)
+        return contents
+
+    def _load(self, path: Path) -> Any:
+        schema = self._existing(self.options["schema"]) if "schema" in self.options else None
+        for dependency in filter(None, (path, schema)):
+            self.env.note_dependency(dependency)
+        catalog, page = load_catalog(path, schema), current_page(self.env)
+        page.findings += catalog.findings
+        page.images += catalog.images
+        page.repositories += catalog.repositories
+        return catalog.data
+
+    def _existing(self, written: str) -> Path:
+        path = Path(self.env.relfn2path(written)[1])
+        if not path.is_file():
+            hint = did_you_mean(path.name, (other.name for other in path.parent.glob("*")))
+            raise DataError("missing-file", f"there is no file {display_path(path)}{hint}")
+        return path

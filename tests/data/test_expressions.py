@@ -130,6 +130,7 @@ def test_a_value_that_the_shell_would_interpret_is_refused(template, text):
 
 def test_raw_values_and_expected_output_are_not_checked():
     assert fill("ls {{ v | raw }}", "-l *") == "ls -l *"
+    assert fill("""echo '{{ "{{" | raw }} x }}'""", "") == "echo '{{ x }}'"
     assert fill("$ echo it\\'s\n{{ v }}", "a; b", console=True).endswith("a; b")
     with pytest.raises(DataError):
         fill("$ true\nit's\n$ echo \\\n> {{ v }}", "a; b", console=True)

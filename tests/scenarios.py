@@ -1,4 +1,4 @@
-"""Run harmless steps live, with no Sphinx in between."""
+"""Run harmless steps, with no Sphinx in between."""
 
 import os
 import time
@@ -6,10 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
 from sphinxext.execdocs.plan import Needs, Scenario, Step
 from sphinxext.execdocs.testing.lifecycle import Surroundings
 from sphinxext.execdocs.testing.modes import Live
 from sphinxext.execdocs.testing.runner import Runner
+
+
+live_only = pytest.mark.parametrize("run", ["host", "container"], indirect=True)
 
 
 def step(code, language="shell", requires="", **options):
@@ -28,9 +33,12 @@ def scenario(*steps, name=None):
     return Scenario("page", tuple(replace(s, line=100 * n) for n, s in enumerate(steps, 1)), name)
 
 
-def run_live(*steps, grace=3, results=None, announce=print):
-    runner = Runner(Live(False, announce), Surroundings("/docs", announce, grace), results)
-    return runner.run(scenario(*steps))
+def run_live(*steps, announce=print, **options):
+    return run_in(Live(False, announce), *steps, announce=announce, **options)
+
+
+def run_in(mode, *steps, grace=3, results=None, announce=print):
+    return Runner(mode, Surroundings("/docs", announce, grace), results).run(scenario(*steps))
 
 
 def outcomes(run):

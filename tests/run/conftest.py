@@ -1,19 +1,36 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
+from sphinxext.execdocs.testing.modes import Rehearsed
 from tests.engine import IMAGE, WITH_PYTHON
-from tests.scenarios import run_live
+from tests.scenarios import run_in, run_live
+
+FIRST_STEPS = {
+    "host": "true",
+    "container": f"docker run -it -e HF_TOKEN {WITH_PYTHON} {IMAGE}",
+    "rehearsal": "true",
+    "rehearsed-container": "docker run -it -w /work any/image:1",
+}
 
 
-@pytest.fixture(params=["host", "container"])
+@pytest.fixture(scope="session")
+def rehearsed():
+    mode = Rehearsed(None)
+    yield mode
+    mode.close()
+
+
+@pytest.fixture(params=FIRST_STEPS)
 def run(request):
-    """Runs steps on the host or in a real container. The first is always at line 200."""
+    """Runs steps in each kind of shell. The first is always at line 200."""
     engine = request.getfixturevalue("engine") if request.param == "container" else None
+    is_live = request.param in {"host", "container"}
+    runner = run_live if is_live else partial(run_in, request.getfixturevalue("rehearsed"))
 
     def run(*steps, **options):
-        first = f"docker run -it -e HF_TOKEN {WITH_PYTHON} {IMAGE}" if engine else "true"
-        result = run_live(first, *steps, **options)
+        result = runner(FIRST_STEPS[request.param], *steps, **options)
         assert result.record.steps[0].outcome == "passed", result.report
         return result._replace(record=replace(result.record, steps=result.record.steps[1:]))
 

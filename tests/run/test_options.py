@@ -3,7 +3,7 @@
 import pytest
 
 from sphinxext.execdocs.run import transcript
-from tests.scenarios import console, is_running, outcomes, run_live, step, unique_sleep
+from tests.scenarios import console, is_running, live_only, outcomes, run_live, step, unique_sleep
 
 SLOW_TO_STOP = """
     trap 'sleep 2; echo stopped cleanly; exit' TERM
@@ -103,6 +103,7 @@ def test_cleanup_runs_last_and_in_order_whatever_fails(run):
     assert "not reached: the steps at lines 400" in result.report
 
 
+@live_only
 def test_an_optional_step_is_skipped_alone(run):
     result = run(
         step("false", optional=True, requires="env=NO_SUCH_VARIABLE"),

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.run.secrets import MaskedStream, Secrets
-from tests.scenarios import console, step
+from tests.scenarios import console, live_only, step
 from tests.strategies import in_pieces
 
 TOKEN = "hf_s3cr3tValue"
@@ -57,6 +57,7 @@ def test_masking_does_not_depend_on_how_output_is_cut(values, text, data):
     assert not any(value.encode() in shown for value in values)
 
 
+@live_only
 def test_secrets_reach_no_report_log_or_record(run, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_TOKEN", TOKEN)
     result = run(
@@ -73,6 +74,7 @@ def test_secrets_reach_no_report_log_or_record(run, monkeypatch, tmp_path):
         assert "made42here" not in text
 
 
+@live_only
 def test_no_command_line_holds_a_secret(passes, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", TOKEN)
     search = "[[ $(cat /proc/[0-9]*/cmdline 2>/dev/null | tr -d '\\0') != *$HF_TOKEN* ]]"

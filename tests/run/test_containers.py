@@ -74,7 +74,7 @@ def test_steps_for_a_container_never_reach_the_host(entry, tmp_path):
 def test_a_retry_never_moves_to_the_host(tmp_path):
     dies = step(f"touch {tmp_path}/reached || exec false", retries=2)
     result = run_live(f"docker run -it {IMAGE}", dies)
-    assert "the container's shell ended with status 1" in result.report
+    assert "the container's shell ended: exit status 1" in result.report
     assert not (tmp_path / "reached").exists()
 
 

@@ -143,6 +143,7 @@ def test_tracing_shows_only_the_page(run):
 def test_awkward_output(passes):
     passes(
         console("$ printf abc\nabc"),
+        console("$ cd /no/such || true\nbash: cd: /no/such: No such file or directory"),
         console(r"$ printf '\033[1;31mred\033[0m\n'" "\nred"),
         console(r"$ printf '10%%\r50%%\r100%%\r\n'" "\n100%"),
         console(r"$ printf 'a\377\376b\n'" "\na...b"),

@@ -3,6 +3,7 @@
 # change: PATH, IFS, options, or standard output. Frames (frames.py) leave by descriptor 253.
 exec 2>&1 253>&1
 shopt -s expand_aliases
+BASH_ARGV0=bash # so that its messages read the same wherever it is installed
 __execdocs_flags='' __execdocs_word='' __execdocs_offset='' __execdocs_top=0 __execdocs_status=()
 
 # Follows every command, in the same `eval`: PIPESTATUS does not outlast that.

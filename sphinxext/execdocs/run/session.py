@@ -88,7 +88,7 @@ class Session:
         if shell is self.host and self.in_container:
             return self._enter(deadline)
         if shell.result is None and not leaves:
-            raise Stopped(f"the container's shell ended with status {result.status}")
+            raise Stopped(f"the container's shell ended: exit status {result.status}")
         return result
 
     def ask(self, code: str) -> str:
@@ -159,7 +159,7 @@ class Session:
             greet()
             result = self._await(shell, deadline)
             if shell.result is None:
-                raise Stopped(f"no bash started in the container (status {result.status})")
+                raise Stopped(f"the container gave no bash prompt: exit status {result.status}")
         return Result((0,))
 
     def _await(self, shell: Shell, deadline: float) -> Result:

@@ -201,7 +201,7 @@ def test_the_tests_would_notice_a_look_up(copy):
 
 @pytest.mark.parametrize(("builder", "output"), [("epub", f"{GUIDE}.xhtml"), ("latex", "*.tex")])
 def test_the_guide_builds_as_a_book(copy, builder, output):
-    result = sphinx("-W", "-b", builder, "docs", "book", cwd=copy.folder)
+    result = sphinx("-W", "-b", builder, "-d", "doctrees", "docs", "book", cwd=copy.folder)
     assert result.returncode == 0, result.stderr
     (book,) = (copy.folder / "book").glob(output)
     assert "JAIS 30B" in book.read_text()

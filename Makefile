@@ -13,6 +13,7 @@ venv: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet $(addprefix -r ,$(PINS))
 	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q sphinxext
 	touch $@
 
 html: venv

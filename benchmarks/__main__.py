@@ -56,8 +56,14 @@ def runners(scratch: Path) -> Rows:
         ours, *peers = race(entrants, ROUNDS)
         for peer, limit in zip(peers, (*limits, None, None), strict=True):
             yield row(work, ours, peer, limit)
-        dummy = from_cold("`dummy` build", [*BUILD, "-b", "dummy", "plain", "out"], folder)
-        yield row(f"{work}, cold", *race([from_cold("execdocs", LIVE, folder), dummy], ROUNDS), 2)
+        entrants = [
+            from_cold("execdocs", LIVE, folder),
+            from_cold("`dummy` build", [*BUILD, "-b", "dummy", "docs", "out"], folder),
+            from_cold("The same, no extension", [*BUILD, "-b", "dummy", "plain", "out"], folder),
+        ]
+        ours, dummy, plain = race(entrants, ROUNDS)
+        yield row(f"{work}, cold", ours, dummy, 2)
+        yield row(f"{work}, cold", ours, plain)
 
 
 def writing(scratch: Path) -> Rows:

@@ -3,6 +3,7 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from tests.browser import chromium
 from tests.engine import Engine
 from tests.support import Project
 
@@ -39,3 +40,9 @@ def engine(podman, monkeypatch):
     for name, value in podman.env.items():
         monkeypatch.setenv(name, value)
     return podman
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser

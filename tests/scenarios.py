@@ -13,7 +13,6 @@ from sphinxext.execdocs.testing.lifecycle import Surroundings
 from sphinxext.execdocs.testing.modes import Live
 from sphinxext.execdocs.testing.runner import Runner
 
-
 live_only = pytest.mark.parametrize("run", ["host", "container"], indirect=True)
 
 

@@ -158,13 +158,18 @@ def test_report_of_nothing(execdocs, tmp_path):
     assert "not a folder" in execdocs("report", tmp_path / "absent", status=2).err
 
 
-@pytest.mark.parametrize("text", ["a | b", "<img src=x>", "[a](b) *c* @d", "`a` \\", "www.a.b", "&lt;"])
+@pytest.mark.parametrize(
+    "text", ["a | b", "<img src=x>", "[a](b) *c* @d", "`a` \\", "www.a.b", "&lt;"]
+)
 def test_a_logs_text_stays_text_in_markdown(execdocs, tmp_path, text):
     write_record(tmp_path, record(scenario(), "skipped", reason=text))
     out = execdocs("report", tmp_path, "--markdown").out
     cells = [token for token in MarkdownIt().enable("table").parse(out) if token.type == "inline"]
     note = [part for part in cells[-2].children if part.content not in ("<code>", "</code>")]
-    assert [(part.type, part.content) for part in note] in ([("text", text)], [("code_inline", text)])
+    assert [(part.type, part.content) for part in note] in (
+        [("text", text)],
+        [("code_inline", text)],
+    )
 
 
 def test_a_logs_text_cannot_drive_the_terminal(execdocs, tmp_path):
@@ -193,7 +198,9 @@ def test_compare_with_a_recorded_run(execdocs, docs, tmp_path):
     assert "no-baseline" in execdocs("compare", docs, "bench", report, status=2).err
     earlier = record(planned(docs, "bench"), metrics={"latency.json: latency": 2})
     write_record(tmp_path / "results", earlier)
-    out = execdocs("compare", docs, "bench", report, "--results", tmp_path / "results", status=1).out
+    out = execdocs(
+        "compare", docs, "bench", report, "--results", tmp_path / "results", status=1
+    ).out
     assert "+50.0%" in out
     assert "judges no figures" in execdocs("compare", docs, "needs/none", report, status=2).err
     assert "did you mean `bench`?" in execdocs("compare", docs, "bnech", report, status=2).err

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import Visit, chromium, serve
+from tests.browser import Visit, serve
 from tests.render.guide import write_guide
 from tests.support import Project
 
@@ -25,12 +25,6 @@ def sites(tmp_path_factory):
         result = project.build()
         assert result.returncode == 0, result.stderr
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

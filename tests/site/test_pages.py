@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser import Visit, chromium, serve
+from tests.browser import Visit, serve
 from tests.site.building import DOCS, GUIDE
 
 PAGES = sorted(
@@ -11,12 +11,6 @@ PAGES = sorted(
     if path.suffix in {".rst", ".md"} and path.parent.name != "include"
 )
 NEWEST = f"{GUIDE}-0.32.0.html"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def write_page(project, number, chance):
 
 def carrying(variable):
     return [
-        p for p in processes.running() if variable.encode() in processes._read(p.pid, "environ")
+        p for p in processes.running() if variable.encode() in processes._read(f"{p.pid}/environ")
     ]
 
 

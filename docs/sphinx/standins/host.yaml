@@ -22,16 +22,15 @@ does:
   - prints: kernel.numa_balancing = ${setting.value}
 ---
 command: [update-grub, reboot]
-source: update-grub(8) and reboot(8), with no options
+source: ROCm/system-acceptance-docs at 23e7312, which gives them no options
 does:
   - needs: root
 ---
 command: grubby
-source: grubby(8)
+source: ROCm/system-acceptance-docs at 23e7312
 options:
   --update-kernel: {required: true}
   --args: text
-  --remove-args: text
 does:
   - needs: root
 ---

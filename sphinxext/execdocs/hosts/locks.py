@@ -8,6 +8,7 @@ import os
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 _OPEN: set[int] = set()
@@ -15,7 +16,12 @@ _OPEN: set[int] = set()
 
 def state_folder() -> Path:
     """Where the runs on this host meet. Like /tmp, it is open to all users."""
-    folder = Path(os.environ.get("EXECDOCS_STATE") or "/var/tmp/execdocs").absolute()
+    return _made(os.environ.get("EXECDOCS_STATE") or "/var/tmp/execdocs")
+
+
+@cache
+def _made(name: str) -> Path:
+    folder = Path(name).absolute()
     with suppress(FileExistsError):
         folder.mkdir(parents=True)
         folder.chmod(0o1777)

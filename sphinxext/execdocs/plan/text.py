@@ -26,7 +26,9 @@ def decode(data: bytes, source: str) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
-        message = f"byte 0x{error.object[error.start]:02x} is not valid here; save the file as UTF-8"
+        message = (
+            f"byte 0x{error.object[error.start]:02x} is not valid here; save the file as UTF-8"
+        )
         raise InputError(Finding(source, line, "encoding", message)) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -102,6 +102,12 @@ class HostShell(Shell):
             pause(0.01)
         if self._process.poll() is None:
             self.kill()
+        if (
+            was_running
+            and not self._family.has_been_seen
+            and processes.newest() == self._process.pid
+        ):
+            return []  # nothing on this host has started since the shell did
         session = self._process.pid if was_running else None
         return processes.stop(lambda: self._family.members(session), grace, pause)
 

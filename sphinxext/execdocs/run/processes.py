@@ -29,7 +29,7 @@ class Process(NamedTuple):
     @property
     def own_pid(self) -> int:
         """Its id as it sees it: a sandbox numbers its processes anew."""
-        _, found, rest = _read(self.pid, "status").partition(b"NSpid:")
+        _, found, rest = _read(f"{self.pid}/status").partition(b"NSpid:")
         return int(rest.partition(b"\n")[0].split()[-1]) if found else self.pid
 
 
@@ -50,6 +50,11 @@ def tick() -> int:
     return int(time.clock_gettime(clock) * os.sysconf("SC_CLK_TCK"))
 
 
+def newest() -> int:
+    """The id that the kernel gave out last."""
+    return int((_read("loadavg").split() or [0])[-1])
+
+
 def running(since: int = 0) -> list[Process]:
     """Every process that started at or after the tick."""
     try:
@@ -61,7 +66,7 @@ def running(since: int = 0) -> list[Process]:
         _start_ticks.pop(name, None)
     processes = []
     for name in [name for name in names if _start_ticks.get(name, since) >= since]:
-        if fields := _read(int(name[0]), "stat").rpartition(b") ")[2].split():
+        if fields := _read(f"{name[0]}/stat").rpartition(b") ")[2].split():
             started = _start_ticks[name] = int(fields[19])
             # A zombie with threads left is still at work.
             if started >= since and (fields[0] != b"Z" or fields[17] != b"1"):
@@ -78,6 +83,10 @@ class Family:
         self._since = since
         self._seen: set[tuple[int, int]] = set()
 
+    @property
+    def has_been_seen(self) -> bool:
+        return bool(self._seen)
+
     def members(self, session: int | None = None) -> list[Process]:
         candidates = running(self._since)
         roots = [
@@ -85,8 +94,8 @@ class Family:
             for process in candidates
             if process.session == session
             or (process.pid, process.started) in self._seen
-            or self._limit in _read(process.pid, "limits").split()
-            or self._variable in _read(process.pid, "environ").split(b"\0")
+            or self._limit in _read(f"{process.pid}/limits").split()
+            or self._variable in _read(f"{process.pid}/environ").split(b"\0")
         ]
         found = with_descendants(roots, candidates)
         self._seen.update((process.pid, process.started) for process in found)
@@ -125,9 +134,9 @@ def stop(
     return left
 
 
-def _read(pid: int, name: str) -> bytes:
+def _read(name: str) -> bytes:
     try:
-        with open(f"/proc/{pid}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (a hot path)
+        with open(f"/proc/{name}", "rb", buffering=0) as file:  # noqa: PTH123 (a hot path)
             return file.readall()
     except OSError:
         return b""

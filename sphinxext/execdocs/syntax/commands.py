@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NEEDS_PARSING = re.compile(r"[\n;&|#]")
+_EXIT = re.compile(r"(exit|logout)( +\S+)?")
 # Nodes that join commands without opening a new scope.
 _SPINE = {"list", "pipeline", "redirected_statement", "heredoc_redirect"}
 
@@ -28,11 +29,11 @@ class Command:
 
     @property
     def in_background(self) -> bool:
-        return re.match(r"[\s\\]*&(?!&)", self.trailer) is not None
+        return "&" in self.trailer and re.match(r"[\s\\]*&(?!&)", self.trailer) is not None
 
     @property
     def is_exit(self) -> bool:
-        return re.fullmatch(r"(exit|logout)( +\S+)?", self.code) is not None
+        return _EXIT.fullmatch(self.code) is not None
 
 
 def split_commands(code: str) -> list[Command]:

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections import defaultdict
 from collections.abc import Generator
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain
 from pathlib import Path
 from types import FrameType
@@ -25,6 +25,8 @@ from .modes import Live, Rehearsed
 from .runner import Run, Runner
 from .summary import summary_lines
 from .workers import stop_workers
+
+_resolved = cache(Path.resolve)
 
 
 class Execdocs:
@@ -57,7 +59,9 @@ class Execdocs:
             self._refuse_unknown_ids()
         except InputError as error:
             raise pytest.UsageError(f"execdocs cannot run these pages:\n{error}") from None
-        self._folders = {folder for page in self._pages for folder in page.parents}
+        self._folders = {
+            up for folder in {p.parent for p in self._pages} for up in (folder, *folder.parents)
+        }
         if self._option.execdocs_strict and self._sandbox_problem:
             raise pytest.UsageError(f"--execdocs-strict: no sandbox: {self._sandbox_problem}")
 
@@ -66,7 +70,7 @@ class Execdocs:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """A page may be in a folder that pytest passes over by its name, such as `build`."""
-        path = collection_path.resolve()
+        path = _resolved(collection_path)
         if path in self._folders:
             return any(path == Path(name).resolve() for name in self._option.ignore or ())
         return None if path in self._pages else True
@@ -77,7 +81,7 @@ class Execdocs:
     ) -> Generator[None, object, list[Page]]:
         """Drop all other collectors: doctest's would run the page outside the sandbox."""
         yield
-        if (page := self._pages.get(file_path.resolve())) is None:
+        if (page := self._pages.get(_resolved(file_path))) is None:
             return []
         runner, scenarios = page
         execute = partial(self._execute, runner)
@@ -134,7 +138,7 @@ class Execdocs:
         for scenario in plan.scenarios:
             by_page[scenario.page].append(scenario)
         for name, source in plan.pages:
-            self._pages[Path(source).resolve()] = runner, by_page[name]
+            self._pages[_resolved(Path(source))] = runner, by_page[name]
 
     def _refuse_unknown_ids(self) -> None:
         known = {scenario.id for _, scenarios in self._pages.values() for scenario in scenarios}

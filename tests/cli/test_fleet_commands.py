@@ -146,7 +146,8 @@ def test_report_merges_runners_and_passes_over_a_torn_record(execdocs, tmp_path)
     assert [" ".join(line.split()) for line in out.splitlines()[1:]] == [
         "z-broken failed live 8 x MI300X 2026-01-02 1.0m exit 3",
         "flaky passed (flaky) live 8 x MI300X 2026-01-01 1.0m",
-        "steady passed live (simulated) 8 x MI300X 2026-01-01 1.0m skipped steady.rst:3 (needs root)",
+        "steady passed live (simulated) 8 x MI300X 2026-01-01 1.0m "
+        "skipped steady.rst:3 (needs root)",
         "",
         "2 passed (1 flaky), 1 failed, 0 skipped in 3.0m",
     ]

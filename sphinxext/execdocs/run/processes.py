@@ -52,7 +52,7 @@ def tick() -> int:
 
 def newest() -> int:
     """The id that the kernel gave out last."""
-    return int((_read("loadavg").split() or [0])[-1])
+    return int((_read("loadavg").split() or [b"0"])[-1])
 
 
 def running(since: int = 0) -> list[Process]:

@@ -59,6 +59,7 @@ def test_one_block_can_go_in_and_out_twice():
         step("docker run -it localhost/no-such-image", exit=125),
         step(f"docker run -it --no-such-flag=1 {IMAGE}"),
         step("docker exec -it no-such-container bash"),
+        step(f"ln -s $(type -P true) docker; ./docker run -it {IMAGE}"),
         step(f"docker run -it {IMAGE}", skip="not today"),
         step(f"docker run -it {IMAGE}", optional=True, requires="env=NO_SUCH_VARIABLE"),
         step(f"docker run -it {IMAGE}\nexec true", retries=1),
@@ -120,12 +121,12 @@ def test_scenarios_share_a_name_and_spare_a_stranger_who_has_it(engine, tmp_path
 
 
 def test_a_container_started_by_a_script_or_through_sudo_is_removed(tmp_path, monkeypatch):
-    (tmp_path / "sudo").write_text('#!/bin/sh\nexec "$@"\n')
+    (tmp_path / "sudo").write_text('#!/bin/sh\n[ "$1" != -u ] || shift 2\nexec "$@"\n')
     (tmp_path / "sudo").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     passes(
         f"sh -c 'docker run -d {IMAGE} sleep 999'",
-        f"sudo docker run -it --hostname box {IMAGE}",
+        f"sudo -u root env A=1 docker run -it --hostname box {IMAGE}",
         console("$ hostname\nbox"),
     )
 

@@ -16,12 +16,14 @@ _OPEN: set[int] = set()
 
 def state_folder() -> Path:
     """Where the runs on this host meet. Like /tmp, it is open to all users."""
-    return _made(os.environ.get("EXECDOCS_STATE") or "/var/tmp/execdocs")
+    return _made(os.environ.get("EXECDOCS_STATE", ""))
 
 
 @cache
 def _made(name: str) -> Path:
-    folder = Path(name).absolute()
+    # /var/tmp is read-only in some containers.
+    default = "/var/tmp/execdocs" if os.access("/var/tmp", os.W_OK) else "/tmp/execdocs"
+    folder = Path(name or default).absolute()
     with suppress(FileExistsError):
         folder.mkdir(parents=True)
         folder.chmod(0o1777)

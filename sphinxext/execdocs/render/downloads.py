@@ -28,7 +28,8 @@ class Downloads:
         paths: dict[tuple[str, ...], list[Scenario]] = {}
         for index in offer.scenarios:
             scenario = extracts_in(self._app.env)[offer.page].scenarios[index]
-            paths.setdefault(scenario.tabs, []).append(scenario)
+            if not all(step.skip for step in scenario.steps):
+                paths.setdefault(scenario.tabs, []).append(scenario)
         lines: list[nodes.Element] = []
         for tabs, scenarios in paths.items():
             line = nodes.container(classes=["execdocs-offer"], is_div=True)

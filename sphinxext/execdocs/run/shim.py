@@ -10,6 +10,7 @@ import json
 import os
 import signal
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from .processes import unmark
 SETTINGS_VARIABLE = "EXECDOCS_SHIM"
 FOLDER_PREFIX = "execdocs-shims-"
 _FRAMES = 253
+_SUDO_VALUES = {"-u", "--user", "-g", "--group"}
 
 
 def main() -> None:
@@ -46,11 +48,13 @@ def _locate(program: str, folders: str) -> str | None:
 
 
 def _engine_position(command: list[str]) -> int | None:
-    for index, word in enumerate(command):
+    for index, (before, word) in enumerate(pairwise(["", *command])):
         name = Path(word).name
         if name in ENGINES:
             return index
-        if not (name == "sudo" or word.startswith("-") or "=" in word):
+        if not (
+            name in {"sudo", "env"} or word[:1] == "-" or "=" in word or before in _SUDO_VALUES
+        ):
             break
     return None
 

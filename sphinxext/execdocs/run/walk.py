@@ -65,9 +65,11 @@ class Walk:
         elif was_inside and not self._session.in_container:
             self._skip(index, _NO_CONTAINER)
             if not step.optional:
-                self.halted = "the step that opens a container was skipped"
+                self.halted = "some steps are for a container that was never opened"
         elif self._run(index):
-            self._inside = self._session.in_container
+            # An engine that the shim does not stand in front of opens no shell, and may not fail.
+            missed = self._session.entries == entries and inside_after(step, False)
+            self._inside = self._session.in_container or missed
             return
         self._inside = inside_after(step, was_inside or self._session.entries > entries)
 

@@ -17,7 +17,7 @@ PYTEST = [BIN / "pytest", "-q"]
 REHEARSE = [*PYTEST, "-p", "execdocs", "--execdocs"]
 LIVE = [*REHEARSE, "docs", "--execdocs-live"]
 BUILD = [BIN / "sphinx-build", "-q"]
-ROUNDS = 5
+ROUNDS = 7
 Rows = Iterator[list[str]]
 
 

@@ -1,6 +1,7 @@
 """Time commands in turns, so that a busy moment costs them all alike."""
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -28,10 +29,15 @@ class Score(NamedTuple):
 
 def race(entrants: Sequence[Entrant], rounds: int) -> list[Score]:
     """Medians. A first round, not counted, fills the caches."""
-    runs = [[_run(entrant) for entrant in entrants] for _ in range(rounds + 1)][1:]
+    runs: list[list[tuple[float, float]]] = [[] for _ in entrants]
+    chance = random.Random(0)
+    for _ in range(rounds + 1):
+        # What ran just before has an effect, so no entrant keeps its place.
+        for index in chance.sample(range(len(entrants)), len(entrants)):
+            runs[index].append(_run(entrants[index]))
     return [
-        Score(entrant.name, median(s for s, _ in own), median(m for _, m in own))
-        for entrant, own in zip(entrants, zip(*runs, strict=True), strict=True)
+        Score(entrant.name, median(s for s, _ in own[1:]), median(m for _, m in own[1:]))
+        for entrant, own in zip(entrants, runs, strict=True)
     ]
 
 

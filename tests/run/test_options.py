@@ -1,5 +1,7 @@
 """The options of a step."""
 
+import re
+
 import pytest
 
 from sphinxext.execdocs.run import transcript
@@ -163,8 +165,15 @@ def test_a_python_step_times_out(run):
     assert outcomes(result) == ["passed", "passed", "timed-out", "passed", "passed"], result.report
 
 
-def test_a_long_step_shows_that_it_is_alive(monkeypatch):
-    monkeypatch.setattr(transcript, "FIRST_HEARTBEAT", 1)
-    heard = []
-    run_live("echo loading; printf '1%%\\r40%%'; sleep 1.3", announce=heard.append)
-    assert heard == ["page: /docs/page.rst:100 has run for 1s: 40%"]
+def test_a_long_step_shows_that_it_is_alive(monkeypatch, tmp_path):
+    monkeypatch.setattr(transcript, "FIRST_HEARTBEAT", 0.1)
+    monkeypatch.setattr(transcript, "HEARTBEAT", 0.1)
+
+    def hear(message):
+        if re.fullmatch(r"page: /docs/page.rst:100 has run for \d+s: 40%", message):
+            (tmp_path / "heard").touch()
+
+    wait = f"until test -e {tmp_path}/heard; do sleep 0.05; done"
+    assert outcomes(run_live(f"echo loading; printf '1%%\\r40%%'; {wait}", announce=hear)) == [
+        "passed"
+    ]

@@ -39,7 +39,8 @@ def test_a_data_edit_rebuilds_its_pages_also_in_parallel(project):
         )
     html, scripts = project.folder / "html", project.folder / "html/_scripts/guide"
     assert project.build("-j2").returncode == 0
-    assert len(list(scripts.iterdir())) == 8
+    # The scenario `count` has only a skipped step, so it has nothing to download.
+    assert [path.name.split("-")[1] for path in scripts.iterdir()] == ["bench"] * 6
     project.write("models.yaml", MODELS.replace("large", "huge").replace("app:1.2", "app:1.3"))
     assert project.build("-j2").returncode == 0
     assert "acme/app:1.3" in (html / "guide.html").read_text()

@@ -89,6 +89,10 @@ class Scenario:
         needed = {step.needs for step in self.steps if not step.skip and not step.optional}
         return reduce(or_, needed, Needs())
 
+    @property
+    def runs_nothing(self) -> bool:
+        return all(step.skip for step in self.steps)
+
     @cached_property
     def images(self) -> tuple[Image, ...]:
         """The catalog images that the commands name."""

@@ -28,7 +28,7 @@ class Downloads:
         paths: dict[tuple[str, ...], list[Scenario]] = {}
         for index in offer.scenarios:
             scenario = extracts_in(self._app.env)[offer.page].scenarios[index]
-            if not all(step.skip for step in scenario.steps):
+            if not scenario.runs_nothing:
                 paths.setdefault(scenario.tabs, []).append(scenario)
         lines: list[nodes.Element] = []
         for tabs, scenarios in paths.items():

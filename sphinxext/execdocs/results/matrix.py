@@ -28,7 +28,7 @@ class Fleet(NamedTuple):
         needs = scenario.needs
         if needs.reboot:
             return "needs a reboot, so it is only ever rehearsed"
-        if all(step.skip for step in scenario.steps):
+        if scenario.runs_nothing:
             return "all its steps are skipped"
         if self.sizes and needs.gpus > max(self.sizes):
             return f"needs {needs.gpus} GPUs, and the largest runner has {max(self.sizes)}"

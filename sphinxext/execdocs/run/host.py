@@ -45,9 +45,8 @@ class HostShell(Shell):
     @property
     def has_ended(self) -> bool:
         if self._process.returncode is None and self._process.poll() is not None:
-            self._family.members(
-                self._process.pid
-            )  # while its id cannot yet mean another's session
+            # Note its session's members now, while its id cannot yet mean another's.
+            self._family.members(self._process.pid)
         return self._process.returncode is not None
 
     def members(self) -> list[Process]:
@@ -65,10 +64,13 @@ class HostShell(Shell):
         ]
         return processes.with_descendants(children, members)
 
-    def is_daemon(self, process: Process) -> bool:
-        """Whether it has left the shell's session."""
-        shell = self._find(self, self.members())
-        return shell is not None and process.session not in {shell.session, self._process.pid}
+    def has_daemon(self, since: int) -> bool:
+        """Whether something started at or after the tick has left the shell's session."""
+        members = self.members()
+        if (shell := self._find(self, members)) is None:
+            return False
+        own = {shell.session, self._process.pid}
+        return any(process.started >= since and process.session not in own for process in members)
 
     def interrupt(self, shell: Shell, number: int) -> None:
         """Signal what the shell's current command started, and have it abandon that command."""

@@ -65,9 +65,7 @@ class Servers:
         """A command that succeeds may have left a container or a daemon to do the serving."""
         if started := self._containers():
             return containers.is_running(started[-1])
-        host = self._session.host
-        daemons = [p for p in host.members() if p.started >= self._since and host.is_daemon(p)]
-        return bool(daemons or _DETACHES.search(command.code))
+        return self._session.host.has_daemon(self._since) or bool(_DETACHES.search(command.code))
 
     def _containers(self) -> list[containers.Container]:
         return containers.made(self._session.workspace.control)[self._earlier_containers :]

@@ -31,12 +31,8 @@ class Walk:
     """Feed it every step with `take`, then call `finish`."""
 
     def __init__(self, session: Session, interrupts: Interrupts, policy: Policy, root: str) -> None:
-        self._session, self._interrupts, self._policy, self._root = (
-            session,
-            interrupts,
-            policy,
-            root,
-        )
+        self._session, self._interrupts = session, interrupts
+        self._policy, self._root = policy, root
         self.failures: list[tuple[Step, StepFailed]] = []
         self.halted: str | None = None  # why the steps from here on cannot be taken
         self._steps: list[Step] = []

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from sphinx.application import Sphinx
     from sphinx.util.typing import ExtensionMetadata
 
-    from .run.standalone import ShellEvaluator
+    from .run.sybil_evaluator import ShellEvaluator
 
 __all__ = ["ShellEvaluator", "setup"]
 __version__ = "0.1.0"
@@ -58,6 +58,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 def __getattr__(name: str) -> type[ShellEvaluator]:
     if name != "ShellEvaluator":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .run.standalone import ShellEvaluator
+    from .run.sybil_evaluator import ShellEvaluator
 
     return ShellEvaluator

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from sphinxext.execdocs.run.containers import unlabelled_since
+from sphinxext.execdocs.run.containers.removal import unlabelled_since
 from tests.engine import IMAGE
 from tests.scenarios import is_running, unique_sleep, wait_for
 from tests.support import BIN, tool

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sphinxext.execdocs.hosts.share import Share
-from sphinxext.execdocs.run import containers
-from sphinxext.execdocs.run.isolation import Isolation
+from sphinxext.execdocs.run.containers import removal
+from sphinxext.execdocs.run.containers.isolation import Isolation
 from tests.engine import IMAGE
 from tests.scenarios import console, outcomes, run_live, step, wait_for
 from tests.support import tool
@@ -172,7 +172,7 @@ def test_leaving_an_exec_shell_that_runs_a_server():
 def test_a_container_can_empty_a_folder_that_its_root_filled(tmp_path):
     Isolation("id", Share(), tmp_path, str).rewrite(["podman"], "run", [IMAGE])
     (tmp_path / "work/.cache/a").mkdir(parents=True)
-    containers.empty_as_root(tmp_path, tmp_path / "work")
+    removal.empty_as_root(tmp_path, tmp_path / "work")
     assert list((tmp_path / "work").iterdir()) == []
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.run.frames import OUTPUT, FrameReader
 from sphinxext.execdocs.run.matching import Matcher
+from sphinxext.execdocs.run.shell.frames import OUTPUT, FrameReader
 from tests.strategies import in_pieces
 
 

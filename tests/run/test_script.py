@@ -8,9 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
-from sphinxext.execdocs.run.helpers import Helpers
 from sphinxext.execdocs.run.matching import Matcher
-from sphinxext.execdocs.run.script import script_for
+from sphinxext.execdocs.run.script.writer import script_for
+from sphinxext.execdocs.run.shell.helpers import Helpers
 from tests import scenarios
 from tests.engine import IMAGE
 from tests.scenarios import console, is_running, scenario, step, unique_sleep

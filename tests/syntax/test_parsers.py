@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.run.typed import Typist
+from sphinxext.execdocs.run.shell.prepare import Typist
 from sphinxext.execdocs.syntax.commands import read_command
 from sphinxext.execdocs.syntax.console import parse_console
 from sphinxext.execdocs.syntax.docker import parse_launch, split_verb

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..run.script import script_for
+from ..run.script.writer import script_for
 from . import CLEAN
 from .recorded import scenario_named
 

@@ -21,7 +21,7 @@ class Downloads:
 
     def write(self, scenario: Scenario) -> str:
         """Returns the script's address from the page."""
-        from ..run.script import script_for  # Reading the pages has no use for it.
+        from ..run.script.writer import script_for  # Reading the pages has no use for it.
 
         parts = (scenario.page.rpartition("/")[2], scenario.name, scenario.variant, *scenario.tabs)
         name = re.sub(r"[^\w.-]+", "-", "-".join(filter(None, parts)), flags=re.ASCII)[:200]

@@ -15,9 +15,9 @@ from ..results.record import Outcome, StepOutcome, StepRecord
 from .evaluators import EVALUATORS, JobCheck, Terminal, Unmet
 from .failure import cause_of
 from .modes import NEEDS_A_LIVE_RUN, Mode
-from .session import Session
-from .shell import Shell
-from .typed import Typist
+from .shell.prepare import Typist
+from .shell.session import Session
+from .shell.state import Shell
 
 _NOT_OPEN = "the shell that it is for is not open"
 _relative = cache(os.path.relpath)

@@ -16,10 +16,10 @@ from .failure import OUTPUT, SERVER_LOG, FailureText, StepFailed
 from .matching import Matcher
 from .modes import Mode
 from .secrets import MAY_SET_A_SECRET, SECRETS_QUERY
-from .session import Interrupted, Session, Stopped, TimedOut
-from .shell import Ending, Origin
+from .shell.prepare import Typed, Typist, python_server, saving
+from .shell.session import Interrupted, Session, Stopped, TimedOut
+from .shell.state import Ending, Origin
 from .transcript import duration
-from .typed import Typed, Typist, python_server, saving
 
 _NO_SHELL = (
     "this was meant to open a shell, but none opened, so the steps after it have nowhere to run"

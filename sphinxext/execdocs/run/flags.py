@@ -36,6 +36,15 @@ def whole_number(text: str) -> int:
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "live": {"action": "store_true", "help": "use the real tools, on this host"},
+    "image": {
+        "metavar": "IMAGE",
+        "help": "use the real tools, with each scenario in a new container of IMAGE",
+    },
+    "start-in": {"metavar": "DIR", "help": "start each scenario in its own copy of DIR"},
+    "no-sandbox": {
+        "action": "store_true",
+        "help": "rehearse with no sandbox; only for a machine that is itself disposable",
+    },
     "allow": {
         "action": "append",
         "choices": ["root"],
@@ -43,7 +52,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "strict": {
         "action": "store_true",
-        "help": "fail if a need is unmet, or if a rehearsal has no sandbox",
+        "help": "fail if a need is unmet, or if a step is left unchecked",
     },
     "results": {"metavar": "DIR", "help": "write a JSON record and a log of each run here"},
     "changed": {
@@ -75,8 +84,14 @@ def add_flags(add: Callable[..., object], prefix: str = "") -> None:
 
 def read_flags(arguments: argparse.Namespace, folder: Path, prefix: str = "") -> Options:
     """Paths start from the folder. Raises ValueError if the flags do not go together."""
-    given = {name: getattr(arguments, prefix.replace("-", "_") + name) for name in _FLAGS}
-    allowed, results = given.pop("allow"), given.pop("results")
-    if given["changed"] and not results:
+    given = {
+        name.replace("-", "_"): getattr(arguments, (prefix + name).replace("-", "_"))
+        for name in _FLAGS
+    }
+    for name in ("results", "start_in"):
+        given[name] = folder / given[name] if given[name] else None
+    given["allow_root"] = bool(given.pop("allow"))
+    given["live"] = given["live"] or given["image"] is not None
+    if given["changed"] and not given["results"]:
         raise ValueError(f"--{prefix}changed needs --{prefix}results=DIR")
-    return Options(**given, allow_root=bool(allowed), results=folder / results if results else None)
+    return Options(**given)

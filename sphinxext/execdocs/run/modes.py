@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from .. import hosts
 from ..plan import Needs, Scenario, Step
 from ..results.record import HostRecord, Record
+from .containers.wrapper_setup import install_shim
 from .options import Options
-from .shimming import install_shim
 from .workspace import Workspace, private_folder
 
 if TYPE_CHECKING:

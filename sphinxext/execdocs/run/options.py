@@ -16,6 +16,10 @@ class Options(NamedTuple):
     """The flags of `execdocs run`, and where its words go."""
 
     live: bool = False
+    image: str | None = None  # a live run, with each scenario in a new container of this image
+    start_in: Path | None = None  # each scenario starts in its own copy of this folder
+    no_sandbox: bool = False  # the user says that this machine is disposable
+    update: bool = False  # rewrite expected output that no longer matches
     allow_root: bool = False
     strict: bool = False
     results: Path | None = None

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from ..plan import Step
 from ..plan.text import MAX_FILE_BYTES
 from ..syntax.paths import glob_word
-from .session import Session
-from .typed import Typed
+from .shell.prepare import Typed
+from .shell.session import Session
 
 if TYPE_CHECKING:
     from .evaluators import Attempt

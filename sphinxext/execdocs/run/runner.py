@@ -25,7 +25,7 @@ from .interrupts import Interrupts
 from .modes import Live, Mode, Rehearsed, declared_variables
 from .options import Options
 from .secrets import Secrets
-from .session import Session
+from .shell.session import Session
 from .transcript import Transcript
 from .workspace import Workspace, clear_abandoned, remove_tree, scratch_folder
 

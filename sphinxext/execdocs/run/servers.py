@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..syntax.paths import glob_word
 from .failure import StepFailed
-from .session import Session, Stopped, TimedOut
-from .typed import Typed, readiness
+from .shell.prepare import Typed, readiness
+from .shell.session import Session, Stopped, TimedOut
 
 if TYPE_CHECKING:
     from .evaluators import Attempt

@@ -15,7 +15,8 @@ from pathlib import Path
 from ..hosts import state_folder
 from ..plan import Scenario
 from ..syntax.docker import ENGINES
-from . import containers, processes
+from . import processes
+from .containers import removal
 
 _NOTE = re.compile(r"\d+\.[0-9a-f]{12}")  # a runner's process id, and its run's
 _MAY_PASS_THE_SHIM = re.compile(r"sudo|su |PATH=|env -|compose|\.sh\b|make")
@@ -55,16 +56,14 @@ class Workspace:
         """Returns what could not be removed."""
         if not os.access(self.control, os.F_OK):
             return []
-        return containers.remove_containers(self.control, self.run_id, grace)
+        return removal.remove_containers(self.control, self.run_id, grace)
 
     def name_strays(self, scenario: Scenario, env: dict[str, str]) -> Iterator[str]:
         """Tell of containers that the scenario may have started where the shim could not see."""
         if any(_MAY_PASS_THE_SHIM.search(step.code) for step in scenario.steps if not step.skip):
             found = (shutil.which(name, path=env.get("PATH")) for name in ENGINES)
             names = {
-                n
-                for e in filter(None, found)
-                for n in containers.unlabelled_since(e, self._created)
+                n for e in filter(None, found) for n in removal.unlabelled_since(e, self._created)
             }
             for name in sorted(names):
                 yield f"container {name} appeared during the run, untracked; it is left as it is"
@@ -77,7 +76,7 @@ class Workspace:
         except OSError:
             remove_tree(self.work)
             if self.work.exists():
-                containers.empty_as_root(self.control, self.work)
+                removal.empty_as_root(self.control, self.work)
             remove_tree(self.folder)
         self._note.unlink(missing_ok=True)
         os.close(self._lock)

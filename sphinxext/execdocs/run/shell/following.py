@@ -1,6 +1,6 @@
 """Find out whether a statement has opened a shell, by typing at it.
 
-A statement that might open one reads its input from `doc_type` (bash/runner.sh), which types a
+A statement that might open one reads its input from `doc_type` (runner.sh), which types a
 harmless line. A shell answers that line, and is then sent the next steps the same way. Any other
 program that waits for input gets the end of it. Each message to `doc_type` is a comment to bash,
 so a step that is meant for one shell cannot run in another.
@@ -9,10 +9,10 @@ so a step that is meant for one shell cannot run in another.
 import time
 from collections.abc import Callable
 
-from ..syntax.commands import read_command
-from ..syntax.docker import ENGINES
-from ..syntax.entry import RELAYS, opens_shell
-from .typed import Typed
+from ...syntax.commands import read_command
+from ...syntax.docker import ENGINES
+from ...syntax.entry import RELAYS, opens_shell
+from .prepare import Typed
 
 _LOOK, _WARY_LOOK = 0.2, 2.0  # seconds between looks
 # How long a program may read without an answer. A relay may have a shell yet to start.

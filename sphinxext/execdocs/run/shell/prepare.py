@@ -6,16 +6,16 @@ import re
 import shlex
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..plan import Step
-from ..plan.languages import is_shell
-from ..syntax.commands import Command
-from ..syntax.console import statements_of
-from ..syntax.docker import ENGINES, launch_of
-from ..syntax.entry import Definitions, leaves_shell, reading_the_keyboard
-from ..syntax.statements import Statement
+from ...plan import Step
+from ...plan.languages import is_shell
+from ...syntax.commands import Command
+from ...syntax.console import statements_of
+from ...syntax.docker import ENGINES, launch_of
+from ...syntax.entry import Definitions, leaves_shell, reading_the_keyboard
+from ...syntax.statements import Statement
 
 if TYPE_CHECKING:
-    from ..syntax.bash import ShellCode
+    from ...syntax.bash import ShellCode
     from .guards import Guards
 
 # These never open a shell, so they need no keyboard. Any other program might.
@@ -59,7 +59,7 @@ class Typist:
     def prepare(self, statement: Statement) -> Typed:
         if not statement.serves and _PLAIN.fullmatch(statement.code):
             return Typed(statement.code, is_plain=True)
-        from ..syntax.bash import ShellCode
+        from ...syntax.bash import ShellCode
 
         unawaited = statement.serves and not statement.is_awaited
         if unawaited and self.prepare(statement._replace(serves=False)).enters:
@@ -158,9 +158,9 @@ def here_document(name: str, text: str) -> str:
 
 def _as_job(server: Statement) -> str:
     """The page's own `&` stays where it is, so that `$!` means what the reader's would."""
-    from ..syntax.bash import ShellCode
-    from ..syntax.lists import read_list
-    from .kinds import command_of, starts_detached_container
+    from ...syntax.bash import ShellCode
+    from ...syntax.lists import read_list
+    from .conditions import command_of, starts_detached_container
 
     code = ShellCode(server.code)
     if server.in_background:

@@ -11,11 +11,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..hosts.share import OutsideLease, Share
-from ..syntax.commands import Command, read_command
-from ..syntax.docker import ENGINES, split_verb
+from ...hosts.share import OutsideLease, Share
+from ...syntax.commands import Command, read_command
+from ...syntax.docker import ENGINES, split_verb
+from ..processes import unmark
 from .isolation import Forbidden, Isolation
-from .processes import unmark
 
 SETTINGS_VARIABLE = "EXECDOCS_SHIM"
 FOLDER_PREFIX = "execdocs-shims-"

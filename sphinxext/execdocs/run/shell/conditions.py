@@ -2,10 +2,10 @@
 
 import re
 
-from ..syntax.bash import ShellCode
-from ..syntax.commands import Command
-from ..syntax.docker import launch_of
-from ..syntax.lists import Pipeline, PipelinePart
+from ...syntax.bash import ShellCode
+from ...syntax.commands import Command
+from ...syntax.docker import launch_of
+from ...syntax.lists import Pipeline, PipelinePart
 
 _READ_TO_THE_END = frozenset(
     "base64 bash cat column cut gpg gunzip gzip jq md5sum nl paste rev sh sha256sum sort tac tail "

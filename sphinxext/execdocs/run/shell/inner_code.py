@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..syntax.bash import ShellCode, job_mark
-from ..syntax.commands import SHELLS, Command, ends_at_prompt, read_command
-from ..syntax.lists import PipelinePart, read_list
-from . import kinds
+from ...syntax.bash import ShellCode, job_mark
+from ...syntax.commands import SHELLS, Command, ends_at_prompt, read_command
+from ...syntax.lists import PipelinePart, read_list
+from . import conditions
 
 Edit = tuple[int, int, str]  # the start and end of what is replaced, and the new text
 
@@ -71,7 +71,7 @@ def _input_of(part: PipelinePart) -> Node | None:
 
 
 def _printed_by(code: ShellCode, part: PipelinePart) -> Node | None:
-    words = kinds.command_of(code, part).words
+    words = conditions.command_of(code, part).words
     if words[:1] == ["echo"] and len(words) == 2:
         return part.body.child_by_field_name("argument")
     return _input_of(part) if words == ["cat"] else None
@@ -99,6 +99,8 @@ def _unchained(code: ShellCode, holder: Node) -> Iterator[Edit]:
             continue
         for index, operator in enumerate(operators):
             pipeline = pipelines[index]
-            if pipeline.negation or kinds.is_condition(inner, pipeline, pipelines[index + 1 :]):
+            if pipeline.negation or conditions.is_condition(
+                inner, pipeline, pipelines[index + 1 :]
+            ):
                 break
             yield start + operator.start_byte, start + operator.end_byte, ";"

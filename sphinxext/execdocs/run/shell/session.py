@@ -7,17 +7,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from . import frames, keyboard, processes
-from .host import HostProcess
-from .interrupts import Interrupts
-from .keyboard import Keyboard
-from .shell import Ending, Origin, Shell, ShellFault
-from .transcript import Transcript
-from .typed import Typed
-from .workspace import Workspace
+from .. import processes
+from ..interrupts import Interrupts
+from ..transcript import Transcript
+from ..workspace import Workspace
+from . import following, frames
+from .following import Keyboard
+from .prepare import Typed
+from .process import HostProcess
+from .state import Ending, Origin, Shell, ShellFault
 
 if TYPE_CHECKING:
-    from .modes import Mode
+    from ..modes import Mode
 
 _POLL = 0.05
 _QUERY_SECONDS = 120
@@ -58,7 +59,7 @@ class Session:
         self._mode, self._workspace = mode, workspace
         self._interrupts, self._grace = interrupts, grace
         self._key = os.urandom(8).hex()
-        self._probe = keyboard.probe(self._key).encode()
+        self._probe = following.probe(self._key).encode()
         self._family = processes.Family(workspace.run_id, since=processes.tick())
         self._answer = bytearray()
         self._keyboard: tuple[Shell, Keyboard] | None = None
@@ -174,7 +175,7 @@ class Session:
         self.shells.append(shell)
         listener, self.listener = self.listener, None
         try:
-            self._send(keyboard.become_bash(self._key).encode(), shell)
+            self._send(following.become_bash(self._key).encode(), shell)
             self._await(shell, deadline, lambda: self._handshake == frames.READY)
             if shell in self.shells:
                 greeting = shell.greeting(self._key, _READ_BASHRC + self._mode.setup)
@@ -232,7 +233,7 @@ class Session:
             if not shell.pid or not shell.is_busy or has_left():
                 break
             if shell.level:
-                self._send(keyboard.signal_message(number.name[3:]) * shell.has_typist, shell)
+                self._send(following.signal_message(number.name[3:]) * shell.has_typist, shell)
             else:
                 self.host.interrupt(number)
             patience = self.grace() if number is signal.SIGTERM else _AFTER_A_KILL
@@ -255,7 +256,7 @@ class Session:
                 break
 
     def _send(self, data: bytes, shell: Shell) -> None:
-        self.host.wire.send(keyboard.forwarded(data, shell.level))
+        self.host.wire.send(following.forwarded(data, shell.level))
 
     def _take_in(self, seconds: float) -> bool:
         """Handle what arrives within the time. False if the shell itself has said nothing."""
@@ -312,5 +313,5 @@ class Session:
         del self.shells[level + 1 :]
         shell.finish(fields)
         if shell.has_typist:
-            self._send(keyboard.QUIT, shell)
+            self._send(following.QUIT, shell)
             self._keyboard, shell.has_typist = None, False

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ..hosts.share import Share
-from ..syntax.docker import Launch, Option, parse_launch
+from ...hosts.share import Share
+from ...syntax.docker import Launch, Option, parse_launch
 
 LABEL = "execdocs.run"
 CONTAINER_LOG = "containers"  # in the control folder: a line of [engine, name, image] for each

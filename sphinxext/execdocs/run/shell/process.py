@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-from . import processes
-from .processes import Family, Process
-from .shell import Shell
-from .wire import Wire
+from .. import processes
+from ..processes import Family, Process
+from .pipes import Wire
+from .state import Shell
 
 
 @cache

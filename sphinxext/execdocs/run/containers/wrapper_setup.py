@@ -1,4 +1,4 @@
-"""Put shim.py in front of the engines that a scenario's shell would find."""
+"""Put wrapper.py in front of the engines that a scenario's shell would find."""
 
 import json
 import os
@@ -11,13 +11,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ..syntax.docker import ENGINES
-from .shim import FOLDER_PREFIX, SETTINGS_VARIABLE, real_folders
-from .workspace import Workspace
+from ...syntax.docker import ENGINES
+from ..workspace import Workspace
+from .wrapper import FOLDER_PREFIX, SETTINGS_VARIABLE, real_folders
 
 _START = (
-    f"import sys; sys.path.append({str(Path(__file__).parents[3])!r}); "
-    f"import {__package__}.shim as s; s.main()"
+    f"import sys; sys.path.append({str(Path(__file__).parents[4])!r}); "
+    f"import {__package__}.wrapper as s; s.main()"
 )
 
 

@@ -1,4 +1,4 @@
-"""The bash functions that ship in `bash/`, handed out as code names them."""
+"""The bash functions that ship in the `.sh` files, handed out as code names them."""
 
 import re
 import shlex
@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_FOLDER = Path(__file__).with_name("bash")
+_FOLDER = Path(__file__).parent
+_FILES = {"runner": _FOLDER / "runner.sh", "script": _FOLDER.parent / "script/script.sh"}
 _DEFINITION = re.compile(r"^(\w+)\(\) \{", re.MULTILINE)
 _NAME = re.compile(r"\bdoc_\w+")
 _COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
@@ -37,8 +38,8 @@ class Helpers:
 def _paragraphs(front: str) -> dict[str, tuple[str, list[str]]]:
     """By each function's name: the paragraph that defines it, and the names which that uses."""
     found: dict[str, tuple[str, list[str]]] = {}
-    for file in ("shared", front):
-        for paragraph in (_FOLDER / f"{file}.sh").read_text().split("\n\n"):
+    for file in (_FOLDER / "shared.sh", _FILES[front]):
+        for paragraph in file.read_text().split("\n\n"):
             code = _COMMENT.sub("", text := paragraph.strip() + "\n")
             # A script is for reading too.
             entry = (text + "\n" if front == "script" else code), sorted({*_NAME.findall(code)})

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from . import processes
+from .. import processes
 from .isolation import CONTAINER_LOG, LABEL
 
 _ENGINE_TIMEOUT = 120

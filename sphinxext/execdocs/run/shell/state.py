@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..processes import tick
 from .helpers import Helpers
-from .processes import tick
-from .typed import Typed
+from .prepare import Typed
 
 _LAST_WORD = re.compile(r"\$\{?_\b")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})

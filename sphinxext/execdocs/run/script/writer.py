@@ -11,18 +11,18 @@ from fnmatch import fnmatchcase
 from pathlib import PurePath
 from textwrap import indent
 
-from ..plan import Scenario, Step
-from ..plan.languages import is_python, is_shell
-from ..syntax.bash import ShellCode
-from ..syntax.commands import Command
-from ..syntax.console import console_fault, exchanges_of, statements_of
-from ..syntax.paths import glob_word
-from ..syntax.statements import Statement
-from .helpers import Helpers
-from .kinds import stops_something
-from .promises import checks, promised
-from .typed import Typist, failing, here_document, python_server, readiness, saving
-from .workspace import scenario_files
+from ...plan import Scenario, Step
+from ...plan.languages import is_python, is_shell
+from ...syntax.bash import ShellCode
+from ...syntax.commands import Command
+from ...syntax.console import console_fault, exchanges_of, statements_of
+from ...syntax.paths import glob_word
+from ...syntax.statements import Statement
+from ..promises import checks, promised
+from ..shell.conditions import stops_something
+from ..shell.helpers import Helpers
+from ..shell.prepare import Typist, failing, here_document, python_server, readiness, saving
+from ..workspace import scenario_files
 
 _HEADER = """\
 #!/usr/bin/env bash

@@ -2,7 +2,7 @@
 
 An ERR trap sees most failures. It misses those in a pipeline, before `&&`, after `!`, in a
 background job and in a substitution whose status is dropped. Each gets a call of a helper from
-`bash/shared.sh`, on the same line. The runner and the downloaded script both run the result.
+`shared.sh`, on the same line. The runner and the downloaded script both run the result.
 """
 
 import re
@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ..syntax.bash import ShellCode, job_mark, walk
-from ..syntax.commands import SHELLS, Command
-from ..syntax.entry import RELAYS
-from ..syntax.lists import Pipeline, PipelinePart, read_list
-from . import kinds
-from .handed import Edit, can_use_pipefail, stricter_shell
+from ...syntax.bash import ShellCode, job_mark, walk
+from ...syntax.commands import SHELLS, Command
+from ...syntax.entry import RELAYS
+from ...syntax.lists import Pipeline, PipelinePart, read_list
+from . import conditions
+from .inner_code import Edit, can_use_pipefail, stricter_shell
 
 _HOLD_STATEMENTS = frozenset(
     "program compound_statement subshell do_group if_statement elif_clause else_clause "
@@ -130,12 +130,12 @@ class Guards:
             if index < handled:
                 piped = len(pipeline.parts) > 1 and not pipeline.negation
                 self._checked(pipeline, fallback, "; doc_piped" * piped, grouped=True)
-            elif operator and kinds.is_condition(self._code, pipeline, pipelines[index + 1 :]):
+            elif operator and conditions.is_condition(self._code, pipeline, pipelines[index + 1 :]):
                 self.insert(pipelines[0 if 0 < handled == index else index].start, "if ")
                 self._parts(pipeline, context._replace(handled=True))
                 self._join(pipeline, operator, "; then")
                 otherwise = ["doc_all_found"] * (
-                    len(pipeline.parts) > 1 or not kinds.is_test(self._code, pipeline)
+                    len(pipeline.parts) > 1 or not conditions.is_test(self._code, pipeline)
                 )
                 otherwise += ["doc_declined"] * context.in_function
                 endings.append(f"; else {'; '.join(otherwise)}; fi" if otherwise else "; fi")
@@ -164,17 +164,17 @@ class Guards:
 
     def _check_after(self, pipeline: Pipeline) -> str:
         part = pipeline.parts[0]
-        command = kinds.command_of(self._code, part)
+        command = conditions.command_of(self._code, part)
         if pipeline.negation:
-            commands = [kinds.command_of(self._code, each) for each in pipeline.parts]
-            answers = [int(kinds.is_search(each)) for each in commands]
+            commands = [conditions.command_of(self._code, each) for each in pipeline.parts]
+            answers = [int(conditions.is_search(each)) for each in commands]
             answers[-1] = answers[-1] or _CANNOT_BE_RUN - 1
             return f"; doc_negated {' '.join(map(str, answers))}"
         if len(pipeline.parts) > 1:
             return "; doc_piped"
         if command.name == "coproc":
             return "; doc_started"
-        if kinds.counts(self._code, part):
+        if conditions.counts(self._code, part):
             return " || :"
         if self._runs_unguarded_code(command):
             return "; doc_parsed; doc_rewatch"
@@ -202,12 +202,12 @@ class Guards:
         self.insert(pipeline.start, "{ " * grouped + "doc_unparsed; " * ("doc_parsed" in check))
         if pipeline.negation:
             context = context._replace(handled=True)
-        readers = [kinds.command_of(self._code, part) for part in pipeline.parts]
+        readers = [conditions.command_of(self._code, part) for part in pipeline.parts]
         if check == "; doc_piped" and not context.in_subshell:
-            for stop in filter(kinds.stops_something, readers):  # as in `... | xargs kill`
+            for stop in filter(conditions.stops_something, readers):  # as in `... | xargs kill`
                 signal = " -9" * bool({"-9", "-KILL", "docker", "podman"} & {*stop.words})
                 self.insert(pipeline.start, f"doc_stopping :{signal}; ")
-        early = [n for n, reader in enumerate(readers) if kinds.may_stop_reading(reader)]
+        early = [n for n, reader in enumerate(readers) if conditions.may_stop_reading(reader)]
         self._parts(pipeline, context, watched=max(early, default=0) * (check == "; doc_piped"))
         self.insert(pipeline.end, check + "; }" * grouped)
 
@@ -241,9 +241,13 @@ class Guards:
             return
         if command.name == "wait":
             self.insert(command.starts[0], "doc_")
-        elif kinds.stops_something(command):
+        elif conditions.stops_something(command):
             self.insert(name.start_byte, "doc_stopping ")
-        elif self._serves and not context.in_subshell and kinds.starts_detached_container(command):
+        elif (
+            self._serves
+            and not context.in_subshell
+            and conditions.starts_detached_container(command)
+        ):
             self.insert(name.start_byte, "doc_detached ")
         elif command.name in {"source", "."} and command.arguments:
             self._sourcing(command, part)
@@ -267,8 +271,8 @@ class Guards:
             return
         if context.ignored or (context.handled and is_silenced):
             return
-        last = kinds.command_of(self._code, read_list(statements[-1])[0][-1].parts[-1])
-        answers = int(len(statements) == 1 and kinds.is_search(last))
+        last = conditions.command_of(self._code, read_list(statements[-1])[0][-1].parts[-1])
+        answers = int(len(statements) == 1 and conditions.is_search(last))
         if context.handled or is_silenced:
             answers = _CANNOT_BE_RUN - 1
         self.insert(node.children[0].end_byte, f"doc_checked{f' {answers}' * bool(answers)}; ")

@@ -1,0 +1,1 @@
+"""A scenario's containers: their names, their GPUs and their removal."""

@@ -1,0 +1,1 @@
+"""One bash: start it, guard a statement, send it, hear the verdict, follow into another shell."""

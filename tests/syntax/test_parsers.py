@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.run.shell.prepare import Typist
+from sphinxext.execdocs.run.shell.prepare import Preparer
 from sphinxext.execdocs.syntax.commands import read_command
 from sphinxext.execdocs.syntax.console import parse_console
 from sphinxext.execdocs.syntax.docker import parse_launch, split_verb
@@ -90,7 +90,7 @@ def test_which_commands_open_a_shell(line, opens):
     ],
 )
 def test_where_a_step_leaves_its_reader(code, inside):
-    assert sum(Typist().moves(step(code))) == inside
+    assert sum(Preparer().moves(step(code))) == inside
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from ..results.record import Outcome, StepOutcome, StepRecord
 from .evaluators import EVALUATORS, JobCheck, Terminal, Unmet
 from .failure import cause_of
 from .modes import NEEDS_A_LIVE_RUN, Mode
-from .shell.prepare import Typist
+from .shell.prepare import Preparer
 from .shell.session import Session
 from .shell.state import Shell
 
@@ -44,8 +44,8 @@ class ScenarioDocument(Document):
         self.failures: list[SybilFailure] = []
         self.records: list[StepRecord] = []
         self._scenario, self._root, self._carry_on = scenario, root, carry_on
-        self._session, self.mode, self._typist = session, mode, Typist()
-        self.namespace["terminal"] = Terminal(session, mode, self._typist, self._before_exit)
+        self._session, self.mode, self._preparer = session, mode, Preparer()
+        self.namespace["terminal"] = Terminal(session, mode, self._preparer, self._before_exit)
         self._taken: list[Example] = []
         self._cleanups: list[_Cleanup] = []
         # The shells that the page believes its reader to be in. None is one that never opened.
@@ -128,7 +128,7 @@ class ScenarioDocument(Document):
     def _follow_the_text(self, step: Step) -> None:
         """Where a reader would be after a step that has not run to its end."""
         actual = self._session.shells
-        for move in self._typist.moves(step):
+        for move in self._preparer.moves(step):
             depth = len(self._believed)
             if move > 0:
                 self._believed.append(actual[depth] if depth < len(actual) else None)

@@ -16,7 +16,7 @@ from .failure import OUTPUT, SERVER_LOG, FailureText, StepFailed
 from .matching import Matcher
 from .modes import Mode
 from .secrets import MAY_SET_A_SECRET, SECRETS_QUERY
-from .shell.prepare import Typed, Typist, python_server, saving
+from .shell.prepare import Prepared, Preparer, python_server, saving
 from .shell.session import Interrupted, Session, Stopped, TimedOut
 from .shell.state import Ending, Origin
 from .transcript import duration
@@ -32,7 +32,7 @@ class Terminal(NamedTuple):
 
     session: Session
     mode: Mode
-    typist: Typist
+    preparer: Preparer
     before_exit: Callable[[], None]  # called while an inner shell is still open
 
 
@@ -84,19 +84,19 @@ class Attempt:
             self.origin = Origin(step.source, step.line, step.code)
             promises.check(self, mark)
 
-    def send(self, typed: Typed) -> Ending:
+    def send(self, prepared: Prepared) -> Ending:
         """Run one statement of the page, and fail if it does."""
         step = self.step
-        if typed.leaves and self.session.shell.level:
+        if prepared.leaves and self.session.shell.level:
             self.check_jobs()
             self.terminal.before_exit()
         if step.exit:
-            typed = typed._replace(allowed_status=step.exit)
-        ending = self.session.run(typed, self.deadline, self.origin, self.status)
+            prepared = prepared._replace(allowed_status=step.exit)
+        ending = self.session.run(prepared, self.deadline, self.origin, self.status)
         self._exited_as_promised |= ending.exited_as_promised
         self.status = ending.status
         self.raise_for(ending)
-        if typed.enters and not ending.entered:
+        if prepared.enters and not ending.entered:
             raise self.failure(_NO_SHELL)
         return ending
 
@@ -112,12 +112,14 @@ class Attempt:
 
     def call(self, helper: str) -> None:
         """Run a helper of the runner's own, whose failure is the step's."""
-        self.raise_for(self.session.run(Typed(helper), max(self.deadline, time.monotonic() + 30)))
+        self.raise_for(
+            self.session.run(Prepared(helper), max(self.deadline, time.monotonic() + 30))
+        )
 
     def raise_for(self, ending: Ending) -> None:
         session, step = self.session, self.step
         dropped, session.dropped = session.dropped, None
-        shell, fault = dropped or (session.shell, ending.fault)
+        shell, fault = dropped or (session.shell, ending.failure)
         if not fault:
             return
         self.status, failure = fault.status, self.failure(fault.problem)
@@ -182,11 +184,11 @@ class ShellAttempt(Attempt):
         for statement in statements:
             line = step.line + exchange.offset + statement.offset
             self.origin = Origin(step.source, line, statement.code)
-            typed = self.terminal.typist.prepare(statement)
+            prepared = self.terminal.preparer.prepare(statement)
             may_set_a_secret = MAY_SET_A_SECRET.search(statement.code.lower())
             if may_set_a_secret:
                 session.transcript.secrets.learn_urls(statement.code)
-            self.send(servers.logged(session, typed) if statement.serves else typed)
+            self.send(servers.logged(session, prepared) if statement.serves else prepared)
             if may_set_a_secret:
                 self.learn_secrets()
 
@@ -224,19 +226,19 @@ class PythonAttempt(Attempt):
     def execute(self) -> None:
         step = self.step
         if step.background:
-            server = self.terminal.typist.prepare(python_server(step))
+            server = self.terminal.preparer.prepare(python_server(step))
             self.send(servers.logged(self.session, server))
         else:
             call = ["doc_python", step.language, step.source, str(step.line), step.code]
-            self.send(Typed(shlex.join(call)))
+            self.send(Prepared(shlex.join(call)))
 
 
 class FileAttempt(Attempt):
     """Text that the reader saves under a name."""
 
     def execute(self) -> None:
-        self.terminal.typist.note_file(self.step.file or "")
-        self.send(Typed(saving(glob_word(self.step.file or ""), self.step.code)))
+        self.terminal.preparer.note_file(self.step.file or "")
+        self.send(Prepared(saving(glob_word(self.step.file or ""), self.step.code)))
 
 
 class JobCheck(Attempt):

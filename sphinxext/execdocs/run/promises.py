@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..plan import Step
 from ..plan.text import MAX_FILE_BYTES
 from ..syntax.paths import glob_word
-from .shell.prepare import Typed
+from .shell.prepare import Prepared
 from .shell.session import Session
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def checks(step: Step) -> list[str]:
 
 def mark(session: Session) -> str:
     """Note where and when a step begins. Returns code that tells any shell, should it move."""
-    session.run(Typed("doc_mark"), float("inf"))
+    session.run(Prepared("doc_mark"), float("inf"))
     return session.ask('printf \'doc_since=%q doc_folder=%q\' "$doc_since" "$doc_folder"').strip()
 
 

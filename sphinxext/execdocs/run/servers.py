@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..syntax.paths import glob_word
 from .failure import StepFailed
-from .shell.prepare import Typed, readiness
+from .shell.prepare import Prepared, readiness
 from .shell.session import Session, Stopped, TimedOut
 
 if TYPE_CHECKING:
@@ -20,25 +20,25 @@ _DETACHES = re.compile(r"\s(-[it]*d[it]*|--detach|--daemon\w*)\b")
 _LOG_FILE = re.compile(r"""(?:^|\s)[&1]?>>?\s*["']?([^\s&"'(]+)""")
 
 
-def logged(session: Session, server: Typed) -> Typed:
+def logged(session: Session, server: Prepared) -> Prepared:
     """The statement that starts a server, with its output sent to the servers' log."""
     session.shell.has_servers = True
     if "doc_detached" in server.code:
-        return Typed(f"doc_open_log; {server.code}")
+        return Prepared(f"doc_open_log; {server.code}")
     # As at a prompt, a job has a process group of its own, so `kill %1` stops all of it.
-    return Typed(f"doc_open_log; set -m; {{ {server.code}\n}} >&254 2>&1 253>&-; set +m")
+    return Prepared(f"doc_open_log; set -m; {{ {server.code}\n}} >&254 2>&1 253>&-; set +m")
 
 
 def await_ready(attempt: Attempt, began: int) -> str | None:
     """Try the step's check until it succeeds. Returns why it never will, if that is known."""
     session, deadline, delay = attempt.session, attempt.deadline, _FIRST_POLL
-    probe = Typed(f"( {readiness(attempt.step.ready or '')}\n) >/dev/null 2>&1 || doc_ok")
+    probe = Prepared(f"( {readiness(attempt.step.ready or '')}\n) >/dev/null 2>&1 || doc_ok")
     job = session.shell.jobs[-1:]
     while True:
         session.pause(min(delay, deadline - time.monotonic()))
         if time.monotonic() >= deadline:
             raise TimedOut
-        is_ready = not session.run(probe, deadline).fault
+        is_ready = not session.run(probe, deadline).failure
         try:
             attempt.check_jobs()
         except StepFailed as failure:
@@ -48,7 +48,7 @@ def await_ready(attempt: Attempt, began: int) -> str | None:
             attempt.call("doc_newest=-9")
             return None
         has_ended = job and not session.ask(f"echo ${{doc_jobs[{job[0]}]-}}").strip()
-        if has_ended and not _has_detached(attempt, began) and session.run(probe, deadline).fault:
+        if has_ended and not _has_detached(attempt, began) and session.run(probe, deadline).failure:
             return "the server exited with status 0 before it was ready"
         delay = min(delay * 1.5, _SLOWEST_POLL)
 

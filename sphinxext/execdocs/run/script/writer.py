@@ -21,7 +21,7 @@ from ...syntax.statements import Statement
 from ..promises import checks, promised
 from ..shell.conditions import stops_something
 from ..shell.helpers import Helpers
-from ..shell.prepare import Typist, failing, here_document, python_server, readiness, saving
+from ..shell.prepare import Preparer, failing, here_document, python_server, readiness, saving
 from ..workspace import scenario_files
 
 _HEADER = """\
@@ -90,7 +90,7 @@ def _needs(scenario: Scenario) -> str:
 
 class _Writer:
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._typist = scenario, Typist(for_script=True)
+        self._scenario, self._preparer = scenario, Preparer(for_script=True)
         self._parts = [_Part()]
         self._undo: list[str] = []
         self._unopened = 0  # shells that a skipped step would have opened
@@ -112,7 +112,7 @@ class _Writer:
             part.body += _comment(f"Not run: {reason}\n{step.code}") + "\n\n"
             if not step.skip and not step.optional and not step.cleanup:
                 part.body += _failing(title, "the step that opens its shell is left to you")
-            for move in self._typist.moves(step):
+            for move in self._preparer.moves(step):
                 self._unopened += move
                 if self._unopened < 0:
                     self._unopened = 0
@@ -129,14 +129,14 @@ class _Writer:
             self._write(step, title)
 
     def _write(self, step: Step, title: str) -> None:
-        opening, closing = ("", "") if self._typist.moves(step) else _wrapping(step)
+        opening, closing = ("", "") if self._preparer.moves(step) else _wrapping(step)
         self._put(f"{opening}doc_step {shlex.quote(title)}{f' {step.exit}' * bool(step.exit)}\n")
         self._put("doc_confirm_reboot\n" * _reboots(step))
         self._put("doc_mark\n" * bool(step.creates or step.metrics))
         if is_shell(step.language):
             self._shell(step, title)
         elif not is_python(step.language):
-            self._typist.note_file(step.file or "")
+            self._preparer.note_file(step.file or "")
             self._put(saving(glob_word(step.file or ""), step.code) + "\n")
         elif step.background:
             self._statement(python_server(step))
@@ -150,8 +150,8 @@ class _Writer:
         for exchange, statements in statements_of(step):
             above = exchange.code.split("\n")[: statements[0].offset if statements else None]
             self._put("".join(f"{line}\n" for line in above))
-            typed = [self._typist.prepare(statement) for statement in statements]
-            stays = not any(each.enters or each.leaves for each in typed)
+            prepared = [self._preparer.prepare(statement) for statement in statements]
+            stays = not any(each.enters or each.leaves for each in prepared)
             compares = exchange.expected and stays and not any(each.serves for each in statements)
             self._put("doc_capture\n" * bool(compares))
             for statement in statements:
@@ -164,18 +164,20 @@ class _Writer:
                 self._put(_comment("\n".join(["The page shows:", *exchange.expected])) + "\n")
 
     def _statement(self, statement: Statement) -> None:
-        typed = self._typist.prepare(statement)
-        if typed.enters:
-            self._parts.append(_Part(typed.code, typed.replaces))
-        elif typed.leaves and len(self._parts) > 1:
-            self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", typed.code) + "\n")
+        prepared = self._preparer.prepare(statement)
+        if prepared.enters:
+            self._parts.append(_Part(prepared.code, prepared.replaces))
+        elif prepared.leaves and len(self._parts) > 1:
+            self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", prepared.code) + "\n")
             self._leave()
         elif statement.serves:
             self._put(
-                f"set -m # a process group of its own, to stop it whole\n{typed.code}\nset +m\n"
+                f"set -m # a process group of its own, to stop it whole\n{prepared.code}\nset +m\n"
             )
         else:
-            self._put(f"{typed.code}\n" + "doc_ok\n" * bool(_MAY_NOT_EXPAND.search(typed.code)))
+            self._put(
+                f"{prepared.code}\n" + "doc_ok\n" * bool(_MAY_NOT_EXPAND.search(prepared.code))
+            )
         self._put("".join(f"{line}\n" for line in re.findall(r"#.*", statement.trailer)))
 
     def _leave(self) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from ...syntax.commands import read_command
 from ...syntax.docker import ENGINES
 from ...syntax.entry import RELAYS, opens_shell
-from .prepare import Typed
+from .prepare import Prepared
 
 _LOOK, _WARY_LOOK = 0.2, 2.0  # seconds between looks
 # How long a program may read without an answer. A relay may have a shell yet to start.
@@ -47,22 +47,24 @@ def become_bash(key: str) -> str:
     )
 
 
-class Keyboard:
+class Prober:
     """Decides what to type while one statement runs."""
 
-    def __init__(self, key: str, typed: Typed, running: Callable[[], list[list[str]]]) -> None:
+    def __init__(
+        self, key: str, prepared: Prepared, running: Callable[[], list[list[str]]]
+    ) -> None:
         """`running` gives the command lines of the scenario's processes."""
         self._probe = (
             b"#p" + probe(key).replace("\\", "\\\\").replace("%", "%%").encode() + b"\\n\n"
         )
-        self._shell_is_due, self._running = bool(typed.enters), running
+        self._shell_is_due, self._running = bool(prepared.enters), running
         # podman can lose the output of a container that ends just as input arrives.
-        is_wary = not typed.enters and any(engine in typed.code for engine in ENGINES)
+        is_wary = not prepared.enters and any(engine in prepared.code for engine in ENGINES)
         self._interval = _WARY_LOOK if is_wary else _LOOK
-        self._next_look = time.monotonic() + (0 if typed.enters else self._interval)
+        self._next_look = time.monotonic() + (0 if prepared.enters else self._interval)
         self._read_since: float | None = None
         self._has_typed = self._was_read = False
-        self._is_closed = not typed.needs_keyboard
+        self._is_closed = not prepared.may_open_shell
 
     def note_read(self) -> None:
         self._was_read = True

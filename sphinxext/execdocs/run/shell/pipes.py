@@ -12,7 +12,7 @@ _AWAKE_SECONDS = 0.0003
 _CLEAR_OF_THE_PAGE = 300  # a descriptor above bash's, the helpers' and the page's
 
 
-class Wire:
+class Pipes:
     """Statements go down one pipe. Output and frames come up a second, servers' output a third."""
 
     def __init__(self, key: str) -> None:

@@ -1,4 +1,4 @@
-"""Turn a page's statements into what is typed at the shell, for the runner and the script alike."""
+"""Turn a page's statements into the code that is run, for the runner and the script alike."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...plan import Step
 from ...plan.languages import is_shell
 from ...syntax.commands import Command
-from ...syntax.console import statements_of
+from ...syntax.console import Exchange, statements_of
 from ...syntax.docker import ENGINES, launch_of
 from ...syntax.entry import Definitions, leaves_shell, reading_the_keyboard
 from ...syntax.statements import Statement
@@ -30,12 +30,12 @@ _FILTERED = re.compile(r"\s*(2>&1\s*)?\|&?\s*(?!tee\b|cat\b)[\w./]")
 _TERMINAL_FLAG = re.compile(r"""(?<=[\s('"])(?:-(i?)t(i?)|--tty)(?=[\s)'"])""")
 
 
-class Typed(NamedTuple):
+class Prepared(NamedTuple):
     """A statement with its guards, and what its text leads one to expect."""
 
     code: str
     is_plain: bool = False  # one whole command that reads nothing
-    needs_keyboard: bool = False  # it may open a shell
+    may_open_shell: bool = False  # it may open a shell
     enters: str = ""  # the program that is meant to
     replaces: bool = False  # by `exec`, so one `exit` leaves both
     leaves: bool = False
@@ -43,7 +43,14 @@ class Typed(NamedTuple):
     allowed_status: int = 0  # the step's `:exit:`
 
 
-class Typist:
+class PreparedStep(NamedTuple):
+    """A step's shell code, prepared. It is empty for a step in any other language."""
+
+    exchanges: list[tuple[Exchange, list[tuple[Statement, Prepared]]]]
+    moves: list[int]  # by its text: 1 for each shell that it enters, -1 for each that it leaves
+
+
+class Preparer:
     """Prepares one scenario's statements. Give it each of them, in order."""
 
     def __init__(self, for_script: bool = False) -> None:
@@ -56,14 +63,14 @@ class Typist:
         if re.fullmatch(r"[\w.-]+", name := path.rpartition("/")[2]):
             self._own_files.add(name)
 
-    def prepare(self, statement: Statement) -> Typed:
+    def prepare(self, statement: Statement) -> Prepared:
         if not statement.serves and _PLAIN.fullmatch(statement.code):
-            return Typed(statement.code, is_plain=True)
+            return Prepared(statement.code, is_plain=True)
         from ...syntax.bash import ShellCode
 
         unawaited = statement.serves and not statement.is_awaited
         if unawaited and self.prepare(statement._replace(serves=False)).enters:
-            return Typed(failing("this opens a shell, which is no server: drop `:background:`"))
+            return Prepared(failing("this opens a shell, which is no server: drop `:background:`"))
         code = ShellCode(_as_job(statement) if statement.serves else statement.code)
         try:
             if not code.root.has_error:
@@ -71,27 +78,32 @@ class Typist:
         except RecursionError:
             pass
         started = "\ndoc_started server" * statement.serves
-        return Typed(
+        return Prepared(
             f"doc_unparsed; {{ {code.code}{started}\n}}; doc_parsed",
-            needs_keyboard=True,
+            may_open_shell=True,
             defines_function=True,
         )
 
-    def moves(self, step: Step) -> list[int]:
-        """By its text: 1 for each shell that the step enters, and -1 for each that it leaves."""
-        if not is_shell(step.language):
-            return []
-        typed = [self.prepare(each) for _, group in statements_of(step) for each in group]
-        typed = [each for each in typed if not each.replaces]
-        # A writer skips `ssh` or `newgrp` so that the steps after it run here. Not so `docker run`.
-        entries = [each.enters and (not step.skip or each.enters in ENGINES) for each in typed]
-        return [
-            1 if enters else -1
-            for each, enters in zip(typed, entries, strict=True)
-            if enters or each.leaves
-        ]
+    def prepare_step(self, step: Step) -> PreparedStep:
+        """Prepare each statement of the step once."""
+        exchanges, moves = [], []
+        for exchange, statements in statements_of(step) if is_shell(step.language) else ():
+            group = [(statement, self.prepare(statement)) for statement in statements]
+            exchanges.append((exchange, group))
+            for prepared in (each for _, each in group if not each.replaces):
+                # A writer skips `ssh` or `newgrp` so that the steps after it run here.
+                # The steps after a skipped `docker run` have nowhere to run.
+                if prepared.enters and (not step.skip or prepared.enters in ENGINES):
+                    moves.append(1)
+                elif prepared.leaves:
+                    moves.append(-1)
+        return PreparedStep(exchanges, moves)
 
-    def _guard(self, code: ShellCode, serves: bool) -> Typed:
+    def moves(self, step: Step) -> list[int]:
+        """The `moves` of a step that is not going to run."""
+        return self.prepare_step(step).moves
+
+    def _guard(self, code: ShellCode, serves: bool) -> Prepared:
         from .guards import Guards
 
         guards = Guards(code, self._own_files, self._definitions.aliases, serves)
@@ -107,10 +119,10 @@ class Typist:
                 self.note_file(path)
         entry = self._definitions.entry_in(code)
         if entry and entry.node and _FILTERED.match(code.code, entry.node.end_byte):
-            return Typed(failing("cannot follow a shell whose output goes through a filter"))
-        return Typed(
+            return Prepared(failing("cannot follow a shell whose output goes through a filter"))
+        return Prepared(
             guards.text(),
-            needs_keyboard=entry is not None or any(map(_may_open_shell, reading)),
+            may_open_shell=entry is not None or any(map(_may_open_shell, reading)),
             enters=entry.name if entry else "",
             replaces=entry is not None and "exec" in entry.wrappers,
             leaves=leaves_shell(code.code),
@@ -142,7 +154,7 @@ def failing(problem: str) -> str:
 def readiness(check: str) -> str:
     """The code of a `:ready:` option. In `curl ... | jq .`, curl has to succeed too."""
     is_pipeline = "|" in check and not re.search(r"\|\||[;&(`\n]", check.replace(">&", ""))
-    return Typist().prepare(Statement(0, check)).code if is_pipeline else check
+    return Preparer().prepare(Statement(0, check)).code if is_pipeline else check
 
 
 def saving(path: str, text: str) -> str:

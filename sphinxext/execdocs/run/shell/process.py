@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .. import processes
 from ..processes import Family, Process
-from .pipes import Wire
+from .pipes import Pipes
 from .state import Shell
 
 
@@ -21,13 +21,13 @@ def _locate(program: str, path: str | None) -> str:
 
 
 class HostProcess:
-    """`shell` is what it says of itself, and `wire` the way to talk to it."""
+    """`shell` is what it says of itself, and `pipes` the way to talk to it."""
 
     def __init__(
         self, command: Sequence[str], env: dict[str, str], folder: Path, family: Family, key: str
     ) -> None:
-        self.shell, self.wire, self._family = Shell(0), Wire(key), family
-        its_input, its_output, its_log = self.wire.far_ends
+        self.shell, self.pipes, self._family = Shell(0), Pipes(key), family
+        its_input, its_output, its_log = self.pipes.far_ends
         self._newest = 0
         self.setup = f"exec 254>&{its_log} {its_log}>&-\n"
         try:
@@ -43,7 +43,7 @@ class HostProcess:
                 start_new_session=True,
             )
         finally:
-            for end in self.wire.far_ends:
+            for end in self.pipes.far_ends:
                 os.close(end)
 
     @property
@@ -103,7 +103,7 @@ class HostProcess:
         if self.shell.jobs:
             processes.stop(work, grace(), pause)
         was_running = not self.has_ended
-        self.wire.hang_up()
+        self.pipes.hang_up()
         hung_up = time.monotonic()  # the page's own EXIT trap may take a while
         while self._process.poll() is None and time.monotonic() < hung_up + max(grace(), 0.2):
             pause(0.01)

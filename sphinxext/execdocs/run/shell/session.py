@@ -12,10 +12,10 @@ from ..interrupts import Interrupts
 from ..transcript import Transcript
 from ..workspace import Workspace
 from . import following, frames
-from .following import Keyboard
-from .prepare import Typed
+from .following import Prober
+from .prepare import Prepared
 from .process import HostProcess
-from .state import Ending, Origin, Shell, ShellFault
+from .state import Ending, Origin, Shell, ShellFailure
 
 if TYPE_CHECKING:
     from ..modes import Mode
@@ -55,14 +55,14 @@ class Session:
         self.listener: Callable[[bytes], None] | None = None  # hears output before it is masked
         self.clearing_up = False
         # A job's `$(...)` may fail at any time, so this is kept apart from any statement's ending.
-        self.dropped: tuple[Shell, ShellFault] | None = None
+        self.dropped: tuple[Shell, ShellFailure] | None = None
         self._mode, self._workspace = mode, workspace
         self._interrupts, self._grace = interrupts, grace
         self._key = os.urandom(8).hex()
         self._probe = following.probe(self._key).encode()
         self._family = processes.Family(workspace.run_id, since=processes.tick())
         self._answer = bytearray()
-        self._keyboard: tuple[Shell, Keyboard] | None = None
+        self._prober: tuple[Shell, Prober] | None = None
         self._start()
 
     @property
@@ -79,22 +79,26 @@ class Session:
         return self._interrupts.shorten(self._grace)
 
     def run(
-        self, typed: Typed, deadline: float, origin: Origin | None = None, last_status: int = 0
+        self,
+        prepared: Prepared,
+        deadline: float,
+        origin: Origin | None = None,
+        last_status: int = 0,
     ) -> Ending:
         """Returns when the reader has a prompt again, in whichever shell."""
         shell = self._ready_shell(deadline)
         self.host.note_first_statement()
-        leaves = typed.leaves and shell.level > 0
-        code = self._mode.adapt(typed.code, shell.level > 0)
-        if code is not typed.code or leaves != typed.leaves:
-            typed = typed._replace(code=code, leaves=leaves)
-        text = shell.statement(typed, 0 if leaves else last_status, origin)
-        if typed.defines_function or "doc_started" in code or "doc_detached" in code:
+        leaves = prepared.leaves and shell.level > 0
+        code = self._mode.adapt(prepared.code, shell.level > 0)
+        if code is not prepared.code or leaves != prepared.leaves:
+            prepared = prepared._replace(code=code, leaves=leaves)
+        text = shell.statement(prepared, 0 if leaves else last_status, origin)
+        if prepared.defines_function or "doc_started" in code or "doc_detached" in code:
             shell.remember_statement()
         self._send(text.encode(errors="replace"), shell)
-        if shell.has_typist:
+        if shell.has_feeder:
             running = partial(self.host.command_lines, shell.started)
-            self._keyboard = shell, Keyboard(self._key, typed, running)
+            self._prober = shell, Prober(self._key, prepared, running)
         self._await(shell, deadline)
         if shell not in self.shells:
             if not leaves:
@@ -109,7 +113,7 @@ class Session:
         """The output of a query of the runner's own, which is no part of the transcript."""
         self._answer.clear()
         query = f"{{ ( set +fu; {code}\n) | doc_answer || :; }} 2>/dev/null"
-        self.run(Typed(query), time.monotonic() + _QUERY_SECONDS)
+        self.run(Prepared(query), time.monotonic() + _QUERY_SECONDS)
         return os.fsdecode(bytes(self._answer))
 
     def pause(self, seconds: float) -> None:
@@ -121,7 +125,7 @@ class Session:
     def fetch_log(self) -> None:
         """Bring in what an inner shell's servers have written."""
         if self.shell.level and self.shell.has_servers and not self.shell.is_busy:
-            self.run(Typed("doc_send_log"), time.monotonic() + _QUERY_SECONDS)
+            self.run(Prepared("doc_send_log"), time.monotonic() + _QUERY_SECONDS)
 
     def leave(self, shell: Shell) -> None:
         """Close the shells that were opened from this one, and stop their jobs."""
@@ -130,7 +134,7 @@ class Session:
             grace = round(self.grace())
             stop = f"doc_signal TERM {grace}; doc_signal KILL 0; doc_send_log; " * bool(inner.jobs)
             if inner.pid and not inner.is_busy:
-                self._send(inner.statement(Typed(f"{stop}exit 0", leaves=True)).encode(), inner)
+                self._send(inner.statement(Prepared(f"{stop}exit 0", leaves=True)).encode(), inner)
                 self._pump(self._has_left(inner), time.monotonic() + grace + _AFTER_A_KILL)
             if inner in self.shells:
                 self._abort(self.shells[inner.level - 1])
@@ -145,7 +149,7 @@ class Session:
         left = self.host.stop(self.grace, self._take_in)
         self._drain()
         self.transcript.flush()
-        self.host.wire.close()
+        self.host.pipes.close()
         problems = self._workspace.remove_containers(0)  # one may have been starting
         return problems + [f"could not stop process {process.pid}" for process in left]
 
@@ -154,7 +158,7 @@ class Session:
         env = mode.env | {processes.RUN_VARIABLE: workspace.run_id}
         self.host = HostProcess(mode.command, env, workspace.work, self._family, self._key)
         self.shells = [self.host.shell]
-        self._keyboard = None
+        self._prober = None
         self._handshake = b""  # the last frame from a shell that is being entered
         self._reads_log = False
         setup = self.host.setup + processes.marking(workspace.run_id) + mode.setup
@@ -162,9 +166,9 @@ class Session:
 
     def _ready_shell(self, deadline: float) -> Shell:
         """Cleanup steps get a new shell if a step ended the first."""
-        if self.shell.is_busy or self.host.wire.is_silent:
+        if self.shell.is_busy or self.host.pipes.is_silent:
             if self.host.has_ended:
-                self.host.wire.close()
+                self.host.pipes.close()
                 self._start()
             self._await(self.shell, deadline)
         return self.shell
@@ -233,7 +237,7 @@ class Session:
             if not shell.pid or not shell.is_busy or has_left():
                 break
             if shell.level:
-                self._send(following.signal_message(number.name[3:]) * shell.has_typist, shell)
+                self._send(following.signal_message(number.name[3:]) * shell.has_feeder, shell)
             else:
                 self.host.interrupt(number)
             patience = self.grace() if number is signal.SIGTERM else _AFTER_A_KILL
@@ -256,14 +260,14 @@ class Session:
                 break
 
     def _send(self, data: bytes, shell: Shell) -> None:
-        self.host.wire.send(following.forwarded(data, shell.level))
+        self.host.pipes.send(following.forwarded(data, shell.level))
 
     def _take_in(self, seconds: float) -> bool:
         """Handle what arrives within the time. False if the shell itself has said nothing."""
-        if self._keyboard and (message := self._keyboard[1].due()):
-            self._send(message, self._keyboard[0])
+        if self._prober and (message := self._prober[1].due()):
+            self._send(message, self._prober[0])
         has_spoken = False
-        for kind, content in self.host.wire.receive(seconds):
+        for kind, content in self.host.pipes.receive(seconds):
             has_spoken = has_spoken or kind != frames.LOG
             if kind == frames.LOG or (kind == frames.OUTPUT and self._reads_log):
                 self.transcript.servers.write(content)
@@ -279,26 +283,26 @@ class Session:
             level, *fields = content.decode().split(",")
             self._finish(int(level), fields)
         elif kind in {frames.FAILED, frames.NOTE}:
-            fault = ShellFault.parse(content.decode(errors="replace"))
-            self.shell.note_fault(fault, kind == frames.FAILED)
+            failure = ShellFailure.parse(content.decode(errors="replace"))
+            self.shell.note_failure(failure, kind == frames.FAILED)
         elif kind == frames.DROPPED:
             level, _, frame = content.decode(errors="replace").partition(",")
             shell = next((each for each in self.shells if str(each.level) == level), self.shell)
-            self.dropped = self.dropped or (shell, shell.at_its_cause(ShellFault.parse(frame)))
+            self.dropped = self.dropped or (shell, shell.at_its_cause(ShellFailure.parse(frame)))
         elif kind == frames.ANSWER:
             self._answer += content[1:] + (b"" if content.startswith(b"+") else b"\n")
         elif kind == frames.SERVERS:
             self._reads_log = bool(content)
         elif kind == frames.READY:
             self._handshake = kind
-        elif kind == frames.READ and self._keyboard:
-            self._keyboard[1].note_read()
-        elif kind == frames.ENTERED and self._keyboard and not self._handshake:
-            self._handshake, self._keyboard = kind, None
+        elif kind == frames.READ and self._prober:
+            self._prober[1].note_read()
+        elif kind == frames.ENTERED and self._prober and not self._handshake:
+            self._handshake, self._prober = kind, None
 
     def _hear(self, output: bytes) -> None:
         if not (self._handshake and self._key.encode() in output):  # a prompt's echo
-            if self._keyboard:
+            if self._prober:
                 output = output.replace(self._probe + b"\n", b"")
             self.transcript.step.write(output)
             if self.listener:
@@ -308,10 +312,10 @@ class Session:
         if level >= len(self.shells):
             return
         shell = self.shells[level]
-        if self.shell is not shell and (fault := self.shell.ending.fault):
-            shell.ending.fault = shell.ending.fault or fault._replace(line="")
+        if self.shell is not shell and (failure := self.shell.ending.failure):
+            shell.ending.failure = shell.ending.failure or failure._replace(line="")
         del self.shells[level + 1 :]
         shell.finish(fields)
-        if shell.has_typist:
+        if shell.has_feeder:
             self._send(following.QUIT, shell)
-            self._keyboard, shell.has_typist = None, False
+            self._prober, shell.has_feeder = None, False

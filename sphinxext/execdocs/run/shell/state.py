@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..processes import tick
 from .helpers import Helpers
-from .prepare import Typed
+from .prepare import Prepared
 
 _LAST_WORD = re.compile(r"\$\{?_\b")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
@@ -21,7 +21,7 @@ class Origin(NamedTuple):
     code: str
 
 
-class ShellFault(NamedTuple):
+class ShellFailure(NamedTuple):
     """A failure as a shell reports it."""
 
     status: int
@@ -29,7 +29,7 @@ class ShellFault(NamedTuple):
     problem: str
 
     @classmethod
-    def parse(cls, frame: str) -> "ShellFault":
+    def parse(cls, frame: str) -> "ShellFailure":
         status, line, problem = frame.split(",", 2)
         return cls(int(status), line, problem)
 
@@ -39,10 +39,10 @@ class Ending:
     """How a statement ended."""
 
     status: int = 0
-    fault: ShellFault | None = None
+    failure: ShellFailure | None = None
     exited_as_promised: bool = False
     entered: bool = False  # it has not ended: it has opened a shell, where the reader now is
-    notes: list[ShellFault] = field(default_factory=list)
+    notes: list[ShellFailure] = field(default_factory=list)
 
 
 class Shell:
@@ -53,7 +53,7 @@ class Shell:
         self.pid = 0  # as the shell sees it
         self.started = 0  # the tick at which its statement began
         self.jobs: list[int] = []  # every `$!` so far
-        self.has_jobs_to_check = self.has_servers = self.has_typist = False
+        self.has_jobs_to_check = self.has_servers = self.has_feeder = False
         self.is_busy = True
         self.ending = Ending()
         self._helpers = Helpers("runner")
@@ -66,15 +66,15 @@ class Shell:
         code = f"doc_key={key} doc_level={self.level}\ndoc_greet\n{setup}\n"
         return _in_one_piece(self._helpers.needed_by(code) + code) + "_d\n"
 
-    def statement(self, typed: Typed, status: int = 0, origin: Origin | None = None) -> str:
+    def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> str:
         """It runs at the top level, not in a function, so `declare` stays global."""
         # The runner cannot signal an inner shell's processes, but a typist in there can.
-        self.has_typist = (typed.needs_keyboard or self.level > 0) and not typed.leaves
-        text = self._message(typed, status)
+        self.has_feeder = (prepared.may_open_shell or self.level > 0) and not prepared.leaves
+        text = self._message(prepared, status)
         # Blank lines keep the last statement's line numbers to itself.
         text = "\n" * self._last_height + text
         self._next_line += self._last_height
-        self._last_height = typed.code.count("\n")
+        self._last_height = prepared.code.count("\n")
         if "doc_" in text and (helpers := self._helpers.needed_by(text)):
             self.has_jobs_to_check |= "doc_started" in helpers
             text = _in_one_piece(helpers) + text
@@ -83,29 +83,31 @@ class Shell:
         self.is_busy, self.ending, self.started = True, Ending(), tick()
         return text
 
-    def _message(self, typed: Typed, status: int) -> str:
-        code = typed.code
+    def _message(self, prepared: Prepared, status: int) -> str:
+        code = prepared.code
         if self._has_options or status or ("_" in code and _LAST_WORD.search(code)):
             code = f'{{ doc_resume {status} "$doc_word" && : "$doc_word"; }} 2>&-; {code}'
-        elif typed.is_plain and not (self.has_typist or typed.allowed_status):
+        elif prepared.is_plain and not (self.has_feeder or prepared.allowed_status):
             return f"{code} <&-\n_p\n"
-        if typed.allowed_status:
-            code = f"doc_allowed={typed.allowed_status}; {code}"
-        source = "<&252 251<&- 252<&-" if self.has_typist and typed.needs_keyboard else "</dev/null"
+        if prepared.allowed_status:
+            code = f"doc_allowed={prepared.allowed_status}; {code}"
+        source = (
+            "<&252 251<&- 252<&-" if self.has_feeder and prepared.may_open_shell else "</dev/null"
+        )
         text = f"for _ in 1;do eval $'{code.translate(_ESCAPES)}\\n\\n'\"$_k\" {source};done;_d"
         # All on one line, since bash may not read while the typist does.
-        return f"doc_keyboard;{text};doc_keyboard_away\n" if self.has_typist else f"{text}\n"
+        return f"doc_keyboard;{text};doc_keyboard_away\n" if self.has_feeder else f"{text}\n"
 
     def remember_statement(self) -> None:
         """Its functions may fail later, and are then reported where they were written."""
         self._definitions += filter(None, [self._current])
 
-    def note_fault(self, fault: ShellFault, is_final: bool) -> None:
+    def note_failure(self, failure: ShellFailure, is_final: bool) -> None:
         """One that is not final is a subshell's, whose status may yet be excused."""
         if not is_final:
-            self.ending.notes.append(fault)
-        elif self.is_busy and not self.ending.fault:
-            self.ending.fault = fault
+            self.ending.notes.append(failure)
+        elif self.is_busy and not self.ending.failure:
+            self.ending.failure = failure
 
     def finish(self, fields: list[str]) -> None:
         """Take in the frame that ends a statement."""
@@ -114,24 +116,24 @@ class Shell:
         if job and self.jobs[-1:] != [int(job)]:
             self.jobs.append(int(job))
         ending = self.ending
-        ending.status = ending.fault.status if ending.fault else int(status or _UNFINISHED)
+        ending.status = ending.failure.status if ending.failure else int(status or _UNFINISHED)
         ending.exited_as_promised = bool(met)
-        if ending.fault is None and ending.status and not met:
-            ending.fault = ShellFault(ending.status, "", f"exit status {ending.status}")
-        elif ending.fault and not ending.fault.problem.startswith("the "):
-            ending.fault = self.at_its_cause(ending.fault)
+        if ending.failure is None and ending.status and not met:
+            ending.failure = ShellFailure(ending.status, "", f"exit status {ending.status}")
+        elif ending.failure and not ending.failure.problem.startswith("the "):
+            ending.failure = self.at_its_cause(ending.failure)
         self.is_busy = False
 
-    def at_its_cause(self, fault: ShellFault) -> ShellFault:
+    def at_its_cause(self, failure: ShellFailure) -> ShellFailure:
         """A subshell knows its own line best."""
-        inner = (note for note in self.ending.notes if note.status == fault.status)
-        return fault._replace(line=next(inner, fault).line)
+        inner = (note for note in self.ending.notes if note.status == failure.status)
+        return failure._replace(line=next(inner, failure).line)
 
-    def locate(self, fault: ShellFault) -> tuple[Origin, int] | None:
-        """The statement in which a fault lies, and how many lines below its top."""
-        if fault.line.isdecimal():
+    def locate(self, failure: ShellFailure) -> tuple[Origin, int] | None:
+        """The statement in which a failure lies, and how many lines below its top."""
+        if failure.line.isdecimal():
             for top, origin in filter(None, [self._current, *reversed(self._definitions)]):
-                if 0 <= (offset := int(fault.line) - top) <= origin.code.count("\n"):
+                if 0 <= (offset := int(failure.line) - top) <= origin.code.count("\n"):
                     return origin, offset
         return None
 

@@ -43,6 +43,8 @@ class ScenarioDocument(Document):
         self.transcript = session.transcript
         self.failures: list[SybilFailure] = []
         self.records: list[StepRecord] = []
+        self.unchecked: list[str] = []  # each is `page:line: reason`
+        self._pretended: set[str] = set()
         self._scenario, self._root, self._carry_on = scenario, root, carry_on
         self._session, self.mode, self._preparer = session, mode, Preparer()
         self.namespace["terminal"] = Terminal(session, mode, self._preparer, self._before_exit)
@@ -81,7 +83,7 @@ class ScenarioDocument(Document):
             self._halted = f"{place} {NEEDS_A_LIVE_RUN}; rehearsed up to there"
             self._skip(index, NEEDS_A_LIVE_RUN)
         elif not self._go_to(shell):
-            self._skip(index, _NOT_OPEN)
+            self._cannot_run(index, _NOT_OPEN)
             if not step.optional and not self._carry_on:
                 self._halted = "some steps are for a container or shell that was never opened"
         elif self._evaluate(index, example):
@@ -97,7 +99,9 @@ class ScenarioDocument(Document):
             if self._go_to(shell):
                 self._leave_in_order()
         for cleanup in self._cleanups:
-            self._skip(cleanup.position, _NOT_OPEN)
+            self._cannot_run(cleanup.position, _NOT_OPEN)
+        if self._taken:
+            self._collect_unchecked(len(self._taken) - 1)
 
     def conclusion(self) -> tuple[Outcome, str | None]:
         """The scenario's outcome, and the reason for any but a pass."""
@@ -106,10 +110,10 @@ class ScenarioDocument(Document):
         if error := self._session.transcript.error:
             return "failed", error
         outcomes = {record.outcome for record in self.records}
+        if self.unchecked:
+            return "skipped", f"unchecked: {'; '.join(self.unchecked)}"
         if self._halted or "not-reached" in outcomes:
             return "skipped", self._halted or "stopped between steps"
-        if unchecked := self.mode.unchecked():
-            return "skipped", f"not fully rehearsed: {'; '.join(unchecked)}"
         # Cleanup steps alone vouch for nothing, unless the page has no others.
         steps = [(e.parsed, r.outcome) for e, r in zip(self._taken, self.records, strict=True)]
         main = {outcome for step, outcome in steps if not step.cleanup} or outcomes
@@ -157,7 +161,7 @@ class ScenarioDocument(Document):
             if self._go_to(shell):
                 self._evaluate(cleanup.position, cleanup.example)
             else:
-                self._skip(cleanup.position, _NOT_OPEN)
+                self._cannot_run(cleanup.position, _NOT_OPEN)
 
     def _check_jobs(self) -> None:
         """A job's failure is that of the step which started it."""
@@ -177,9 +181,10 @@ class ScenarioDocument(Document):
         """Whether the step ran and passed."""
         session, step = self._session, example.parsed
         if reason := self.mode.skip_reason(step, session.shell.level > 0):
-            self._skip(index, reason)
+            self._cannot_run(index, reason)
             return False
         shell, started = session.shell, time.monotonic()
+        self.mode.unchecked.source, self.mode.unchecked.line = step.source, step.line
         for attempt in range(1, step.retries + 2):
             session.transcript.begin(f"{_shown(step.source)}:{step.line}", step.code)
             try:
@@ -196,10 +201,36 @@ class ScenarioDocument(Document):
                     continue
                 self._record(index, "failed", time.monotonic() - started, attempt)
                 self._fail(index, failure)
+                self._collect_unchecked(index)
                 return False
             break
         self._record(index, "passed", time.monotonic() - started, attempt)
+        self._collect_unchecked(index)
         return True
+
+    def _cannot_run(self, index: int, reason: str) -> None:
+        """Skip the step. Unless the page marks it as optional, that leaves it unchecked."""
+        self._skip(index, reason)
+        if not (step := self._taken[index].parsed).optional:
+            self.mode.unchecked.entries.append((step.source, step.line, reason))
+            self._collect_unchecked(index)
+
+    def _collect_unchecked(self, index: int) -> None:
+        """Name what the step has left unchecked, and take back its pass."""
+        unchecked, mask = self.mode.unchecked, self.transcript.secrets.mask
+        for reason in self.mode.pretended():
+            if reason not in self._pretended:
+                self._pretended.add(reason)
+                unchecked.add(reason, self._taken[index].line)
+        for source, line, reason in unchecked.entries:
+            entry = f"{_relative(source, self._root)}:{line}: {mask(reason)}"
+            if entry not in self.unchecked:
+                self.unchecked.append(entry)
+                self.transcript.note(f"unchecked: {entry}")
+            if self.records[index].outcome == "passed":
+                why = f"unchecked: {mask(reason)}"
+                self.records[index] = replace(self.records[index], outcome="skipped", reason=why)
+        unchecked.entries.clear()
 
     def _fail(self, index: int, failure: SybilFailure) -> None:
         cause = cause_of(failure)

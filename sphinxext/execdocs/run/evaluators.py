@@ -86,7 +86,8 @@ class Attempt:
 
     def send(self, prepared: Prepared) -> Ending:
         """Run one statement of the page, and fail if it does."""
-        step = self.step
+        step, unchecked = self.step, self.terminal.mode.unchecked
+        unchecked.source, unchecked.line = self.origin.source, self.origin.line
         if prepared.leaves and self.session.shell.level:
             self.check_jobs()
             self.terminal.before_exit()

@@ -13,6 +13,7 @@ from ..plan import Needs, Scenario, Step
 from ..results.record import HostRecord, Record
 from .containers.wrapper_setup import install_shim
 from .options import Options
+from .unchecked import Unchecked
 from .workspace import Workspace, private_folder
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Mode:
 
     def __init__(self) -> None:
         self.figures: dict[str, float] = {}
+        self.unchecked = Unchecked()
 
     def prepare(self, workspace: Workspace) -> None:
         """Set `env`, and whatever else depends on the scenario's folder."""
@@ -52,8 +54,8 @@ class Mode:
         """What is wrong with the figures in a step's reports."""
         return ()
 
-    def unchecked(self) -> Sequence[str]:
-        """What was only pretended, and so stands in the way of a pass."""
+    def pretended(self) -> Sequence[str]:
+        """All that was only pretended so far. Each new entry leaves the last step unchecked."""
         return ()
 
 
@@ -147,7 +149,7 @@ class Rehearsed(Mode):
     def adapt(self, code: str, in_inner_shell: bool) -> str:
         return self.stage.adapt(code, in_inner_shell)
 
-    def unchecked(self) -> Sequence[str]:
+    def pretended(self) -> Sequence[str]:
         return self.stage.unchecked()
 
 

@@ -42,6 +42,7 @@ class Result(NamedTuple):
     record: Record
     failures: Sequence[SybilFailure] = ()  # of its steps
     problem: str = ""  # any other reason to fail the run
+    unchecked: Sequence[str] = ()  # each is `page:line: reason`
 
     @property
     def has_failed(self) -> bool:
@@ -68,6 +69,8 @@ class Result(NamedTuple):
     def notes(self) -> list[str]:
         """What a skip or a pass leaves out. What the page itself marks as skipped is no news."""
         record = self.record
+        if self.unchecked and not self.has_failed:
+            return [f"unchecked: {entry}" for entry in self.unchecked]
         if record.outcome != "passed":
             return [] if self.has_failed else [f"skipped: {record.reason}"]
         return [f"flaky: passed at attempt {record.attempt}"] * (record.attempt > 1) + [
@@ -131,8 +134,8 @@ class Runner:
                 if result.record.outcome != "failed" or self.interrupts.first:
                     break
         record = result.record
-        is_unmet = record.outcome == "skipped" and not record.steps and not scenario.needs.reboot
-        if is_unmet and self.options.strict:
+        is_unmet = not record.steps and not scenario.needs.reboot
+        if record.outcome == "skipped" and (is_unmet or result.unchecked) and self.options.strict:
             return result._replace(problem=f"{record.reason} (a strict run fails for that)")
         return result
 
@@ -185,7 +188,7 @@ class Runner:
             steps=tuple(document.records),
             metrics=document.mode.figures,
         )
-        return self._keep(Result(scenario, record, document.failures))
+        return self._keep(Result(scenario, record, document.failures, unchecked=document.unchecked))
 
     def _open_ahead(self, scenario: Scenario | None) -> None:
         """Not for one that has needs: it would hold a lease for longer than it runs."""

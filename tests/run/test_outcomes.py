@@ -1,0 +1,37 @@
+"""What counts as a pass, for a scenario and for a run."""
+
+import pytest
+
+from sphinxext.execdocs.run.modes import Live
+from tests.scenarios import outcomes, run_in, run_live, step
+
+
+@pytest.fixture
+def unguarded(monkeypatch):
+    """A mode that cannot vouch for a statement with the word `odd` in it."""
+
+    def adapt(self, code, in_inner_shell):
+        if "odd" in code:
+            self.unchecked.add("not understood")
+        return code
+
+    monkeypatch.setattr(Live, "adapt", adapt)
+
+
+def test_an_unchecked_statement_is_named_at_its_line_and_is_no_pass(unguarded):
+    result = run_live("true\necho odd", "true")
+    assert (result.outcome, outcomes(result)) == ("skipped", ["skipped", "passed"])
+    assert result.notes == ["unchecked: page.rst:101: not understood"]
+
+
+def test_a_strict_run_fails_an_unchecked_step(unguarded):
+    result = run_live("echo odd", strict=True)
+    assert result.has_failed
+    assert "page.rst:100: not understood" in result.report
+
+
+def test_a_step_for_a_shell_that_never_opened_is_not_dropped_in_silence(rehearsed):
+    enter = step("docker exec -it box bash", skip="shown only")
+    result = run_in(rehearsed, "docker run -it --name box any/image:1", enter, "false", strict=True)
+    assert result.has_failed
+    assert "page.rst:300: the shell that it is for is not open" in result.report

@@ -134,6 +134,8 @@ def _best(values: Sequence[float], better: Better) -> float:
 
 def _alike(one: HostRecord, other: HostRecord) -> bool:
     """With no GPU, it is the processor that counts. Older records do not name it."""
+    if one.image != other.image:
+        return False
     if not one.gpus and one.cpu and other.cpu and one.cpu != other.cpu:
         return False
     return (one.hardware, one.arch, one.simulated) == (other.hardware, other.arch, other.simulated)

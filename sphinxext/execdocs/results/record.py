@@ -43,6 +43,8 @@ class HostRecord:
     simulated: bool = False  # the GPUs came from EXECDOCS_SYSFS
     sandboxed: bool = False
     cpu: str | None = None
+    image: str | None = None  # as given to `--image`: the steps ran in a new container of it
+    image_id: str | None = None  # what that name stood for then
 
     @classmethod
     def of(cls, lease: Lease) -> "HostRecord":

@@ -27,6 +27,7 @@ class Mode:
     """All that differs between the two, for one scenario."""
 
     is_live: bool
+    is_contained = False  # whether `command` starts the first shell in a container
     host: HostRecord
     command: Sequence[str] = ("bash", "--noprofile", "--norc")  # starts the host's shell
     env: dict[str, str]  # its variables

@@ -19,8 +19,13 @@ from ..results.store import write_whole
 from .durations import estimates, pack
 
 
-def changed(scenarios: Iterable[Scenario], records: Iterable[Record], mode: Mode) -> list[Scenario]:
-    """Those with no standing pass in this mode. Simulated and real runs are kept apart.
+def changed(
+    scenarios: Iterable[Scenario],
+    records: Iterable[Record],
+    mode: Mode,
+    image_id: str | None = None,
+) -> list[Scenario]:
+    """Those with no standing pass in this mode and image. Simulated and real runs are kept apart.
 
     A pass that left out an optional step stands, unless this host has the GPUs that it lacked.
     """
@@ -28,6 +33,7 @@ def changed(scenarios: Iterable[Scenario], records: Iterable[Record], mode: Mode
         record
         for record in records
         if record.mode == mode and (mode != "live" or record.host.simulated == simulated())
+        if record.host.image_id == image_id
     )
 
     def is_due(scenario: Scenario) -> bool:

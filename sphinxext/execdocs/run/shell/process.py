@@ -24,12 +24,18 @@ class HostProcess:
     """`shell` is what it says of itself, and `pipes` the way to talk to it."""
 
     def __init__(
-        self, command: Sequence[str], env: dict[str, str], folder: Path, family: Family, key: str
+        self,
+        command: Sequence[str],
+        env: dict[str, str],
+        folder: Path,
+        family: Family,
+        key: str,
+        is_contained: bool = False,
     ) -> None:
-        self.shell, self.pipes, self._family = Shell(0), Pipes(key), family
+        self.shell, self.pipes, self._family = Shell(0, is_contained), Pipes(key), family
         its_input, its_output, its_log = self.pipes.far_ends
         self._newest = 0
-        self.setup = f"exec 254>&{its_log} {its_log}>&-\n"
+        self.setup = "" if is_contained else f"exec 254>&{its_log} {its_log}>&-\n"
         try:
             self._process = subprocess.Popen(
                 command,
@@ -100,7 +106,7 @@ class HostProcess:
                 pid = parents.pop(pid)
             return [process for process in members if process.pid in parents]
 
-        if self.shell.jobs:
+        if self.shell.jobs and not self.shell.is_remote:
             processes.stop(work, grace(), pause)
         was_running = not self.has_ended
         self.pipes.hang_up()

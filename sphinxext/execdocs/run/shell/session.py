@@ -124,26 +124,33 @@ class Session:
 
     def fetch_log(self) -> None:
         """Bring in what an inner shell's servers have written."""
-        if self.shell.level and self.shell.has_servers and not self.shell.is_busy:
+        if self.shell.is_remote and self.shell.has_servers and not self.shell.is_busy:
             self.run(Prepared("doc_send_log"), time.monotonic() + _QUERY_SECONDS)
 
     def leave(self, shell: Shell) -> None:
         """Close the shells that were opened from this one, and stop their jobs."""
         dropped = self.dropped
         while (inner := self.shell) is not shell and inner.level:
-            grace = round(self.grace())
-            stop = f"doc_signal TERM {grace}; doc_signal KILL 0; doc_send_log; " * bool(inner.jobs)
-            if inner.pid and not inner.is_busy:
-                self._send(inner.statement(Prepared(f"{stop}exit 0", leaves=True)).encode(), inner)
-                self._pump(self._has_left(inner), time.monotonic() + grace + _AFTER_A_KILL)
+            self._exit(inner)
             if inner in self.shells:
                 self._abort(self.shells[inner.level - 1])
         if self.dropped and self.dropped[0] not in self.shells:
             self.dropped = dropped  # a job that was stopped here has not failed
 
+    def _exit(self, shell: Shell) -> None:
+        """Have a remote shell stop its own jobs, and end."""
+        grace, code = round(self.grace()), "exit 0"
+        if shell.jobs:
+            code = f"doc_signal TERM {grace}; doc_signal KILL 0; doc_send_log; {code}"
+        if shell.pid and not shell.is_busy:
+            self._send(shell.statement(Prepared(code, leaves=True)).encode(), shell)
+            self._pump(self._has_left(shell), time.monotonic() + grace + _AFTER_A_KILL)
+
     def close(self) -> list[str]:
         """Stop all that the run started. Returns what could not be stopped."""
         self.leave(self.shells[0])
+        if self.shell.is_remote:
+            self._exit(self.shell)
         # Containers go first: with podman, what watches over one is a process of ours.
         self._workspace.remove_containers(self.grace())
         left = self.host.stop(self.grace, self._take_in)
@@ -156,12 +163,16 @@ class Session:
     def _start(self) -> None:
         mode, workspace = self._mode, self._workspace
         env = mode.env | {processes.RUN_VARIABLE: workspace.run_id}
-        self.host = HostProcess(mode.command, env, workspace.work, self._family, self._key)
+        self.host = HostProcess(
+            mode.command, env, workspace.work, self._family, self._key, mode.is_contained
+        )
         self.shells = [self.host.shell]
         self._prober = None
         self._handshake = b""  # the last frame from a shell that is being entered
         self._reads_log = False
         setup = self.host.setup + processes.marking(workspace.run_id) + mode.setup
+        if mode.is_contained:
+            setup += _READ_BASHRC
         self._send(self.shell.greeting(self._key, setup).encode(errors="replace"), self.shell)
 
     def _ready_shell(self, deadline: float) -> Shell:
@@ -236,7 +247,7 @@ class Session:
         for number in (signal.SIGTERM, signal.SIGKILL):
             if not shell.pid or not shell.is_busy or has_left():
                 break
-            if shell.level:
+            if shell.is_remote:
                 self._send(following.signal_message(number.name[3:]) * shell.has_feeder, shell)
             else:
                 self.host.interrupt(number)

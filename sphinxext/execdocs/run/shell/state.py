@@ -48,8 +48,10 @@ class Ending:
 class Shell:
     """`level` is 0 for the host's, and one more for each that is opened from it."""
 
-    def __init__(self, level: int) -> None:
+    def __init__(self, level: int, is_contained: bool = False) -> None:
         self.level = level
+        # Whether its processes may be out of the runner's reach: in a container, or another user's.
+        self.is_remote = level > 0 or is_contained
         self.pid = 0  # as the shell sees it
         self.started = 0  # the tick at which its statement began
         self.jobs: list[int] = []  # every `$!` so far
@@ -69,7 +71,7 @@ class Shell:
     def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> str:
         """It runs at the top level, not in a function, so `declare` stays global."""
         # The runner cannot signal an inner shell's processes, but a typist in there can.
-        self.has_feeder = (prepared.may_open_shell or self.level > 0) and not prepared.leaves
+        self.has_feeder = (prepared.may_open_shell or self.is_remote) and not prepared.leaves
         text = self._message(prepared, status)
         # Blank lines keep the last statement's line numbers to itself.
         text = "\n" * self._last_height + text

@@ -3,9 +3,9 @@ BIN := .venv/bin
 PINS := docs/sphinx/requirements.txt requirements-dev.txt
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: all venv html rehearse test lint check unit serve bench pins clean
+.PHONY: all venv sandbox html rehearse test lint check unit serve bench pins clean
 
-all: html rehearse
+all: html check rehearse
 
 venv: .venv/installed
 
@@ -19,8 +19,12 @@ venv: .venv/installed
 html: venv
 	$(BIN)/sphinx-build -W --keep-going -q -d _build/doctrees docs _build/html
 
-rehearse: venv
-	$(BIN)/execdocs run docs -j auto
+sandbox: venv
+	@.ci/bubblewrap $(BIN)
+
+# Only the scenarios that have not passed as they now are.
+rehearse: sandbox
+	$(BIN)/execdocs run docs -j auto --changed --results _build/rehearsals
 
 test: lint html check rehearse unit
 
@@ -33,7 +37,7 @@ check: venv
 	$(BIN)/execdocs spell docs
 	$(BIN)/execdocs check docs
 
-unit: venv
+unit: sandbox
 	$(BIN)/pytest -n auto
 
 serve: venv

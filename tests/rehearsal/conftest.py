@@ -15,13 +15,13 @@ class Theatre:
         (folder / "standins").mkdir()
         (folder / "standins/all.yaml").write_text(dedent(standins))
         with pytest.MonkeyPatch.context() as patch:
-            if mode == "bare":
-                patch.setenv("PATH", str(folder))
-            elif problem := sandbox_problem():
+            if mode != "bare" and (problem := sandbox_problem()):
                 missing(f"a sandbox ({problem})")
             if mode == "unnested":
                 patch.setattr(stage, "can_nest", lambda bwrap: False)
-            self.rehearsal = Rehearsal(folder / "standins", folder / "scratch", **options)
+            self.rehearsal = Rehearsal(
+                folder / "standins", folder / "scratch", no_sandbox=mode == "bare", **options
+            )
         self.mode = mode
         self._folders = (folder / f"scenario-{number}" for number in count())
 

@@ -29,7 +29,7 @@ def test_a_survey_carries_on_and_its_drafts_earn_no_plain_pass(theatre_in, mode)
         Gap("repository", "https://example.org/a/b"),
     ]
     gaps.append(Gap("host-file", "/etc/acme.conf"))
-    drafts, code = "---\n".join(map(draft_for, gaps)), UNKNOWNS + "cat /etc/acme.conf"
+    drafts, code = "---\n".join(draft_for(gap, []) for gap in gaps), UNKNOWNS + "cat /etc/acme.conf"
     drafted = theatre_in(mode, drafts)
     assert drafted.output(code) == ["end"]
     assert sorted(drafted.staged.gaps()) == sorted(Gap("draft", gap.name) for gap in gaps)
@@ -47,7 +47,7 @@ def test_a_draft_comes_from_the_tool_s_own_help(theatre_in, tmp_path, monkeypatc
     )
     tool.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
-    drafted = theatre_in("bare", draft_for(Gap("tool", "acme")))
+    drafted = theatre_in("bare", draft_for(Gap("tool", "acme"), []))
     assert drafted.output("acme --level 2 bench --any thing") == []
     assert "nearest: bench" in drafted.error("acme bnech")
 
@@ -65,9 +65,11 @@ def test_words_that_are_let_through_unread_are_named(bare, code):
     assert {gap.kind for gap in bare.staged.gaps()} == {"words"}
 
 
-def test_what_is_not_safe_to_run_is_named(bare):
-    bare.output("sudo touch /opt/execdocs-test; git -C /usr status")
-    assert [gap.kind for gap in bare.staged.gaps()] == ["unsafe", "unsafe"]
+def test_where_sudo_gives_no_privilege_its_failure_is_left_unchecked(theatre_in):
+    unnested = theatre_in("unnested")
+    unnested.output("sudo touch here; sudo mkdir /opt/new")
+    assert unnested.staged.gaps() == [Gap("privilege", "sudo mkdir /opt/new")]
+    assert "unknown" in unnested.error("sudo apt-get instal x")
 
 
 EXTENDS = """

@@ -162,13 +162,21 @@ def test_asking_needs_neither_root_nor_a_program(bare):
         "echo key | sudo gpg --dearmor -o {}/new || true",
     ],
 )
-def test_with_no_sandbox_a_checkout_is_left_alone(bare, code):
+def test_a_repository_of_the_machine_is_left_alone(sandboxed, code):
     start = "git init -q; git commit -q --allow-empty -m /start; git switch -qC work; "
-    bare.output(start)
-    assert not bare.staged.gaps()
-    checkout = bare.work
-    bare.output(start + code.format(checkout))
+    sandboxed.output(start)
+    checkout = sandboxed.work
+    sandboxed.run(start + code.format(checkout))
     assert not list(checkout.rglob("new"))
+
+
+def test_conda_s_shell_hooks_can_be_sourced(theatre):
+    code = """
+    source "$(conda info --base)/etc/profile.d/conda.sh"; eval "$(conda shell.bash hook)"
+    conda create -y -n kiln; source "$(conda info --base)/bin/activate" kiln
+    """
+    assert theatre.output(code) == []
+    assert "Could not find" in theatre.error('source "$(conda info --base)/bin/activate" kiln')
 
 
 def test_the_usual_options_of_a_build_leave_no_gap(bare):

@@ -96,14 +96,32 @@ def test_only_sudo_writes_them_and_only_for_one_scenario(sandboxed):
     assert sandboxed.output(f"cat {setting}") == ["1"]
 
 
-def test_with_no_sandbox_sudo_and_volumes_change_nothing_real(bare, tmp_path):
-    code = f"""
-    sudo sh -c "echo x >{tmp_path}/a"
-    docker run -v {tmp_path}:/out acme/app touch /out/b
+def test_with_no_sandbox_a_volume_changes_nothing_real(bare, tmp_path):
+    bare.output(f"docker run -v {tmp_path}:/out acme/app touch /out/b")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_what_git_ignores_in_a_checkout_is_not_there(theatre_in, tmp_path, monkeypatch, way):
+    """The checkout holds the pages, is cloned by them, and is installed for editing."""
+    setup = """
+    git init -q; git remote add origin https://example.org/acme/kiln; mkdir -p kiln/data keys
+    printf '%s\\n' .env keys/ _version.py >.gitignore; echo local.cfg >.git/info/exclude
+    for name in .env kiln/.env kiln/data/local.cfg keys/a; do echo hush >$name; done
+    git config acme.token hush; ln -s ../.env kiln/link; echo shown >kiln/data/table
+    echo 'from ._version import V' >kiln/__init__.py; echo 'V = 3' >kiln/_version.py
     """
-    result = bare.run(code)
-    assert (result.returncode, list(tmp_path.iterdir())) == (0, [])
-    assert "was not run" in result.stderr
+    subprocess.run(["bash", "-ec", setup], cwd=tmp_path, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    theatre = theatre_in("sandboxed", pages=tmp_path)
+    places = f'{tmp_path} "$(dirname "$(command -v git)")/../checkouts" copy'
+    code = f"""
+    {way} bash -c 'cd /tmp; git clone -q https://example.org/acme/kiln copy
+    cat copy/kiln/data/table
+    python3 -c "import kiln; print(kiln.V)"; find {places} -name .env; grep -rls hush {places} || :'
+    """
+    assert theatre.output(code) == ["shown", "3"]
 
 
 def test_curl_reaches_the_page_s_own_server_and_no_other(theatre, server):

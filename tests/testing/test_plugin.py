@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import xml.etree.ElementTree as ET
 
 import pytest
@@ -55,21 +54,6 @@ def test_a_failure_reads_like_a_compiler_error(project):
         ("guide[large]", "rehearsal", "failed", 1),
     ]
     assert "1 failed, 1 deselected" in project.pytest("--lf", "-k", "large").stdout
-
-
-def test_without_bubblewrap_the_run_says_so_and_strict_mode_refuses(project, tmp_path):
-    (tmp_path / "bin").mkdir()
-    for name in ("bash", "sh", "touch"):
-        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
-    page(project, "guide", ":requires: root\n\nfalse", "touch here")
-    env = {"PATH": str(tmp_path / "bin")}
-    result = project.pytest(env=env)
-    assert result.returncode == 0, result.stdout
-    assert result.stdout.count("rehearsal, not sandboxed") == 2
-    assert "skipped step: guide.md:6" in result.stdout
-    strict = project.pytest("--execdocs-strict", env=env)
-    assert strict.returncode != 0
-    assert "no sandbox" in strict.stderr
 
 
 def test_only_scenarios_are_collected_from_any_folder_of_pages(project):

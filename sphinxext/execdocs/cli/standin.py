@@ -18,6 +18,7 @@ from ..rehearsal.draft import draft
 from ..rehearsal.drift import drift
 from ..rehearsal.helptext import Data, ask_for_help, parse_help
 from ..rehearsal.runtime.world import matches
+from ..rehearsal.sandbox import read_only
 from . import CLEAN, COULD_NOT_RUN, FINDINGS
 
 
@@ -51,6 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     comparing.add_argument(
         "--image", help="the image that you are in, to choose among stand-ins with `images`"
     )
+    for action in (drafting, comparing):
+        action.add_argument(
+            "--no-sandbox",
+            action="store_true",
+            help="run the tools with no sandbox; only for a machine that is itself disposable",
+        )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -62,7 +69,13 @@ def _draft(arguments: argparse.Namespace) -> int:
     program, *verbs = arguments.command
     flag = arguments.help_flag
     asked = " ".join([Path(program).name, *verbs, flag])
-    text = read_text(arguments.saved) if arguments.saved else ask_for_help(arguments.command, flag)
+    if arguments.saved:
+        text = read_text(arguments.saved)
+    elif shutil.which(program):
+        sandbox = read_only(program, no_sandbox=arguments.no_sandbox)
+        text = ask_for_help([*sandbox, *arguments.command], flag)
+    else:
+        raise InputError(Finding(program, 0, "no-help", "there is no such program on PATH"))
     found = parse_help(text)
     if not found.options and not found.commands:
         message = f"`{asked}` lists no options and no subcommands"
@@ -73,11 +86,12 @@ def _draft(arguments: argparse.Namespace) -> int:
 
 def _diff(arguments: argparse.Namespace) -> int:
     standins = [each for path in arguments.paths for each in read_standins(path)]
+    sandbox = read_only(str(arguments.paths[0]), no_sandbox=arguments.no_sandbox)
     findings: list[Finding] = []
     compared = drifted = 0
     for name, standin in _applicable(standins, arguments.image).items():
         if shutil.which(name):
-            found = drift(standin, complete=arguments.complete)
+            found = drift(standin, sandbox, complete=arguments.complete)
             findings += found
             compared, drifted = compared + 1, drifted + bool(found)
         else:

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from ..extract import faults_under, held_back_under, load_plan, scenarios_under
 from ..plan import Finding, InputError, display_path
+from ..rehearsal.sandbox import read_only
+from ..run.options import Options
 from ..survey import report, survey
 from . import CLEAN, FINDINGS
 
@@ -24,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
     add("--standins", metavar="DIR", type=Path, help="use these stand-ins, not those in conf.py")
     add("--draft", metavar="DIR", type=Path, help="draft the missing stand-ins in this folder")
+    add("--no-sandbox", action="store_true", help="only for a machine that is itself disposable")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -45,14 +48,15 @@ def run(arguments: argparse.Namespace) -> int:
             ["there is no shell or Python block to rehearse", *map(str, passed_over)]
         )
         raise InputError(Finding(str(path), 0, "no-scenario", message))
-    tally = survey(plan, scenarios, faults)
+    tally = survey(plan, scenarios, faults, Options(no_sandbox=arguments.no_sandbox))
     for section in filter(None, (*report.sections(tally), "\n".join(map(str, passed_over)))):
         print(section, end="\n\n")
     print(report.summary(tally), f"({time.monotonic() - began:.1f} s)")
     if arguments.draft:
         from ..survey.drafts import write_drafts
 
-        written, folder = write_drafts(tally.gaps, arguments.draft), arguments.draft
+        folder, sandbox = arguments.draft, read_only(str(path), no_sandbox=arguments.no_sandbox)
+        written = write_drafts(tally.gaps, folder, sandbox)
         print(
             f"Drafts written to {display_path(folder)}: {len(written)}. Name that folder in "
             "`execdocs_standins` or --standins. Review each, then delete its `draft: true`."

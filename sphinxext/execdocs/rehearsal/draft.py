@@ -11,7 +11,6 @@ from typing import Any
 
 from .gaps import Gap
 from .helptext import Data, Help, ask_for_help, parse_help
-from .sandbox import read_only
 
 _MARK = "draft: true  # Delete this line once you have compared the above with the real thing.\n"
 _NO_SOURCE = "source: none yet; the pages use it"
@@ -34,11 +33,14 @@ def draft(name: str, verbs: Sequence[str], flag: str, found: Help) -> str:
     return "\n".join([*lines, *(indent + line for line in _body(found)), _MARK])
 
 
-def draft_for(gap: Gap) -> str:
-    """YAML that closes a gap of the kind `tool`, `download`, `repository` or `host-file`."""
+def draft_for(gap: Gap, sandbox: Sequence[str]) -> str:
+    """YAML that closes a gap of the kind `tool`, `download`, `repository` or `host-file`.
+
+    A tool that is installed is asked for its help, behind the words of `sandbox`.
+    """
     name = json.dumps(gap.name, ensure_ascii=False)
     if gap.kind == "tool":
-        return _draft_tool(gap.name)
+        return _draft_tool(gap.name, sandbox)
     head = {
         "download": f"download: {json.dumps(glob.escape(gap.name))}\ntext:",
         "repository": f"repository: {name}\nrevisions:\n  main:\n    README.md:",
@@ -47,12 +49,11 @@ def draft_for(gap: Gap) -> str:
     return f"{head[gap.kind]}\n{_NO_SOURCE}\n{_MARK}"
 
 
-def _draft_tool(name: str) -> str:
-    """The pages name the tool, and nobody has vouched for it. So it is asked in a sandbox."""
+def _draft_tool(name: str, sandbox: Sequence[str]) -> str:
     found, program = Help(), shutil.which(name)
     if program:
         with suppress(OSError):
-            found = parse_help(ask_for_help([*read_only(), program], "--help"))
+            found = parse_help(ask_for_help([*sandbox, program], "--help"))
     if not found.options and not found.commands:
         return f"command: {_scalar(name)}\n{_NO_SOURCE}\narguments: {{words: rest}}\n{_MARK}"
     # What follows a subcommand is in another help text.

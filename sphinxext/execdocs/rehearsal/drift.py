@@ -1,6 +1,6 @@
 """Find where a stand-in and the installed tool disagree."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from ..plan import Finding
 from ..plan.findings import did_you_mean
@@ -10,25 +10,31 @@ _HELP = {"-h", "--help"}
 Differences = Iterator[tuple[int, str]]  # the stand-in's line, or 0, and a message
 
 
-def drift(standin: Data, *, complete: bool) -> list[Finding]:
+def drift(standin: Data, sandbox: Sequence[str], *, complete: bool) -> list[Finding]:
     """What the stand-in accepts and the tool does not. If `complete`, the other way round too."""
-    command = standin["command"][0].split()
+    command, flag = standin["command"][0].split(), standin.get("help", "--help")
+
+    def help_of(words: list[str]) -> Help:
+        return parse_help(ask_for_help([*sandbox, *words], flag))
+
     return [
         Finding(standin["path"], line or standin["line"], "drift", message)
-        for line, message in _compare(standin, command, standin.get("help", "--help"), complete)
+        for line, message in _compare(standin, command, help_of, complete)
     ]
 
 
-def _compare(level: Data, command: list[str], flag: str, complete: bool) -> Differences:
+def _compare(
+    level: Data, command: list[str], help_of: Callable[[list[str]], Help], complete: bool
+) -> Differences:
     shown = [option for option in level["options"] if not option.get("hidden")]
     # With nothing to compare it is not run: a tool that takes no options may ignore `--help`.
     if not shown and not level["commands"]:
         return
-    found, name = parse_help(ask_for_help(command, flag)), " ".join(command)
+    found, name = help_of(command), " ".join(command)
     if found.options or found.commands:
         yield from _options(level["options"], found, name, complete)
     elif shown:
-        yield 0, f"`{name} {flag}` lists no options, so nothing could be compared"
+        yield 0, f"the help of `{name}` lists no options, so nothing could be compared"
     for verb, inner in level["commands"].items():
         if inner["hidden"]:
             continue
@@ -36,7 +42,7 @@ def _compare(level: Data, command: list[str], flag: str, complete: bool) -> Diff
             hint = did_you_mean(verb, found.commands)
             yield inner["line"], f"`{name}` has no subcommand `{verb}`{hint}"
         else:
-            yield from _compare(inner, [*command, verb], flag, complete)
+            yield from _compare(inner, [*command, verb], help_of, complete)
     for verb in found.commands if complete else ():
         if verb not in level["commands"]:
             yield 0, f"the stand-in lacks the subcommand `{name} {verb}`"

@@ -33,9 +33,9 @@ _KINDS = {
         "`{}` failed in a shallow checkout, which may just lack that revision",
         "fetch the checkout's whole history",
     ),
-    "unsafe": (
-        "`{}` was not run: with no sandbox, it could change the real machine",
-        "install bubblewrap",
+    "privilege": (
+        "`{}` failed, perhaps only because this rehearsal cannot act as root",
+        "rehearse where bubblewrap can start one sandbox within another",
     ),
 }
 

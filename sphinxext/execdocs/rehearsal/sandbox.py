@@ -3,10 +3,11 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from ..plan import Finding, InputError
 from .runtime.mounts import arrange, scenario_mounts
 from .runtime.world import World
 
@@ -20,6 +21,52 @@ _SYSTEM = (
 )
 # bubblewrap reads these when it starts within the sandbox.
 _NEEDED_TO_NEST = ("/proc/sys/kernel/overflowuid", "/proc/sys/kernel/overflowgid")
+_INSTALLERS = {
+    "apt-get": "apt-get install",
+    "dnf": "dnf install",
+    "zypper": "zypper install",
+    "pacman": "pacman -S",
+    "apk": "apk add",
+}
+_SETTINGS = Path("/proc/sys")
+# Kernel settings that deny bubblewrap a user namespace: the value that does, and one that does not.
+_LIMITS = {
+    "kernel.apparmor_restrict_unprivileged_userns": ("1", "0"),  # Ubuntu 24.04 and later
+    "kernel.unprivileged_userns_clone": ("0", "1"),
+    "user.max_user_namespaces": ("0", "15000"),
+}
+_SIGNS_OF_A_CONTAINER = ("/.dockerenv", "/run/.containerenv")
+
+
+def require_sandbox(source: str) -> str:
+    """The path of a bubblewrap that works. Raises InputError, which says how to get one."""
+    if problem := sandbox_problem():
+        lines = [f"nothing was run, because there is no sandbox: {problem}", *_remedies()]
+        raise InputError(Finding(source, 0, "no-sandbox", "\n  ".join(lines)))
+    return os.path.realpath(str(shutil.which("bwrap")))
+
+
+def _remedies() -> Iterator[str]:
+    """Those that apply to this system."""
+    if not shutil.which("bwrap"):
+        installers = (command for tool, command in _INSTALLERS.items() if shutil.which(tool))
+        if installer := next(installers, None):
+            yield f"Install it: sudo {installer} bubblewrap"
+        else:
+            yield "Install your system's package `bubblewrap`."
+    for name, (denying, allowing) in _LIMITS.items():
+        setting = _SETTINGS.joinpath(*name.split("."))
+        if os.access(setting, os.R_OK) and setting.read_text().strip() == denying:
+            yield f"This system limits user namespaces. Allow them: sudo sysctl {name}={allowing}"
+    if any(map(os.path.exists, _SIGNS_OF_A_CONTAINER)):
+        yield (
+            "A container allows a sandbox if it is started with --security-opt seccomp=unconfined "
+            "--security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+        )
+    yield (
+        "If this machine is itself disposable, as a CI container is, pass --no-sandbox "
+        "(under pytest, --execdocs-no-sandbox). The pages can then change any file on it."
+    )
 
 
 def sandbox_problem() -> str | None:
@@ -27,7 +74,8 @@ def sandbox_problem() -> str | None:
     bwrap = shutil.which("bwrap")
     if not bwrap:
         return "bubblewrap (bwrap) is not installed"
-    # Nearly everywhere both work, and then one probe answers both questions.
+    # Nesting works nearly everywhere, and proves the simple case too.
+    bwrap = os.path.realpath(bwrap)
     return None if can_nest(bwrap) else _probe(bwrap)
 
 
@@ -48,11 +96,13 @@ def _probe(bwrap: str, *inner: str) -> str | None:
     return f"bubblewrap does not work here: {probe.stderr.strip()}" if probe.returncode else None
 
 
-def read_only() -> list[str]:
-    """The start of a command line that sees this machine and can change nothing, if that can be."""
-    if sandbox_problem():
+def read_only(source: str, *, no_sandbox: bool) -> list[str]:
+    """The start of a command line that sees this machine's files, offline, and can change none."""
+    if no_sandbox:
         return []
-    return ["bwrap", *_WALLS.split(), "--ro-bind", "/", "/", *_KERNEL.split(), "--tmpfs", "/run"]
+    bwrap = require_sandbox(source)
+    scratch = "--tmpfs /run --setenv TMPDIR /dev/shm"
+    return [bwrap, *f"{_WALLS} --ro-bind / / {_KERNEL} {scratch}".split()]
 
 
 def system_links() -> dict[str, str]:
@@ -82,7 +132,7 @@ def enclose(bwrap: str, world: World) -> list[str]:
     return [
         bwrap,
         *_WALLS.split(),
-        *arrange(world.setup, world.host, scenario_mounts(world)),
+        *arrange(world.setup["visible"], world.host, scenario_mounts(world)),
         *_KERNEL.split(),
         *kernel,
         *world.setup["checkout_mounts"],

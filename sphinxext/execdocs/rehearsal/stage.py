@@ -8,25 +8,24 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..plan import Step
 from ..syntax.checkouts import find_checkouts
 from .catalog import load_catalog
-from .checkouts import lend_checkouts
+from .checkouts import offer_checkouts
 from .gaps import Gap, read_gaps
-from .hazards import hazard
 from .runtime.containers import is_running, records
 from .runtime.files import write_files
 from .runtime.mounts import make_root_folder
 from .runtime.world import World, append, load, save, within
-from .sandbox import KERNEL_FOLDERS, can_nest, enclose, kernel_files, sandbox_problem
+from .sandbox import KERNEL_FOLDERS, can_nest, enclose, kernel_files, require_sandbox
 from .toolbox import build_toolbox
 
 
 class Rehearsal:
-    """Made once per process. Raises InputError if a stand-in is faulty.
+    """Made once per process. Raises InputError for a bad stand-in, or if there is no sandbox.
 
     `checkouts` are (URL, folder) pairs, to which the checkout that holds `pages` is added. A
-    `survey` notes each tool, download or repository that it lacks, and carries on.
+    `survey` notes each tool, download or repository that it lacks, and carries on. With
+    `no_sandbox`, the pages run on this machine as it is.
     """
 
     def __init__(
@@ -36,19 +35,25 @@ class Rehearsal:
         checkouts: Iterable[tuple[str, str | Path]] = (),
         survey: bool = False,
         pages: Path | None = None,
+        no_sandbox: bool = False,
     ) -> None:
-        catalog = load_catalog(standins)
-        self.sandboxed = sandbox_problem() is None
+        self._bwrap = None if no_sandbox else require_sandbox(str(pages or folder))
+        self.sandboxed = not no_sandbox
         self._survey = survey
-        self._bwrap = shutil.which("bwrap") if self.sandboxed else None
+        catalog = load_catalog(standins)
         hosts = catalog.pop("@host", [])
         self._host_files = _host_files(hosts)
         self._drafts = [path for host in hosts if host.get("draft") for path in host["files"]]
         folder.mkdir(parents=True, exist_ok=True)
         toolbox = Path(tempfile.mkdtemp(prefix="toolbox-", dir=folder)).resolve()
-        found = find_checkouts(pages or Path("/"), checkouts)
-        places, mounts = lend_checkouts(found, toolbox / "checkouts", sandboxed=self.sandboxed)
-        self._setup: dict[str, Any] = build_toolbox(toolbox, catalog, sandboxed=self.sandboxed) | {
+        self._setup = build_toolbox(toolbox, catalog, self._bwrap)
+        places, mounts = offer_checkouts(
+            find_checkouts(pages or Path("/"), checkouts),
+            toolbox / "checkouts",
+            self._setup["git"],
+            sandboxed=self.sandboxed,
+        )
+        self._setup |= {
             "sandboxed": self.sandboxed,
             "bwrap": self._bwrap if self._bwrap and can_nest(self._bwrap) else None,
             "checkouts": places,
@@ -57,8 +62,6 @@ class Rehearsal:
             "paths": _with_folders(self._host_files),
             "kernel_files": kernel_files(self._host_files),
         }
-        if self._bwrap and not self._bwrap.startswith("/usr/bin/"):
-            self._setup["lent"].append(self._bwrap)
 
     def stage(self, folder: Path, env_names: Iterable[str]) -> "Stage":
         """`folder` holds `work` and `control`. Each of `env_names` gets a dummy value."""
@@ -95,24 +98,6 @@ class Stage:
         if self._world.mounts:
             return code
         return self._world.relocate(code, self._entered() if in_container else None)
-
-    def refusal(self, step: Step, in_container: bool) -> str | None:
-        """Why this step is not safe to rehearse here, if it is not."""
-        world = self._world
-        if world.mounts:
-            return None
-        container = self._entered() if in_container else None
-        reason = hazard(
-            step,
-            safe=[world.folder, *(["/tmp"] if world.setup["sandboxed"] else [])],
-            safe_in_containers=[path for record in records(world) for path in record["paths"]],
-            safe_here=container["paths"] if container else [],
-            by_name=world.setup["sandboxed"],
-        )
-        where = (
-            "this sandbox cannot be nested" if world.setup["sandboxed"] else "there is no sandbox"
-        )
-        return reason and f"{reason}, and {where}"
 
     def gaps(self) -> list[Gap]:
         """What has been passed over so far, in order. The list only grows."""

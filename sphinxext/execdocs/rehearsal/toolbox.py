@@ -1,18 +1,16 @@
-"""What every scenario shares, read-only: the closed PATH, Python, and the compiled stand-ins."""
+"""What all scenarios share, read-only: the only programs on their PATH, Python, and stand-ins."""
 
-import marshal
+import compileall
 import os
 import shutil
 import site
 import sys
 from importlib import import_module
-from importlib.machinery import SourceFileLoader
-from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 from . import runtime
+from .imports import visible_parts
 from .runtime.files import write_files
 from .runtime.world import SITE_PACKAGES, save
 from .sandbox import lent_paths, system_links
@@ -21,14 +19,12 @@ UTILITIES = """
     [ arch awk base32 base64 basename bash bc bunzip2 bzip2 cat chgrp chmod chown cksum clear cmp
     column comm cp csplit cut date dd df diff dirname du echo egrep env envsubst expand expr false
     fgrep file find flock fmt fold free getconf getent getopt grep groups gunzip gzip head hexdump
-    hostname id install join jq kill ldd less ln ls lscpu md5sum mkdir mkfifo mktemp more mv nice nl
-    nm nohup nproc numfmt objdump od paste patch pgrep printenv printf ps pwd readlink realpath rev
-    rm rmdir sed seq setsid sh sha1sum sha256sum sha512sum shuf sleep sort split stat stdbuf sync
-    tac tail tar tee test timeout touch tr tree true truncate tty uname unexpand uniq unlink unshare
-    unxz unzip uptime wc which whoami xargs xxd xz yes zcat zip
+    hostname id install join jq kill killall ldd less ln ls lscpu md5sum mkdir mkfifo mktemp more mv
+    nice nl nm nohup nproc numfmt objdump od paste patch pgrep pkill printenv printf ps pwd readlink
+    realpath rev rm rmdir sed seq setsid sh sha1sum sha256sum sha512sum shuf sleep sort split stat
+    stdbuf sync tac tail tar tee test timeout touch tr tree true truncate tty uname unexpand uniq
+    unlink unshare unxz unzip uptime wc which whoami xargs xxd xz yes zcat zip
 """.split()
-# These pick processes by name, so they need a sandbox's own list of processes.
-BY_NAME = ["pkill", "killall"]
 _RUNTIME = (
     "rehearsal/runtime/*.py",
     "syntax/grammar/*.py",
@@ -43,9 +39,9 @@ _PYTHON = os.path.realpath(
 )
 
 
-def build_toolbox(folder: Path, standins: dict[str, Any], *, sandboxed: bool) -> dict[str, Any]:
+def build_toolbox(folder: Path, standins: dict[str, Any], bwrap: str | None) -> dict[str, Any]:
     """Fill the folder, and return the part of a stand-in's set-up that tells where things are."""
-    programs = _find_programs(UTILITIES + (BY_NAME if sandboxed else []))
+    programs = _find_programs(UTILITIES)
     git = _find_programs(["git"]).get("git")
     setup: dict[str, Any] = {
         "python": _PYTHON,
@@ -69,9 +65,16 @@ def build_toolbox(folder: Path, standins: dict[str, Any], *, sandboxed: bool) ->
     _fill_library(folder / "library")
     _make_environment(folder)
     interpreter = [sys.base_prefix, sys.base_exec_prefix, _PYTHON]
-    setup["lent"] = lent_paths([str(folder), *interpreter, *programs.values(), *_git_paths(git)])
-    setup["packages"] = sorted({*lent_paths([*setup["own"], *interpreter])} - {*setup["lent"]})
-    return setup
+    tools = [*programs.values(), *_git_paths(git), *_bubblewrap_paths(bwrap)]
+    lent = lent_paths([str(folder), *interpreter, *tools])
+    packages = set(lent_paths([*setup["own"], *interpreter])) - set(lent)
+    # The outer sandbox gets `visible`. One within it gets `lent` and `packages` from the outer one.
+    parts = {path: visible_parts(Path(path), git) for path in sorted(packages)}
+    return setup | {
+        "lent": lent,
+        "packages": [path for path in parts if parts[path]],
+        "visible": lent + [str(part) for each in parts.values() for part in each],
+    }
 
 
 def _find_programs(names: list[str]) -> dict[str, str]:
@@ -88,23 +91,27 @@ def _git_paths(git: str | None) -> list[str]:
     return [] if prefix == Path("/usr") else [str(prefix / each) for each in _GIT_FOLDERS]
 
 
+def _bubblewrap_paths(bwrap: str | None) -> list[str]:
+    """It starts again within the sandbox. conda's build keeps its libraries under its prefix."""
+    if not bwrap or bwrap.startswith("/usr/bin/"):
+        return []
+    return [bwrap, str(Path(bwrap).parents[1] / "lib")]
+
+
 def _fill_library(library: Path) -> None:
     """Lay out all that a stand-in imports. A container's volume may hide where it really is."""
     package, target = Path(__file__).parents[1], library / runtime.NAME
     for source in (path for pattern in _RUNTIME for path in package.glob(pattern)):
-        code = SourceFileLoader(source.stem, str(source)).get_code(source.stem)
-        _write_code(target / source.relative_to(package), code)
-    # The real packages import much that a stand-in has no use for.
+        copy = target / source.relative_to(package)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, copy)
+    # The real packages import much that a stand-in has no use for, so these are empty.
     for folder in (target, target / "rehearsal", target / "syntax"):
-        _write_code(folder / "__init__.py", compile("", "__init__.py", "exec"))
+        (folder / "__init__.py").touch()
+    compileall.compile_dir(target, quiet=2)
     for name in _LIBRARIES:
         source = Path(import_module(name).__path__[0])
         shutil.copytree(source, library / name, ignore=shutil.ignore_patterns("*.so"))
-
-
-def _write_code(path: Path, code: CodeType | None) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.with_suffix(".pyc").write_bytes(MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
 
 
 def _import_paths() -> list[str]:

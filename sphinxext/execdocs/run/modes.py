@@ -145,7 +145,7 @@ class Rehearsed(Mode):
         self.command, self.env = self.stage.command, self.stage.env
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
-        return NEEDS_A_LIVE_RUN if step.needs.live else self.stage.refusal(step, in_inner_shell)
+        return NEEDS_A_LIVE_RUN if step.needs.live else None
 
     def adapt(self, code: str, in_inner_shell: bool) -> str:
         return self.stage.adapt(code, in_inner_shell)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from sybil.example import SybilFailure
 
 from ..hosts import Unavailable, simulated
-from ..plan import Finding, InputError, Needs, Plan, Scenario
+from ..plan import InputError, Needs, Plan, Scenario
 from ..results.record import HostRecord, Record
 from ..results.record import Mode as ModeName
 from .document import ScenarioDocument
@@ -81,7 +81,7 @@ class Result(NamedTuple):
 
 
 class Runner:
-    """Raises InputError if a stand-in is faulty, or if `strict` wants a sandbox that is not there.
+    """Raises InputError if a stand-in is faulty, or if a rehearsal has no sandbox.
 
     `run` may be called from several threads. A signal does not raise: it ends the running steps,
     and `interrupts.check()` then tells.
@@ -103,10 +103,7 @@ class Runner:
         """What kind of run this is."""
         if self.options.live:
             return "live" + ", with simulated GPUs" * simulated()
-        from ..rehearsal import sandbox_problem
-
-        problem = sandbox_problem()
-        return "rehearsal, " + (f"not sandboxed ({problem})" if problem else "sandboxed")
+        return "rehearsal, not sandboxed" if self.options.no_sandbox else "rehearsal, sandboxed"
 
     def select(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
         """Those that the options ask for."""
@@ -258,16 +255,15 @@ class Runner:
         return result
 
     def _set_up_rehearsal(self) -> Rehearsal:
-        from ..rehearsal import Rehearsal, sandbox_problem
+        from ..rehearsal import Rehearsal
 
-        plan = self.plan
-        if self.options.strict and (problem := sandbox_problem()):
-            message = f"a strict run refuses to rehearse with no sandbox: {problem}"
-            raise InputError(Finding(plan.root, 0, "no-sandbox", message))
+        plan, options = self.plan, self.options
         folder = scratch_folder("execdocs-standins-")
         self._held.callback(remove_tree, folder)
         standins = Path(plan.standins) if plan.standins else None
-        return Rehearsal(standins, folder, plan.checkouts, self.options.survey, Path(plan.root))
+        return Rehearsal(
+            standins, folder, plan.checkouts, options.survey, Path(plan.root), options.no_sandbox
+        )
 
 
 def _close_all(opened: dict[int, tuple[ScenarioDocument, ExitStack]]) -> None:

@@ -31,10 +31,11 @@ class ShellEvaluator:
         self,
         *,
         live: bool = False,
+        no_sandbox: bool = False,
         standins: str | PathLike[str] | None = None,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
-        self._live, self._timeout = live, timeout
+        self._options, self._timeout = Options(live=live, no_sandbox=no_sandbox), timeout
         self._standins = str(Path(standins).absolute()) if standins else None
         self._runner: Runner | None = None
         self._current: tuple[Document, ScenarioDocument] | None = None
@@ -77,7 +78,7 @@ class ShellEvaluator:
         if self._current is None or self._current[0] is not theirs:
             self.close()
             plan = Plan(str(Path(theirs.path).parent), standins=self._standins)
-            self._runner = self._runner or Runner(plan, Options(live=self._live))
+            self._runner = self._runner or Runner(plan, self._options)
             ours = self._held.enter_context(self._runner.document(Scenario(theirs.path, ())))
             self._current = theirs, ours
         return self._current[1]

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..plan import InputError
@@ -13,14 +13,14 @@ from ..rehearsal.draft import draft_for
 _CAN_BE_DRAFTED = ("tool", "download", "repository", "host-file")
 
 
-def write_drafts(gaps: Iterable[Gap], folder: Path) -> list[Path]:
+def write_drafts(gaps: Iterable[Gap], folder: Path, sandbox: Sequence[str]) -> list[Path]:
     """A file for each gap. One that is already there may hold someone's work, and is left."""
     folder.mkdir(parents=True, exist_ok=True)
     written = []
     for gap in gaps:
         path = folder / _file_name(gap)
         if gap.kind in _CAN_BE_DRAFTED and not path.exists():
-            path.write_text(draft_for(gap), encoding="utf-8")
+            path.write_text(draft_for(gap, sandbox), encoding="utf-8")
             written.append(path)
     # One faulty file would stop every rehearsal: say, for a second spelling of a repository's URL.
     while faulty := _faulty_files(folder).intersection(written):

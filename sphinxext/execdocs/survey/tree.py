@@ -16,7 +16,9 @@ from .tally import Line, Reach, Tally
 from .visit import visit
 
 
-def survey(plan: Plan, scenarios: Sequence[Scenario], faults: Sequence[Finding]) -> Tally:
+def survey(
+    plan: Plan, scenarios: Sequence[Scenario], faults: Sequence[Finding], options: Options
+) -> Tally:
     """Scenarios that one of the faults holds back are rehearsed too. Nothing is recorded."""
     tally = Tally()
     for page, fault in (each for each in plan.faults if each[1] in faults):
@@ -26,7 +28,7 @@ def survey(plan: Plan, scenarios: Sequence[Scenario], faults: Sequence[Finding])
     static: dict[Line, list[Finding]] = {}
     for finding in check_scenarios(pages, plan.ignore, shellcheck=False):
         static.setdefault(Line(finding.source, finding.line), []).append(finding)
-    runner = Runner(plan, Options(survey=True, announce=lambda _: None))
+    runner = Runner(plan, options._replace(survey=True, announce=lambda _: None))
     # More than there are cores, since a scenario may only be waiting for a command to give up.
     workers = ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 2)
     with closing(runner), runner.interrupts.deferred(), workers:

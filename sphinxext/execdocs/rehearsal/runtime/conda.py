@@ -4,14 +4,20 @@ import os
 import re
 
 from .arguments import Call
+from .files import write_files
 from .world import Refused, become
 
 _USE_AN_ENVIRONMENT = {"activate", "install", "list", "remove", "run", "update"}
+# Pages source these so that `conda activate` works. Here it works without them.
+_SHELL_HOOKS = {"etc/profile.d/conda.sh": "", "bin/activate": 'conda activate "$@"\n'}
 
 
 def main(call: Call) -> None:
     """Make an environment, or refuse one that nothing made."""
     verb, folder = " ".join(call.verbs), f"{call.world.state}/conda"
+    if verb == "info" and call.get("base"):
+        write_files(call.world.setup, folder, _SHELL_HOOKS)
+        print(folder)
     name = call.get("name") or call.get("prefix")
     if verb in {"env create", "env update"}:
         with open(

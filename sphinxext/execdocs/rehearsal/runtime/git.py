@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from .remotes import FATAL, Git, Remote, address
-from .world import DEVICES, become, note, note_gap, within
+from .world import become, note, note_gap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +22,7 @@ _NEED_HISTORY = {
     *"reset restore rev-parse revert show switch tag worktree".split(),
 }
 # These failures would be the same if the repository were all there.
-_OWN_FAULT = rb"can't open patch|does not appear to be a git repository"
-_PLACE_VARIABLES = (
-    "GIT_COMMON_DIR GIT_CONFIG_GLOBAL GIT_DIR GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_WORK_TREE"
-).split()
+_OWN_MISTAKE = rb"can't open patch|does not appear to be a git repository"
 _NEED_TRANSPORT = ("depth", "filter", "shallow_since", "shallow_exclude", "single_branch")
 
 
@@ -36,7 +33,8 @@ def hands_words_on(call: Call) -> bool:
 
 def main(call: Call) -> None:
     """Run git, in the end in place of this process."""
-    git, words = Git(call.world), list(call.words)
+    world, words = call.world, list(call.words)
+    git = Git(world.setup["git"], world.folder, f"{world.state}/gitconfig", os.environ)
     # After a subcommand, as in `git switch -C main`, the option means something else.
     folders = (
         each for each in call.reading.given if each.parameter in call.reading.level.tool.own_options
@@ -51,42 +49,22 @@ def main(call: Call) -> None:
     if call.verbs in (["clone"], ["init"]):
         for given in call.reading.find("folder"):
             words[given.index] = call.world.to_write(given.value)
-    if _is_unsafe(call, git, words, places):
-        return
     if call.verbs == ["clone"] and address(call.get("repository")):
         _clone(call, git, words, places)
     elif _NEED_HISTORY.union(_TALK_TO_REMOTES).intersection(call.verbs[:1]):
         listed = git.ask(*places, "config", "--get-regexp", r"^remote\..*\.url$", check=False)
         urls = dict.fromkeys(filter(address, [*words, *listed.split()]))
-        _with_remotes(call, git, words, [Remote(git, url) for url in urls])
+        _with_remotes(call, git, words, [Remote(world, git, url) for url in urls])
     else:
-        become([call.world.setup["git"], *words], git.env)
-
-
-def _is_unsafe(call: Call, git: Git, words: list[str], places: list[str]) -> bool:
-    """With no sandbox, git is kept to the scenario's folder. It may only clone from elsewhere."""
-    world = call.world
-    if world.mounts:
-        return False
-    harmless = {given.index for given in call.reading.find("-C", "repository", "--message")}
-    named = [word for index, word in enumerate(words) if index not in harmless]
-    named += filter(None, map(os.environ.get, _PLACE_VARIABLES))
-    if call.verbs == ["push"]:
-        named += git.ask(*places, "config", "--get-regexp", r"^remote\..*url$", check=False).split()
-    start = os.path.join(".", *places[1::2])
-    values = (re.sub(r"^(--[\w-]+=|-\w)?(file://)?", "", word) for word in named)
-    paths = [os.path.join(start, value) for value in values if not re.fullmatch(DEVICES, value)]
-    if all(within(os.path.realpath(path), world.folder) for path in [start, *paths]):
-        return False
-    note_gap("unsafe", " ".join(["git", *call.words]))
-    return True
+        become([git.program, *words], git.env)
 
 
 def _clone(call: Call, git: Git, words: list[str], places: list[str]) -> None:
     [given] = call.reading.find("repository")
-    remote = Remote(git, given.value)
+    remote = Remote(call.world, git, given.value)
     # By its path a clone shares files and is quick, but then git ignores these options.
-    words[given.index] = "file://" * any(map(call.get, _NEED_TRANSPORT)) + remote.folder
+    by_url = any(map(call.get, _NEED_TRANSPORT))
+    words[given.index] = f"file://{remote.folder}" if by_url else remote.folder
     for branch in call.reading.find("--branch"):
         name = remote.spell(branch.value, as_ref=True)
         words[branch.index] = words[branch.index].removesuffix(branch.value) + name
@@ -97,13 +75,14 @@ def _clone(call: Call, git: Git, words: list[str], places: list[str]) -> None:
     folder = "".join(words[each.index] for each in call.reading.find("folder"))
     if not folder:
         folder = re.split("[/:]", given.value.rstrip("/"))[-1].removesuffix(".git")
-        folder += ".git" * bool(call.get("bare") or call.get("mirror"))
+        if call.get("bare") or call.get("mirror"):
+            folder += ".git"
         words.append(folder)
     recursive = {each.index for each in call.reading.find("--recursive", "--recurse-submodules")}
     words = [word for index, word in enumerate(words) if index not in recursive]
     if "lfs" in words[: words.index("clone")]:  # the older spelling, `git lfs clone`
         words.remove("lfs")
-    if status := subprocess.call([call.world.setup["git"], *words], env=git.env):
+    if status := subprocess.call([git.program, *words], env=git.env):
         _explain([remote])
         sys.exit(status)
     git.ask(*places, "-C", folder, "remote", "set-url", call.get("origin") or "origin", given.value)
@@ -114,7 +93,7 @@ def _with_remotes(call: Call, git: Git, words: list[str], remotes: list[Remote])
     for remote in remotes:
         words = list(map(remote.spell, words))
         settings += ["-c", f"url.file://{remote.folder}.insteadOf={remote.url}"]
-    command = [call.world.setup["git"], *settings, *words]
+    command = [git.program, *settings, *words]
     kinds = {remote.kind for remote in remotes}
     # A page may compare what `rev-parse` prints with the hash that it checked out.
     output = subprocess.PIPE if call.verbs == ["rev-parse"] else None
@@ -127,7 +106,7 @@ def _with_remotes(call: Call, git: Git, words: list[str], remotes: list[Remote])
         done.returncode in {1, FATAL}
         and done.stderr
         and lenient
-        and not re.search(_OWN_FAULT, done.stderr)
+        and not re.search(_OWN_MISTAKE, done.stderr)
     ):
         call.check()
         if "shallow" in kinds:

@@ -40,13 +40,12 @@ def make_root_folder(setup: Data, root: str) -> None:
         os.symlink(target, root + path)
 
 
-def arrange(setup: Data, root: str, own: list[Mount]) -> list[str]:
-    """Parents are mounted before their children, and one's own mounts win a tie."""
-    # A volume at /workspace hides Python packages that happen to live there, as it would.
-    volumes = [target for _, source, target in own if target not in {source, *_TEMPORARY}]
-    packages = [each for each in setup["packages"] if not any(within(each, v) for v in volumes)]
-    lent = {path: ("--ro-bind", path, path) for path in setup["lent"] + packages}
-    mounts = lent | {mount[2]: mount for mount in own}
+def arrange(lent: list[str], root: str, own: list[Mount]) -> list[str]:
+    """bubblewrap's options for a file system: `root`, read-only paths of the machine, and `own`.
+
+    Parents are mounted before their children, and `own` wins where both have one path.
+    """
+    mounts = {path: ("--ro-bind", path, path) for path in lent} | {each[2]: each for each in own}
     ordered = sorted(mounts.values(), key=lambda mount: mount[2].count("/"))
     return ["--bind", root, "/", *(word for mount in ordered for word in mount)]
 
@@ -63,4 +62,9 @@ def as_root(world: World, root: str, own: list[Mount]) -> list[str]:
     kernel = [("--dev-bind", "/dev", "/dev"), ("--bind", "/proc", "/proc")]
     system = [*kernel, ("--ro-bind-try", "/sys", "/sys")]
     identity = ["--unshare-user", "--uid", "0", "--gid", "0"]
-    return [world.setup["bwrap"], *identity, *arrange(world.setup, root, system + own)]
+    # A volume at /workspace hides Python packages that happen to live there, as it would.
+    volumes = [target for _, source, target in own if target not in {source, *_TEMPORARY}]
+    lent = world.setup["lent"] + [
+        path for path in world.setup["packages"] if not any(within(path, each) for each in volumes)
+    ]
+    return [world.setup["bwrap"], *identity, *arrange(lent, root, system + own)]

@@ -12,9 +12,12 @@ from .world import HOW_TO_ADD, Refused, World, carries_on, load, note, save
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from .world import Data
 
 FATAL = 128
+REQUEST, ANSWER = "request", "answer"  # files in the folder of a checkout's snapshot
 _REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?|[\w.-]+@)[\w.-]+(?::\d+/|[:/])\S+"
 _HASH = r"[0-9a-f]{4,40}"
 _SETTINGS = """\
@@ -40,27 +43,29 @@ def address(url: str) -> str | None:
 
 
 class Git:
-    """The real git, with no network, and blind to any repository that holds the scenario."""
+    """The real git, with no network, and blind to any repository above the folder `ceiling`."""
 
-    def __init__(self, world: World) -> None:
-        if not world.setup["git"]:
+    def __init__(
+        self, program: str | None, ceiling: str, settings: str, env: Mapping[str, str]
+    ) -> None:
+        """`settings` is where its configuration file is to be kept."""
+        if not program:
             raise Refused("a rehearsal runs the real git, which is not installed", 127)
-        self.world = world
-        self.settings = f"{world.state}/gitconfig"
-        if not os.path.exists(self.settings):
-            with open(self.settings, "w") as file:
+        self.program = program
+        if not os.path.exists(settings):
+            with open(settings, "w") as file:
                 file.write(_SETTINGS)
-        self.env = dict(os.environ) | {
+        self.env = dict(env) | {
             "GIT_ALLOW_PROTOCOL": "file",
-            "GIT_CEILING_DIRECTORIES": world.folder,
-            "GIT_CONFIG_SYSTEM": self.settings,
+            "GIT_CEILING_DIRECTORIES": ceiling,
+            "GIT_CONFIG_SYSTEM": settings,
             "GIT_EDITOR": "true",
             "GIT_PAGER": "cat",
         }
 
     def ask(self, *words: str, feed: bytes = b"", check: bool = True, **env: str) -> str:
         """What git prints. With `check`, a failure is refused, and without, it gives nothing."""
-        command = [self.world.setup["git"], *words]
+        command = [self.program, *words]
         done = subprocess.run(command, input=feed, capture_output=True, env=self.env | env)
         if done.returncode and check:
             raise Refused(os.fsdecode(done.stderr).strip(), FATAL)
@@ -74,8 +79,8 @@ class Remote:
     `unknown` (empty). `revisions` gives the ref of each revision that a stand-in describes.
     """
 
-    def __init__(self, git: Git, url: str) -> None:
-        self._git, world, key = git, git.world, repository_key(url)
+    def __init__(self, world: World, git: Git, url: str) -> None:
+        self._world, self._git, key = world, git, repository_key(url)
         self.folder = f"{world.state}/remotes/{re.sub(r'[^a-z0-9.-]', '_', key)}.git"
         described = world.described("repository", url, lambda each: each["at"] == key)
         self.revisions = {name: _ref(name) for name in described.get("revisions", ())}
@@ -111,12 +116,12 @@ class Remote:
         hashes = (name for name in self.revisions if re.fullmatch(_HASH, name))
         return next((name for name in hashes if self.spell(name).startswith(commit)), None)
 
-    def _fill(self, url: str, described: Data, checkout: Data | None) -> str:
+    def _fill(self, url: str, described: Data, checkout: str | None) -> str:
         if self.revisions:
             self._commit(described["revisions"])
             return "described"
         if checkout:
-            return self._copy(checkout)
+            return self._borrow(checkout)
         if not carries_on("repository", url):
             hint = f"name a checkout of it in `execdocs_repositories`, or {HOW_TO_ADD}"
             note(f"{url} is cloned as an empty folder. To give it files, {hint}.")
@@ -129,10 +134,12 @@ class Remote:
         for mark, (name, files) in enumerate(reversed(revisions.items()), 1):
             head = f"commit {_ref(name)}\nmark :{mark}\ncommitter <> 1000000000 +0000\n"
             stream += head.encode() + _data(name.encode())
-            stream += f"from :{mark - 1}\ndeleteall\n".encode() * (mark > 1)
+            if mark > 1:
+                stream += f"from :{mark - 1}\ndeleteall\n".encode()
             for path, entry in files.items():
-                data, mode = contents(self._git.world.setup, entry)
-                kept = path + ".gitkeep" * path.endswith("/")  # git has no empty folders
+                data, mode = contents(self._world.setup, entry)
+                # git has no empty folders.
+                kept = f"{path}.gitkeep" if path.endswith("/") else path
                 stream += f"M {mode:o} inline {kept}\n".encode() + _data(data)
         branches = (ref for ref in map(_ref, revisions) if ref.startswith("refs/heads/"))
         default = _ref(next(iter(revisions)))
@@ -142,52 +149,24 @@ class Remote:
         self.ask("fast-import", "--quiet", feed=stream)
         self.ask("symbolic-ref", "HEAD", default)
 
-    def _copy(self, checkout: Data) -> str:
-        """The checkout's branches and tags, and as the default branch its files as they are now."""
-        if not os.path.isdir(checkout["files"]):
-            raise Refused(f"the checkout {checkout['files']} is not a folder", FATAL)
-        head, branch, index = "", "refs/heads/main", f"{self.folder}/index"
-        if checkout["git"]:
-            head, branch = self._borrow(checkout)
-            if os.path.exists(f"{checkout['git']}/index"):  # it spares reading unchanged files
-                _copy_file(f"{checkout['git']}/index", index)
-        lax = ("-c", "core.checkStat=minimal", "-c", "core.trustctime=false")
-        self.ask(*lax, f"--work-tree={checkout['files']}", "-C", checkout["files"], "add", "--all")
-        tree = self.ask("write-tree")
-        if not head or tree != self.ask("rev-parse", f"{head}^{{tree}}"):
-            parent = ("-p", head) if head else ()
-            head = self.ask("commit-tree", *parent, "-m", "Changes not yet committed", tree)
-        self.ask("update-ref", branch, head)
-        self.ask("symbolic-ref", "HEAD", branch)
-        return "shallow" if not checkout["git"] or os.path.exists(self._shallow) else "checkout"
+    def _borrow(self, place: str) -> str:
+        """Ask for a checkout's snapshot (see `rehearsal.checkouts`), and become a copy of it."""
+        import shutil
+        import time
 
-    @property
-    def _shallow(self) -> str:
-        return f"{self.folder}/shallow"
-
-    def _borrow(self, checkout: Data) -> tuple[str, str]:
-        """Share the checkout's objects and copy its refs. Gives its commit and default branch."""
+        with open(f"{place}/{REQUEST}", "r+b", buffering=0) as pipe:
+            pipe.write(b"?")
+            while not os.path.exists(f"{place}/{ANSWER}"):
+                time.sleep(0.01)
+        answer, source = load(f"{place}/{ANSWER}"), f"{place}/git"
+        if "error" in answer:
+            raise Refused(answer["error"], FATAL)
+        shutil.copytree(f"{source}/refs", f"{self.folder}/refs", dirs_exist_ok=True)
+        for name in {"HEAD", "packed-refs", "shallow"}.intersection(os.listdir(source)):
+            shutil.copy(f"{source}/{name}", self.folder)
         with open(f"{self.folder}/objects/info/alternates", "w") as file:
-            file.write(f"{checkout['store']}/objects\n")
-        if os.path.exists(f"{checkout['store']}/shallow"):
-            _copy_file(f"{checkout['store']}/shallow", self._shallow)
-
-        def theirs(*words: str) -> str:
-            return self._git.ask(f"--git-dir={checkout['git']}", *words, check=False)
-
-        refs = {}
-        for prefix in ("refs/remotes", "refs/remotes/origin", "refs/heads", "refs/tags"):
-            for line in theirs(
-                "for-each-ref", "--format=%(objectname) %(refname)", prefix
-            ).splitlines():
-                commit, name = line.split(" ")
-                refs[re.sub(r"^refs/remotes/[^/]+/", "refs/heads/", name)] = commit
-        refs.pop("refs/heads/HEAD", None)
-        with open(f"{self.folder}/packed-refs", "w") as file:
-            file.writelines(f"{commit} {name}\n" for name, commit in refs.items())
-        upstream = theirs("symbolic-ref", "refs/remotes/origin/HEAD")
-        default = upstream.replace("remotes/origin", "heads") or theirs("symbolic-ref", "HEAD")
-        return theirs("rev-parse", "--verify", "HEAD"), default or "refs/heads/main"
+            file.write(f"{source}/objects\n")
+        return str(answer["kind"])
 
 
 def _ref(revision: str) -> str:
@@ -195,12 +174,6 @@ def _ref(revision: str) -> str:
         return f"refs/tags/commit-{revision}"
     is_release = re.fullmatch(r"v?\d+(\.\w+)+.*", revision)
     return f"refs/{'tags' if is_release else 'heads'}/{revision}"
-
-
-def _copy_file(source: str, target: str) -> None:
-    import shutil
-
-    shutil.copy2(source, target)
 
 
 def _data(data: bytes) -> bytes:

@@ -6,7 +6,7 @@ import os
 import re
 
 from .mounts import as_root, scenario_mounts
-from .world import DEVICES, ROOT, Refused, World, become, found, note, note_gap, within
+from .world import ROOT, Refused, World, become, found, note_gap, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,21 +54,9 @@ def switch(world: World, command: list[str], env: dict[str, str], folder: str) -
         files = [("--bind", world.host + path, path) for path in world.setup["kernel_files"]]
         sandbox = as_root(world, world.host, scenario_mounts(world) + files)
         become([*sandbox, "--chdir", os.path.abspath(folder), *found(command, env)], env)
-    if not world.mounts and (path := _real_path_in(world, command)):
-        note(f"`sudo {command[0]}` was not run: with no sandbox, it could change the real {path}")
-        note_gap("unsafe", " ".join(["sudo", *command]))
-        return
     os.chdir(folder or ".")
-    become(command, env)
-
-
-def _real_path_in(world: World, words: list[str]) -> str | None:
-    """An absolute path outside the scenario that a real utility would be given."""
-    from ...syntax.commands import read_command
-
-    command = read_command(words)
-    if world.standins(command.name):
-        return None
-    paths = re.findall(r"(?<![^\s'\"=<>])/[^\s'\";|&)]*", " ".join(command.arguments))
-    outside = (path for path in paths if not within(os.path.normpath(path), world.folder))
-    return next((path for path in outside if not re.fullmatch(DEVICES, path)), None)
+    if world.mounts or os.geteuid() == 0 or world.standins(command[0]):
+        become(command, env)
+    # There is no way to be root here, so a failure may not be the page's.
+    if spawn(command, env):
+        note_gap("privilege", " ".join(["sudo", *command]))

@@ -176,3 +176,5 @@ def test_two_steps_that_write_one_report_have_a_baseline_each(project):
     accept = ("accept", "docs", "guide", "--results", "docs/results", "--reason", "intended")
     assert project.execdocs(*accept).returncode == 0
     assert "is 50 (-50.0%) against 100" in run(project, 1, FIRST="110", SECOND="50")
+    write(project, *map(measure.format, ("NEW", "FIRST", "SECOND")))
+    assert "is 90 (-18.2%) against 110" in run(project, 1, NEW="1", FIRST="90", SECOND="100")

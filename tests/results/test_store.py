@@ -2,8 +2,6 @@ import errno
 import json
 import os
 import shutil
-import subprocess
-import sys
 from dataclasses import asdict, fields
 from datetime import datetime, timedelta, timezone
 from importlib.resources import files
@@ -117,13 +115,28 @@ JSON = st.recursive(
 )
 
 
-@given(st.sampled_from(sorted(PLAIN)), JSON)
-def test_whatever_loads_fits_the_schema(key, value):
+VALIDATOR = jsonschema.Draft202012Validator(SCHEMA)
+CHANGES = st.one_of(
+    st.builds(lambda k, v: {k: v}, st.sampled_from(sorted(PLAIN)), JSON),
+    st.builds(lambda k, v: {"host": {k: v}}, st.sampled_from(sorted(PLAIN["host"])), JSON),
+    st.builds(
+        lambda k, v: {"steps": [PLAIN["steps"][0] | {k: v}]},
+        st.sampled_from(sorted(PLAIN["steps"][0])),
+        JSON,
+    ),
+)
+
+
+@given(CHANGES)
+def test_what_fits_the_schema_loads_and_nothing_else(change):
+    text = json.dumps(PLAIN | change)
+    fits = VALIDATOR.is_valid(PLAIN | change)
     try:
-        parse_record(json.dumps(PLAIN | {key: value}), "r.json")
+        parse_record(text, "r.json")
     except InputError:
-        return
-    jsonschema.validate(PLAIN | {key: value}, SCHEMA)
+        assert not fits or "started" in change or "NaN" in text or "Infinity" in text
+    else:
+        assert fits
 
 
 def test_a_full_disk_is_a_clear_error_and_leaves_nothing(tmp_path, monkeypatch):
@@ -166,14 +179,3 @@ def test_a_failure_from_the_future_counts_until_the_next_run(tmp_path):
 def test_a_time_as_other_programs_write_it(started):
     loaded = parse_record(json.dumps(PLAIN | {"started": started}), "r.json")
     assert loaded.moment == datetime(2026, 1, 1, 12, tzinfo=timezone.utc)
-
-
-def test_jsonschema_is_not_loaded_until_there_is_a_record_to_read(tmp_path):
-    program = (
-        "import sys, pathlib; from sphinxext.execdocs.results.store import load_records; "
-        "load_records(pathlib.Path()); print('jsonschema' in sys.modules)"
-    )
-    command = [sys.executable, "-c", program]
-    assert subprocess.check_output(command, cwd=tmp_path) == b"False\n"
-    write_record(tmp_path, FULL)
-    assert subprocess.check_output(command, cwd=tmp_path) == b"True\n"

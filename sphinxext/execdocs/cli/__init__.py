@@ -30,6 +30,7 @@ COMMANDS = {
     "doctor": "show what this host can run",
     "matrix": "plan GitHub Actions jobs for what has not passed live",
     "report": "sum up recorded runs",
+    "share": "copy your runs' records, with nothing private, for sending",
     "compare": "judge a benchmark report against a page's reference figures",
     "accept": "make the figures of a failed run the new baseline",
 }

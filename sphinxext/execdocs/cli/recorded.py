@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"[][&<>|`*_\\~$:@]|(?<=www)\.")
 
 
 def records_in(folder: Path | None) -> list[Record]:
-    """The folder's records. A file that is amiss is named on standard error."""
+    """The folder's records. A file that cannot count is named on standard error."""
     records, passed_over = load_records(folder) if folder else ([], [])
     for finding in passed_over:
         print(printable(str(finding)), file=sys.stderr)

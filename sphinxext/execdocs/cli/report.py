@@ -74,12 +74,19 @@ def _row(record: Record) -> list[str]:
     return [
         record.scenario,
         _outcome(record) + (" (flaky)" if _is_flaky(record) else ""),
-        record.mode + (" (simulated)" if record.host.simulated else ""),
+        _mode(record),
         record.host.hardware,
         record.moment.date().isoformat(),
         duration(record.seconds),
         record.reason or "; ".join(skipped),
     ]
+
+
+def _mode(record: Record) -> str:
+    mode = f"{record.mode} in {record.host.image}" if record.host.image else record.mode
+    if record.contributed:
+        return f"{mode} (contributed)"
+    return f"{mode} (simulated)" if record.host.simulated else mode
 
 
 def _details(runs: Sequence[Record]) -> Iterator[str]:

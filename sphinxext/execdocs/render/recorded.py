@@ -14,8 +14,10 @@ from sphinx.util.typing import OptionSpec
 from ..markup.cells import Cells
 from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName
-from ..results.baselines import direction, reports_of, unkeyed
+from ..results.baselines import direction
+from ..results.migration import up_to_date
 from ..results.record import Record
+from ..results.reports import figures_of, name_of, reporting_steps
 from .bars import Bar
 from .charts import ChartDirective, chart_of
 from .history import standing
@@ -74,8 +76,10 @@ class RecordedFigures(Overview):
             now = standing(self.env, scenario)
             if not (now.passed and (run := now.record)):
                 continue
-            for report in dict.fromkeys(reports_of(scenario).values()):
-                named = [(FigureName.parse(k), v) for k, v in unkeyed(report, run.metrics).items()]
+            (run,) = up_to_date([run], scenario)
+            for _, report in reporting_steps(scenario):
+                figures = figures_of(name_of(report), run)
+                named = [(FigureName.parse(name), value) for name, value in figures.items()]
                 for name, value in sorted(named, key=lambda figure: _by_labels(figure[0])):
                     if wanted.covers(name):
                         yield _Figure(scenario, run, report, name, value)

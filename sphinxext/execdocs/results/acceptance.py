@@ -6,8 +6,10 @@ from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
 from ..plan import Scenario
-from .baselines import baselines, comparable, record_prefix, reports_of, unkeyed
+from .baselines import baselines, comparable
+from .migration import up_to_date
 from .record import Record
+from .reports import figures_of, name_of, record_prefix, reporting_steps
 from .standing import History
 from .verdicts import HISTORY, Verdict, complaint, verdicts_on
 
@@ -28,12 +30,12 @@ def accept(scenario: Scenario, records: Sequence[Record], reason: str) -> Accept
     runs = History(record for record in records if record.mode == "live").runs(scenario)
     if not runs or runs[-1].outcome != "failed":
         raise NothingToAccept("its last live run passed" if runs else "it has no live run")
-    run = runs[-1]
+    run = up_to_date(runs, scenario)[-1]
     earlier = comparable(records, scenario, run.host)
     accepted: dict[str, float] = {}
     set_aside: list[Verdict] = []
-    for metrics in dict.fromkeys(reports_of(scenario).values()):
-        if not (figures := unkeyed(metrics, run.metrics)):
+    for _, metrics in reporting_steps(scenario):
+        if not (figures := figures_of(name_of(metrics), run)):
             continue
         verdicts = verdicts_on(figures, metrics, baselines(figures, metrics, earlier))
         for verdict in (verdict for verdict in verdicts if verdict.failed):

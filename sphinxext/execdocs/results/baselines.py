@@ -7,15 +7,15 @@ the middle one of three passes in a row. So small losses add up, and one odd run
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import PurePosixPath
 from statistics import median
 from typing import Literal, NamedTuple
 
-from ..plan import Metrics, Scenario, Step
+from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName, folded
+from .migration import up_to_date
 from .pairing import pair
 from .record import HostRecord, Record
+from .reports import figures_of, name_of
 from .standing import in_order
 
 Better = Literal["higher", "lower"]
@@ -31,13 +31,19 @@ class Baselines(NamedTuple):
 
 
 def comparable(records: Iterable[Record], scenario: Scenario, host: HostRecord) -> list[Record]:
-    """The passes and acceptances on like hardware, oldest first, even those with other commands."""
-    return in_order(
+    """The passes and acceptances on like hardware, oldest first, even those with other commands.
+
+    Their figures are under the names that the scenario's reports have now.
+    """
+    own = [
         record
         for record in records
-        if record.scenario == scenario.id
-        and record.mode == "live"
-        and (record.accepted or (record.conclusive and record.outcome == "passed"))
+        if record.scenario == scenario.id and record.mode == "live" and not record.contributed
+    ]
+    return in_order(
+        record
+        for record in up_to_date(own, scenario)
+        if (record.accepted or (record.conclusive and record.outcome == "passed"))
         and _alike(record.host, host)
     )
 
@@ -84,41 +90,9 @@ def zero_latencies(figures: Mapping[str, float], metrics: Metrics) -> Iterator[l
             yield latencies
 
 
-def reports_of(scenario: Scenario) -> dict[Step, Metrics]:
-    """Each step's report, under a name that gives it a baseline of its own.
-
-    Where steps judge one figure in files of one name, all but the last are numbered. Records of
-    the first release hold the last one's figures under the plain name.
-    """
-    reports = {step: step.metrics for step in scenario.steps if step.metrics and not step.skip}
-    in_turn = list(reports.items())
-    for number, (step, metrics) in enumerate(in_turn, 1):
-        if any(_collide(metrics, later) for _, later in in_turn[number:]):
-            reports[step] = replace(metrics, file=f"{metrics.file} ({number})")
-    return reports
-
-
-def _collide(one: Metrics, other: Metrics) -> bool:
-    if record_prefix(one) != record_prefix(other):
-        return False
-    ours, theirs = ([FigureName.parse(t) for t in (*m.higher, *m.lower)] for m in (one, other))
-    return any(a.covers(b) or b.covers(a) for a in ours for b in theirs)
-
-
-def record_prefix(metrics: Metrics) -> str:
-    """What stands before the names of this step's figures in a record."""
-    return f"{PurePosixPath(metrics.file).name}: "
-
-
-def unkeyed(metrics: Metrics, recorded: Mapping[str, float]) -> dict[str, float]:
-    """One step's figures out of a record's."""
-    prefix = record_prefix(metrics)
-    return {key.removeprefix(prefix): v for key, v in recorded.items() if key.startswith(prefix)}
-
-
 def _judged(metrics: Metrics, record: Record) -> dict[str, float]:
-    """Less the rows that hold no result, though their run passed."""
-    figures = unkeyed(metrics, record.metrics)
+    """The judged figures, but for rows of zeros. Those pass while a page does not judge them."""
+    figures = figures_of(name_of(metrics), record)
     better = {figure: direction(FigureName.parse(figure), metrics) for figure in figures}
     empty = {FigureName.parse(f).row for f in figures if better[f] == "higher" and not figures[f]}
     empty |= {FigureName.parse(row[0]).row for row in zero_latencies(figures, metrics)}
@@ -133,7 +107,7 @@ def _best(values: Sequence[float], better: Better) -> float:
 
 
 def _alike(one: HostRecord, other: HostRecord) -> bool:
-    """With no GPU, it is the processor that counts. Older records do not name it."""
+    """With no GPU, the processor must be the same, as far as both name it."""
     if one.image != other.image:
         return False
     if not one.gpus and one.cpu and other.cpu and one.cpu != other.cpu:

@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ..plan import InputError, Metrics, Scenario
-from .baselines import baselines, comparable, record_prefix
+from .baselines import baselines, comparable
 from .figures import read_report
 from .pairing import FILE_LABEL
 from .record import HostRecord, Record
+from .reports import record_prefix
 from .tables import Report
 from .verdicts import HISTORY, PAGE, ROWS, Verdict, complaint, judged_names, verdicts_on
 

@@ -54,7 +54,7 @@ def _with_present_files(
     before, now = (list(_values(side.values())[FILE_LABEL]) for side in (old, new))
     renamed: dict[str | None, str]
     if now and not before:
-        renamed = {None: now[-1]}  # execdocs 0.1 recorded the newest report alone
+        renamed = {None: now[-1]}  # a lone report has no label, and stands for the newest
     elif now and len(before) == len(now) and not set(before) & set(now):
         renamed = dict(zip(before, now, strict=True))
     else:

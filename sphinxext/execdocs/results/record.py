@@ -79,6 +79,8 @@ class Record:
     reason: str | None = None  # why it failed or was skipped
     attempt: int = 1  # above 1, the same run had already failed it
     accepted: str | None = None  # not a run: why a maintainer made `metrics` the new baseline
+    reports: dict[str, str] = field(default_factory=dict)  # name to a hash of the step's code
+    contributed: bool = False  # a reader's run, written by `execdocs share`
     format: int = FORMAT
 
     @cached_property
@@ -108,6 +110,6 @@ class Record:
         return "interrupted" in outcomes and not outcomes & {"failed", "timed-out"}
 
     def unfinished(self) -> "Record":
-        """What stands for this run from its start, so that a killed run is not passed over."""
+        """The record to write when the run starts. If the run is killed, this one remains."""
         steps = (StepRecord("", 0, "interrupted"),)
         return replace(self, outcome="failed", steps=steps, reason=_UNFINISHED)

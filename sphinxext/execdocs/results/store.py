@@ -20,8 +20,10 @@ _CLOCK_SKEW = timedelta(minutes=5)
 
 
 def write_record(folder: Path, record: Record) -> Path:
-    """Write it whole, in place of what stood for the same run while that was unfinished."""
-    path = folder / f"{_stem(record.scenario, record.started)}.json"
+    """Write it whole, in place of the same run's unfinished record."""
+    # The hash of a host's name can be guessed, so the name of a copy for sending does without.
+    host = "" if record.contributed else None
+    path = folder / f"{_stem(record.scenario, record.started, host)}.json"
     write_whole(path, json.dumps(asdict(record), indent=1) + "\n", os.replace)
     return path
 
@@ -38,13 +40,14 @@ def open_log(folder: Path, record: Record) -> BinaryIO:
 
 
 def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
-    """The records at any depth, oldest first, and a finding for each file that is amiss."""
-    records: dict[object, Record] = {}
+    """The records at any depth, oldest first, and a finding for each file that cannot count."""
+    records: dict[str, Record] = {}
     findings: list[Finding] = []
     latest = datetime.now(timezone.utc) + _CLOCK_SKEW
     for path in record_files(folder):
         try:
-            record = parse_record(read_text(path), str(path))
+            text = read_text(path)
+            record = parse_record(text, str(path))
         except InputError as error:
             findings += error.findings
             continue
@@ -58,7 +61,7 @@ def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
                 continue
             written = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
             record = replace(record, started=min(written, latest - _CLOCK_SKEW).isoformat())
-        records[repr(record)] = record  # merged folders may hold one record twice
+        records[text] = record  # merged folders may hold one record twice
     return sorted(records.values(), key=lambda record: (record.moment, record.attempt)), findings
 
 
@@ -91,9 +94,9 @@ def write_whole(path: Path, text: str, publish: Callable[[Path, Path], None]) ->
         raise InputError(Finding(str(path), 0, "unwritable", str(error.strerror))) from None
 
 
-def _stem(scenario_id: str, started: str) -> str:
-    """Readable, and of characters that every file system and artifact store takes."""
+def _stem(scenario_id: str, started: str, host: str | None = None) -> str:
+    """A unique, readable file name that every file system and artifact store takes."""
     slug = re.sub(r"[^A-Za-z0-9_.]+", "-", scenario_id)[-100:].strip("-.")
-    identity = ascii((scenario_id, started, os.uname().nodename))
+    identity = ascii((scenario_id, started, os.uname().nodename if host is None else host))
     unique = hashlib.sha256(identity.encode()).hexdigest()[:12]
     return f"{re.sub('[-:]', '', started)[:15]}-{slug}-{unique}"

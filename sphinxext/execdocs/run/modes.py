@@ -106,11 +106,11 @@ class Live(Mode):
     def judge(
         self, step: Step, reports: Sequence[tuple[str, bytes]], mask: Callable[[str], str]
     ) -> Sequence[str]:
-        from ..results.baselines import reports_of
         from ..results.judge import Judge
+        from ..results.reports import report_of
 
         self._judge = self._judge or Judge(self._scenario, self.host, self._history)
-        complaints, notes = self._judge.assess(reports_of(self._scenario)[step], reports, mask)
+        complaints, notes = self._judge.assess(report_of(self._scenario, step), reports, mask)
         self.figures = self._judge.figures
         for note in [] if complaints else notes:
             self._options.announce(f"{self._scenario.id}: {note}")

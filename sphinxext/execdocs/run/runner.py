@@ -19,6 +19,7 @@ from ..hosts import Unavailable, simulated
 from ..plan import InputError, Needs, Plan, Scenario
 from ..results.record import HostRecord, Record
 from ..results.record import Mode as ModeName
+from ..results.reports import writers
 from .document import ScenarioDocument
 from .failure import cause_of
 from .interrupts import Interrupts
@@ -234,7 +235,8 @@ class Runner:
         started = datetime.now(timezone.utc).isoformat(timespec="microseconds")
         images = {image.tag: image.digest for image in scenario.images}
         identity = scenario.id, scenario.fingerprint, self._mode_name
-        return Record(*identity, "skipped", started, 0, host, images=images, attempt=attempt)
+        blank = Record(*identity, "skipped", started, 0, host, images=images, attempt=attempt)
+        return replace(blank, reports=writers(scenario))
 
     def _begin_log(self, blank: Record, held: ExitStack) -> tuple[BinaryIO, ...]:
         if not (folder := self.options.results):

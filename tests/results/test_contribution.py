@@ -1,0 +1,78 @@
+"""A record for sending, and how far a contributed run counts."""
+
+from dataclasses import asdict, replace
+
+import pytest
+
+from sphinxext.execdocs.plan import Metrics, Scenario, Step
+from sphinxext.execdocs.results.baselines import comparable
+from sphinxext.execdocs.results.contribution import for_sending
+from sphinxext.execdocs.results.record import StepRecord
+from sphinxext.execdocs.results.reports import writers
+from sphinxext.execdocs.results.standing import History, latest
+from sphinxext.execdocs.schedule.fleet import due
+from tests.records import NODE, record, scenario
+
+GUIDE = scenario()
+IN_IMAGE = replace(NODE, image="debian:12")
+
+
+def test_only_what_is_known_to_be_harmless_is_sent():
+    report = Metrics("out/r.csv", higher=("rate", "*.speed"))
+    steps = (
+        Step("/guide.rst", 3, "shell", "bench --model acme/small", metrics=report),
+        Step("/guide.rst", 5, "shell", "vi", skip="It opens an editor."),
+        Step("/guide.rst", 7, "shell", "tune", optional=True),
+    )
+    guide = Scenario("guide", steps)
+    public = {"r.csv: rate (tok/s) [length=128, model=acme/small]": 1.0}
+    private = ["rate [host=PRIVATE]", "rate [model=/PRIVATE/small]", "PRIVATE.speed", "PRIVATE"]
+    run = record(
+        guide,
+        "failed",
+        host=replace(NODE, name="PRIVATE"),
+        reason="PRIVATE",
+        images={"PRIVATE": None},
+        reports=writers(guide),
+        metrics=public | {f"r.csv: {name}": 2.0 for name in private},
+        steps=(
+            StepRecord("../PRIVATE/guide.rst", 3, "failed", 1, 1, "PRIVATE", "PRIVATE", "PRIVATE"),
+            StepRecord("guide.rst", 5, "skipped", reason="It opens an editor."),
+            StepRecord("guide.rst", 7, "skipped", reason="PRIVATE"),
+        ),
+    )
+    sent = for_sending(run, guide)
+    assert "PRIVATE" not in str(asdict(sent))
+    assert (sent.metrics, sent.host.hardware, sent.outcome) == (public, "8 x MI300X", "failed")
+    assert History([replace(sent, outcome="passed")]).shown(guide).state == "partial"
+
+
+@pytest.mark.parametrize(
+    ("own", "state", "is_contributed"),
+    [
+        ([], "verified", True),
+        ([record(GUIDE, fingerprint="1:older")], "verified", True),
+        ([record(GUIDE, "failed")], "failed", False),
+    ],
+)
+def test_a_readers_run_stamps_until_the_project_has_its_own(own, state, is_contributed):
+    shown = History([*own, record(GUIDE, day=9, contributed=True)]).shown(GUIDE)
+    assert (shown.state, shown.record.contributed) == (state, is_contributed)
+
+
+def test_a_readers_run_is_no_baseline_and_leaves_the_scenario_due():
+    records = [record(GUIDE, contributed=True)]
+    assert comparable(records, GUIDE, NODE) == []
+    assert due([GUIDE], records, None) == [GUIDE]
+
+
+@pytest.mark.parametrize(("failed_on", "passed_on"), [(NODE, IN_IMAGE), (IN_IMAGE, NODE)])
+def test_a_pass_in_one_place_hides_no_failure_in_another(failed_on, passed_on):
+    records = [record(GUIDE, "failed", host=failed_on), record(GUIDE, day=2, host=passed_on)]
+    assert History(records).standing(GUIDE).state == "failed"
+    assert len(latest(records)) == 2
+    assert History([*records, record(GUIDE, day=3, host=failed_on)]).standing(GUIDE).passed
+
+
+def test_a_pass_in_an_image_leaves_the_scenario_due_on_the_host():
+    assert due([GUIDE], [record(GUIDE, host=IN_IMAGE)], None) == [GUIDE]

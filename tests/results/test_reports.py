@@ -1,0 +1,101 @@
+"""Steps whose reports have one name keep their own baselines, whatever is done to the page."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from sphinxext.execdocs.extract import load_plan
+from sphinxext.execdocs.plan import Metrics, Scenario, Step
+from sphinxext.execdocs.results.baselines import baselines, comparable
+from sphinxext.execdocs.results.reports import record_prefix, report_of, reporting_steps, writers
+from sphinxext.execdocs.results.standing import History
+from sphinxext.execdocs.results.store import load_records
+from tests.records import NODE, record
+from tests.support import Project
+
+# Written by execdocs 0.1.0 for the page beside them: a pass with 300, 100 and 5, a failure with 200
+# for the first, and its acceptance. Only the date and the host's name were changed. Never edit them.
+RELEASE = Path(__file__).parent / "release-0.1-one-name"
+
+
+def step(code, file="r.csv"):
+    return Step("/guide.rst", 3, "shell", code, metrics=Metrics(file, higher=("rate",)))
+
+
+def page(codes):
+    """A step for each letter. The report of `X` has a name of its own."""
+    return Scenario("guide", tuple(step(c, "x.csv" if c == "X" else "r.csv") for c in codes))
+
+
+def baselines_of(scenario, records, host=NODE):
+    earlier = comparable(records, scenario, host)
+    reports = [report_of(scenario, each) for each in scenario.steps if each.metrics]
+    found = (baselines([*each.higher, *each.lower], each, earlier).values for each in reports)
+    return [next(iter(each.values()), None) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("AB", "AB", [1, 2]),
+        ("AB", "CAB", [None, 1, 2]),
+        ("AB", "XAB", [None, 1, 2]),
+        ("AB", "ACB", [1, None, 2]),
+        ("AB", "ABC", [1, 2, None]),
+        ("A", "AC", [1, None]),
+        ("AB", "BA", [2, 1]),
+        ("AB", "A", [1]),
+        ("AB", "CA", [None, 1]),
+        ("A", "a", [1]),
+        ("AB", "ab", [1, 2]),
+        ("AB", "CAb", [None, 1, 2]),
+        ("AB", "Cab", [None, None, None]),
+        ("AA", "CAA", [None, 1, 2]),
+        ("AA", "AAA", [None, None, None]),
+        ("AAB", "CAB", [None, None, 3]),
+    ],
+)
+def test_each_step_keeps_its_own_baseline_or_has_none(before, after, expected):
+    old = page(before)
+    reports = enumerate(reporting_steps(old), 1)
+    figures = {f"{record_prefix(report)}rate": number for number, (_, report) in reports}
+    run = record(old, metrics=figures, reports=writers(old))
+    assert baselines_of(page(after), [run]) == expected
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("released"))
+    project.write("guide.rst", (RELEASE / "guide.rst").read_text())
+    (scenario,) = load_plan(project.docs).scenarios
+    records, findings = load_records(RELEASE)
+    assert (len(records), findings) == (3, [])
+    return scenario, records
+
+
+def edited(steps):
+    return tuple(replace(each, code=f"{each.code} # edited") for each in steps)
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda steps: steps, [200, 100, 5]),
+        (lambda steps: (step("new"), *steps), [None, 200, 100, 5]),
+        (lambda steps: (step("new", "x.csv"), *steps), [None, 200, 100, 5]),
+        (lambda steps: (*steps, step("new"), step("newer")), [200, 100, 5, None, None]),
+        (edited, [200, 100, 5]),
+        (lambda steps: (step("new"), *edited(steps)), [None] * 4),
+    ],
+)
+def test_so_it_does_with_the_records_of_release_0_1(released, change, expected):
+    scenario, records = released
+    changed = replace(scenario, steps=change(scenario.steps))
+    assert baselines_of(changed, records, records[0].host) == expected
+
+
+def test_those_records_still_stamp(released):
+    scenario, records = released
+    assert History.on_hardware(records[:1]).standing(scenario).state == "verified"
+    assert History.on_hardware(records).standing(scenario).state == "failed"

@@ -14,8 +14,8 @@ from sphinxext.execdocs.results.store import load_records
 from tests.records import NODE, record
 from tests.support import Project
 
-# Written by execdocs 0.1.0 for the page beside them: a pass with 300, 100 and 5, a failure with 200
-# for the first, and its acceptance. Only the date and the host's name were changed. Never edit them.
+# Written by execdocs 0.1.0 for the page beside them: a pass with 300, 100 and 5, a failure with
+# 200 for the first, and its acceptance. Only the date and the host were changed. Never edit them.
 RELEASE = Path(__file__).parent / "release-0.1-one-name"
 
 

@@ -115,10 +115,10 @@ def test_a_slip_in_a_release_stops_its_guide(copy):
     assert re.search(r"0\.6\.4\.yaml:\d+: schema: .*gpus", result.stdout)
 
 
-def test_every_model_has_one_size_and_one_gate_in_all_releases():
+def test_every_model_has_one_gate_in_all_releases():
     facts = {}
     for model in (model for release in RELEASES.values() for model in release["models"]):
-        fact = model["weights"], model.get("gated")
+        fact = model.get("gated")
         assert facts.setdefault(model["repo"], fact) == fact, model["repo"]
         assert model.get("gated") or not model["repo"].startswith("meta-llama/")
 

@@ -13,10 +13,6 @@ properties:
         repo: {type: string}
         recipe: {type: string, description: "The recipe's path, if it is not the repository's"}
         gated: {type: boolean}
-        weights:
-          additionalProperties: false
-          required: [billions, bits]
-          properties: {billions: {type: number}, bits: {enum: [8, 16]}}
         gpus: {enum: [1, 2, 4, 8]}
         flags: {type: array}
         env: {type: object, propertyNames: {pattern: "^[A-Z][A-Z0-9_]*$"}}

@@ -42,7 +42,6 @@ models:
     family: DeepSeek
     repo: deepseek-ai/DeepSeek-R1-0528
     recipe: deepseek-ai/DeepSeek-R1
-    weights: {billions: 671, bits: 8}
     gpus: 8
     flags: [--trust-remote-code, --enable-expert-parallel]
     env: {VLLM_ROCM_USE_AITER: 1, SAFETENSORS_FAST_GPU: 1}
@@ -54,7 +53,6 @@ models:
     name: DeepSeek V3.1 FP8
     family: DeepSeek
     repo: deepseek-ai/DeepSeek-V3.1
-    weights: {billions: 671, bits: 8}
     gpus: 8
     flags: [--trust-remote-code, --enable-expert-parallel]
     env: {VLLM_ROCM_USE_AITER: 1, SAFETENSORS_FAST_GPU: 1}
@@ -67,7 +65,6 @@ models:
     family: Gemma
     repo: google/gemma-4-E4B-it
     recipe: Google/gemma-4-E4B-it
-    weights: {billions: 8, bits: 16}
     gpus: 1
     flags: [--language-model-only]
     env: {}
@@ -80,7 +77,6 @@ models:
     family: Gemma
     repo: google/gemma-4-26B-A4B-it
     recipe: Google/gemma-4-26B-A4B-it
-    weights: {billions: 26, bits: 16}
     gpus: 1
     flags: [--language-model-only]
     env: {}
@@ -93,7 +89,6 @@ models:
     family: Gemma
     repo: google/gemma-4-31B-it
     recipe: Google/gemma-4-31B-it
-    weights: {billions: 31, bits: 16}
     gpus: 1
     flags: [--language-model-only]
     env: {}
@@ -105,7 +100,6 @@ models:
     name: GLM 4.7
     family: GLM
     repo: zai-org/GLM-4.7
-    weights: {billions: 358, bits: 16}
     gpus: 8
     flags: [--trust-remote-code, --gpu-memory-utilization, 0.9, --no-enable-prefix-caching]
     env: {SAFETENSORS_FAST_GPU: 1}
@@ -116,7 +110,6 @@ models:
     family: GLM
     repo: zai-org/GLM-5.2-FP8
     recipe: zai-org/GLM-5.2
-    weights: {billions: 743, bits: 8}
     gpus: 8
     flags: [--kv-cache-dtype, fp8_e4m3, --linear-backend, aiter, --moe-backend, aiter,
       --gpu-memory-utilization, 0.80, --max-num-seqs, 32]
@@ -166,7 +159,6 @@ models:
     family: Llama
     repo: meta-llama/Llama-3.1-8B-Instruct
     gated: true
-    weights: {billions: 8, bits: 16}
     gpus: 1
     flags: []
     env: {VLLM_ROCM_USE_AITER: 1}
@@ -175,7 +167,6 @@ models:
     family: Llama
     repo: meta-llama/Llama-3.3-70B-Instruct
     gated: true
-    weights: {billions: 70, bits: 16}
     gpus: 1
     flags: []
     env: {VLLM_ROCM_USE_AITER: 1}
@@ -183,7 +174,6 @@ models:
     name: MiniMax M2.5
     family: MiniMax
     repo: MiniMaxAI/MiniMax-M2.5
-    weights: {billions: 230, bits: 8}
     gpus: 2
     flags: [--trust-remote-code, --attention-backend, ROCM_AITER_FA]
     env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT: 1}
@@ -194,7 +184,6 @@ models:
     name: MiniMax M2.7
     family: MiniMax
     repo: MiniMaxAI/MiniMax-M2.7
-    weights: {billions: 230, bits: 8}
     gpus: 2
     flags: [--trust-remote-code, --attention-backend, ROCM_AITER_FA]
     env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT: 1}
@@ -204,7 +193,6 @@ models:
     name: MiniMax M3
     family: MiniMax
     repo: MiniMaxAI/MiniMax-M3
-    weights: {billions: 427, bits: 16}
     gpus: 8
     flags: [--language-model-only, --block-size, 128, --attention-backend, TRITON_ATTN]
     env: {VLLM_USE_BREAKABLE_CUDAGRAPH: 0, VLLM_ROCM_USE_AITER_FUSION_SHARED_EXPERTS: 1}
@@ -215,7 +203,6 @@ models:
     name: Qwen3 Coder 480B A35B
     family: Qwen
     repo: Qwen/Qwen3-Coder-480B-A35B-Instruct
-    weights: {billions: 480, bits: 16}
     gpus: 8
     flags: [--enable-expert-parallel]
     env: {VLLM_ROCM_USE_AITER: 1}
@@ -226,7 +213,6 @@ models:
     family: Qwen
     repo: Qwen/Qwen3.5-397B-A17B-FP8
     recipe: Qwen/Qwen3.5-397B-A17B
-    weights: {billions: 397, bits: 8}
     gpus: 8
     flags: [--trust-remote-code, --language-model-only]
     env: {}
@@ -238,7 +224,6 @@ models:
     family: Qwen
     repo: Qwen/Qwen3.6-35B-A3B-FP8
     recipe: Qwen/Qwen3.6-35B-A3B
-    weights: {billions: 35, bits: 8}
     gpus: 1
     flags: [--trust-remote-code, --language-model-only]
     env: {VLLM_ROCM_USE_AITER: 1}
@@ -248,7 +233,6 @@ models:
     name: Hy3
     family: Others
     repo: tencent/Hy3
-    weights: {billions: 295, bits: 16}
     gpus: 8
     flags: [--attention-backend, ROCM_AITER_FA, --gpu-memory-utilization, 0.90]
     env:
@@ -262,7 +246,6 @@ models:
     name: Laguna XS.2
     family: Others
     repo: poolside/Laguna-XS.2
-    weights: {billions: 33, bits: 16}
     gpus: 1
     flags: [--trust-remote-code]
     env: {}
@@ -273,7 +256,6 @@ models:
     name: Mellum2 12B A2.5B
     family: Others
     repo: JetBrains/Mellum2-12B-A2.5B-Instruct
-    weights: {billions: 12, bits: 16}
     gpus: 1
     flags: [--trust-remote-code]
     env: {}
@@ -282,7 +264,6 @@ models:
     name: MiMo V2 Flash
     family: Others
     repo: XiaomiMiMo/MiMo-V2-Flash
-    weights: {billions: 309, bits: 8}
     gpus: 4
     flags: [--trust-remote-code, --generation-config, vllm, --gpu-memory-utilization, 0.9]
     env: {VLLM_ROCM_USE_AITER: 0}
@@ -293,7 +274,6 @@ models:
     name: Muse Glimmer 30B
     family: Others
     repo: meta-models/Muse-Glimmer-30B
-    weights: {billions: 29.6, bits: 16}
     gpus: 1
     flags: [--generation-config, auto, --attention-backend, ROCM_AITER_FA]
     env: {VLLM_ROCM_USE_AITER: 1}

@@ -19,7 +19,6 @@ models:
     name: Llama 3.1 8B
     repo: meta-llama/Llama-3.1-8B-Instruct
     gated: true
-    weights: {billions: 8, bits: 16}
     family: Llama
     precision: float16
     gpus: 1
@@ -27,7 +26,6 @@ models:
   - id: llama-3.1-8b_fp8
     name: Llama 3.1 8B FP8
     repo: amd/Llama-3.1-8B-Instruct-FP8-KV
-    weights: {billions: 8, bits: 8}
     family: Llama
     precision: float8
     gpus: 1
@@ -36,7 +34,6 @@ models:
   - id: llama-3.1-70b_fp8
     name: Llama 3.1 70B FP8
     repo: amd/Llama-3.1-70B-Instruct-FP8-KV
-    weights: {billions: 70, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -46,7 +43,6 @@ models:
     name: Llama 3.1 405B
     repo: meta-llama/Llama-3.1-405B-Instruct
     gated: true
-    weights: {billions: 405, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -54,7 +50,6 @@ models:
   - id: llama-3.1-405b_fp8
     name: Llama 3.1 405B FP8
     repo: amd/Llama-3.1-405B-Instruct-FP8-KV
-    weights: {billions: 405, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -64,7 +59,6 @@ models:
     name: Llama 3.3 70B
     repo: meta-llama/Llama-3.3-70B-Instruct
     gated: true
-    weights: {billions: 70, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -72,7 +66,6 @@ models:
   - id: llama-3.3-70b_fp8
     name: Llama 3.3 70B FP8
     repo: amd/Llama-3.3-70B-Instruct-FP8-KV
-    weights: {billions: 70, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -81,7 +74,6 @@ models:
     name: Llama 4 Scout 17Bx16E
     repo: meta-llama/Llama-4-Scout-17B-16E-Instruct
     gated: true
-    weights: {billions: 109, bits: 16}
     family: Llama
     precision: bfloat16
     gpus: 8
@@ -91,7 +83,6 @@ models:
     name: Llama 4 Maverick 17Bx128E
     repo: meta-llama/Llama-4-Maverick-17B-128E-Instruct
     gated: true
-    weights: {billions: 402, bits: 16}
     family: Llama
     precision: bfloat16
     gpus: 8
@@ -101,7 +92,6 @@ models:
     name: Llama 4 Maverick 17Bx128E FP8
     repo: meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8
     gated: true
-    weights: {billions: 402, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -111,7 +101,6 @@ models:
     name: Llama 2 70B
     repo: meta-llama/Llama-2-70b-chat-hf
     gated: true
-    weights: {billions: 70, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -119,7 +108,6 @@ models:
   - id: deepseek-r1
     name: DeepSeek R1 0528 FP8
     repo: deepseek-ai/DeepSeek-R1-0528
-    weights: {billions: 685, bits: 8}
     family: DeepSeek
     precision: float8
     gpus: 8
@@ -128,7 +116,6 @@ models:
   - id: gpt-oss-20b
     name: GPT OSS 20B
     repo: openai/gpt-oss-20b
-    weights: {billions: 21, bits: 4.25}
     family: GPT OSS
     precision: bfloat16
     gpus: 1
@@ -136,7 +123,6 @@ models:
   - id: gpt-oss-120b
     name: GPT OSS 120B
     repo: openai/gpt-oss-120b
-    weights: {billions: 120, bits: 4.25}
     family: GPT OSS
     precision: bfloat16
     gpus: 8
@@ -145,7 +131,6 @@ models:
     name: Mixtral 8x7B
     repo: mistralai/Mixtral-8x7B-Instruct-v0.1
     gated: true
-    weights: {billions: 46.7, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -153,7 +138,6 @@ models:
   - id: mixtral-8x7b_fp8
     name: Mixtral 8x7B FP8
     repo: amd/Mixtral-8x7B-Instruct-v0.1-FP8-KV
-    weights: {billions: 46.7, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8
@@ -162,7 +146,6 @@ models:
     name: Mixtral 8x22B
     repo: mistralai/Mixtral-8x22B-Instruct-v0.1
     gated: true
-    weights: {billions: 141, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -170,7 +153,6 @@ models:
   - id: mixtral-8x22b_fp8
     name: Mixtral 8x22B FP8
     repo: amd/Mixtral-8x22B-Instruct-v0.1-FP8-KV
-    weights: {billions: 141, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8
@@ -179,7 +161,6 @@ models:
     id: qwen3-8b
     name: Qwen3 8B
     repo: Qwen/Qwen3-8B
-    weights: {billions: 8, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -187,7 +168,6 @@ models:
   - id: qwen3-32b
     name: Qwen3 32B
     repo: Qwen/Qwen3-32B
-    weights: {billions: 32, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -195,7 +175,6 @@ models:
   - id: qwen3-30b-a3b
     name: Qwen3 30B A3B
     repo: Qwen/Qwen3-30B-A3B
-    weights: {billions: 30, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -203,7 +182,6 @@ models:
   - id: qwen3-30b-a3b_fp8
     name: Qwen3 30B A3B FP8
     repo: Qwen/Qwen3-30B-A3B-FP8
-    weights: {billions: 30, bits: 8}
     family: Qwen
     precision: float8
     gpus: 1
@@ -211,7 +189,6 @@ models:
   - id: qwen3-235b-a22b
     name: Qwen3 235B A22B
     repo: Qwen/Qwen3-235B-A22B
-    weights: {billions: 235, bits: 16}
     family: Qwen
     precision: bfloat16
     gpus: 8
@@ -219,7 +196,6 @@ models:
   - id: qwen3-235b-a22b_fp8
     name: Qwen3 235B A22B FP8
     repo: Qwen/Qwen3-235B-A22B-FP8
-    weights: {billions: 235, bits: 8}
     family: Qwen
     precision: float8
     gpus: 8
@@ -228,7 +204,6 @@ models:
   - id: phi-4
     name: Phi-4
     repo: microsoft/phi-4
-    weights: {billions: 14, bits: 16}
     family: Phi
     precision: bfloat16
     gpus: 1

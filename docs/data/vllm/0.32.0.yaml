@@ -21,7 +21,6 @@ models:
     name: Llama 3.1 8B
     repo: meta-llama/Llama-3.1-8B-Instruct
     gated: true
-    weights: {billions: 8, bits: 16}
     family: Llama
     precision: float16
     gpus: 1
@@ -31,7 +30,6 @@ models:
   - id: llama-3.1-8b_fp8
     name: Llama 3.1 8B FP8
     repo: amd/Llama-3.1-8B-Instruct-FP8-KV
-    weights: {billions: 8, bits: 8}
     family: Llama
     precision: float8
     gpus: 1
@@ -43,7 +41,6 @@ models:
   - id: llama-3.1-70b_fp8
     name: Llama 3.1 70B FP8
     repo: amd/Llama-3.1-70B-Instruct-FP8-KV
-    weights: {billions: 70, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -57,7 +54,6 @@ models:
     name: Llama 3.1 405B
     repo: meta-llama/Llama-3.1-405B-Instruct
     gated: true
-    weights: {billions: 405, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -67,7 +63,6 @@ models:
   - id: llama-3.1-405b_fp8
     name: Llama 3.1 405B FP8
     repo: amd/Llama-3.1-405B-Instruct-FP8-KV
-    weights: {billions: 405, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -78,7 +73,6 @@ models:
     name: Llama 3.3 70B
     repo: meta-llama/Llama-3.3-70B-Instruct
     gated: true
-    weights: {billions: 70, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -88,7 +82,6 @@ models:
   - id: llama-3.3-70b_fp8
     name: Llama 3.3 70B FP8
     repo: amd/Llama-3.3-70B-Instruct-FP8-KV
-    weights: {billions: 70, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -99,7 +92,6 @@ models:
     name: Mixtral 8x7B
     repo: mistralai/Mixtral-8x7B-Instruct-v0.1
     gated: true
-    weights: {billions: 46.7, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -109,7 +101,6 @@ models:
   - id: mixtral-8x7b_fp8
     name: Mixtral 8x7B FP8
     repo: amd/Mixtral-8x7B-Instruct-v0.1-FP8-KV
-    weights: {billions: 46.7, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8
@@ -120,7 +111,6 @@ models:
     name: Mixtral 8x22B
     repo: mistralai/Mixtral-8x22B-Instruct-v0.1
     gated: true
-    weights: {billions: 141, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -130,7 +120,6 @@ models:
   - id: mixtral-8x22b_fp8
     name: Mixtral 8x22B FP8
     repo: amd/Mixtral-8x22B-Instruct-v0.1-FP8-KV
-    weights: {billions: 141, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8
@@ -140,7 +129,6 @@ models:
   - id: deepseek-r1
     name: DeepSeek R1 0528 FP8
     repo: deepseek-ai/DeepSeek-R1-0528
-    weights: {billions: 685, bits: 8}
     family: DeepSeek
     precision: float8
     gpus: 8
@@ -149,7 +137,6 @@ models:
   - id: gpt-oss-20b
     name: GPT OSS 20B
     repo: openai/gpt-oss-20b
-    weights: {billions: 21, bits: 4.25}
     family: GPT OSS
     precision: bfloat16
     gpus: 1
@@ -158,7 +145,6 @@ models:
   - id: gpt-oss-120b
     name: GPT OSS 120B
     repo: openai/gpt-oss-120b
-    weights: {billions: 120, bits: 4.25}
     family: GPT OSS
     precision: bfloat16
     gpus: 8
@@ -168,7 +154,6 @@ models:
     id: qwen3-8b
     name: Qwen3 8B
     repo: Qwen/Qwen3-8B
-    weights: {billions: 8, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -178,7 +163,6 @@ models:
   - id: qwen3-32b
     name: Qwen3 32B
     repo: Qwen/Qwen3-32B
-    weights: {billions: 32, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -188,7 +172,6 @@ models:
   - id: qwen3-30b-a3b
     name: Qwen3 30B A3B
     repo: Qwen/Qwen3-30B-A3B-Thinking-2507
-    weights: {billions: 30, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -198,7 +181,6 @@ models:
   - id: qwen3-30b-a3b_fp8
     name: Qwen3 30B A3B FP8
     repo: Qwen/Qwen3-30B-A3B-Thinking-2507-FP8
-    weights: {billions: 30, bits: 8}
     family: Qwen
     precision: float8
     gpus: 1
@@ -208,7 +190,6 @@ models:
   - id: qwen3-235b-a22b
     name: Qwen3 235B A22B
     repo: Qwen/Qwen3-235B-A22B-Thinking-2507
-    weights: {billions: 235, bits: 16}
     family: Qwen
     precision: bfloat16
     gpus: 8
@@ -218,7 +199,6 @@ models:
   - id: qwen3-235b-a22b_fp8
     name: Qwen3 235B A22B FP8
     repo: Qwen/Qwen3-235B-A22B-Thinking-2507-FP8
-    weights: {billions: 235, bits: 8}
     family: Qwen
     precision: float8
     gpus: 8
@@ -228,7 +208,6 @@ models:
   - id: qwen3.5-397b-a17b
     name: Qwen3.5 397B A17B
     repo: Qwen/Qwen3.5-397B-A17B
-    weights: {billions: 397, bits: 16}
     family: Qwen
     precision: bfloat16
     gpus: 8
@@ -238,7 +217,6 @@ models:
   - id: qwen3.5-397b-a17b_fp8
     name: Qwen3.5 397B A17B FP8
     repo: Qwen/Qwen3.5-397B-A17B-FP8
-    weights: {billions: 397, bits: 8}
     family: Qwen
     precision: float8
     gpus: 8
@@ -248,7 +226,6 @@ models:
   - id: minimax-m2.7
     name: MiniMax M2.7
     repo: MiniMaxAI/MiniMax-M2.7
-    weights: {billions: 230, bits: 8}
     family: MiniMax
     precision: float8
     gpus: 4

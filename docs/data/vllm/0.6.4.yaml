@@ -18,7 +18,6 @@ models:
     name: Llama 3.1 8B
     repo: meta-llama/Meta-Llama-3.1-8B-Instruct
     gated: true
-    weights: {billions: 8, bits: 16}
     family: Llama
     precision: float16
     gpus: 1
@@ -27,7 +26,6 @@ models:
     name: Llama 3.1 70B
     repo: meta-llama/Meta-Llama-3.1-70B-Instruct
     gated: true
-    weights: {billions: 70, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -36,7 +34,6 @@ models:
     name: Llama 3.1 405B
     repo: meta-llama/Meta-Llama-3.1-405B-Instruct
     gated: true
-    weights: {billions: 405, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -45,7 +42,6 @@ models:
     name: Llama 2 7B
     repo: meta-llama/Llama-2-7b-chat-hf
     gated: true
-    weights: {billions: 7, bits: 16}
     family: Llama
     precision: float16
     gpus: 1
@@ -54,7 +50,6 @@ models:
     name: Llama 2 70B
     repo: meta-llama/Llama-2-70b-chat-hf
     gated: true
-    weights: {billions: 70, bits: 16}
     family: Llama
     precision: float16
     gpus: 8
@@ -63,7 +58,6 @@ models:
     name: Mixtral 8x7B
     repo: mistralai/Mixtral-8x7B-Instruct-v0.1
     gated: true
-    weights: {billions: 46.7, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -72,7 +66,6 @@ models:
     name: Mixtral 8x22B
     repo: mistralai/Mixtral-8x22B-Instruct-v0.1
     gated: true
-    weights: {billions: 141, bits: 16}
     family: Mistral
     precision: float16
     gpus: 8
@@ -81,7 +74,6 @@ models:
     name: Mistral 7B
     repo: mistralai/Mistral-7B-Instruct-v0.3
     gated: true
-    weights: {billions: 7.3, bits: 16}
     family: Mistral
     precision: float16
     gpus: 1
@@ -89,7 +81,6 @@ models:
   - id: qwen2-7b
     name: Qwen2 7B
     repo: Qwen/Qwen2-7B-Instruct
-    weights: {billions: 7.6, bits: 16}
     family: Qwen
     precision: float16
     gpus: 1
@@ -97,7 +88,6 @@ models:
   - id: qwen2-72b
     name: Qwen2 72B
     repo: Qwen/Qwen2-72B-Instruct
-    weights: {billions: 72, bits: 16}
     family: Qwen
     precision: float16
     gpus: 8
@@ -106,7 +96,6 @@ models:
     name: JAIS 13B
     repo: core42/jais-13b-chat
     gated: true
-    weights: {billions: 13, bits: 32}
     weight_files: "*.bin"
     family: JAIS
     precision: float16
@@ -116,7 +105,6 @@ models:
     name: JAIS 30B
     repo: core42/jais-30b-chat-v3
     gated: true
-    weights: {billions: 30, bits: 32}
     weight_files: "*.bin"
     family: JAIS
     precision: float16
@@ -125,7 +113,6 @@ models:
   - id: llama-3.1-8b_fp8
     name: Llama 3.1 8B FP8
     repo: amd/Meta-Llama-3.1-8B-Instruct-FP8-KV
-    weights: {billions: 8, bits: 8}
     family: Llama
     precision: float8
     gpus: 1
@@ -133,7 +120,6 @@ models:
   - id: llama-3.1-70b_fp8
     name: Llama 3.1 70B FP8
     repo: amd/Meta-Llama-3.1-70B-Instruct-FP8-KV
-    weights: {billions: 70, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -141,7 +127,6 @@ models:
   - id: llama-3.1-405b_fp8
     name: Llama 3.1 405B FP8
     repo: amd/Meta-Llama-3.1-405B-Instruct-FP8-KV
-    weights: {billions: 405, bits: 8}
     family: Llama
     precision: float8
     gpus: 8
@@ -149,7 +134,6 @@ models:
   - id: mixtral-8x7b_fp8
     name: Mixtral 8x7B FP8
     repo: amd/Mixtral-8x7B-Instruct-v0.1-FP8-KV
-    weights: {billions: 46.7, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8
@@ -157,7 +141,6 @@ models:
   - id: mixtral-8x22b_fp8
     name: Mixtral 8x22B FP8
     repo: amd/Mixtral-8x22B-Instruct-v0.1-FP8-KV
-    weights: {billions: 141, bits: 8}
     family: Mistral
     precision: float8
     gpus: 8

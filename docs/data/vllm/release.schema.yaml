@@ -81,14 +81,6 @@ $defs:
       gated:
         description: The publisher asks, or has asked, for its terms to be accepted.
         type: boolean
-      weights:
-        description: >-
-          The size on disk follows from these: the parameters, from the model's name or else its
-          publisher, and the bits in which most of them are stored.
-        type: object
-        required: [billions, bits]
-        additionalProperties: false
-        properties: {billions: {type: number, exclusiveMinimum: 0}, bits: {enum: [4, 4.25, 8, 16, 32]}}
       weight_files:
         description: The pattern to download, if it is not *.safetensors.
         type: string

@@ -29,7 +29,7 @@ ls –l  # execdocs-ignore: unicode-dash
 ```"""
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_fix_mends_what_is_sure_and_changes_no_other_byte(project, encoding):
     broken, mended = twins(PAGE)
     file = project.docs / "a.md"

@@ -80,9 +80,8 @@ WORDS = "# Names\n\n  Zorblat \nqu\u0308xly  # a tool\nfrobnitz"
         WORDS.replace("\n", "\r").encode(),
         WORDS.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + WORDS.encode("utf-16-be"),
-        WORDS.encode("utf-16-le"),
     ],
-    ids=["plain", "bom", "crlf", "cr", "utf-16", "utf-16-be", "utf-16-no-bom"],
+    ids=["plain", "bom", "crlf", "cr", "utf-16", "utf-16-be"],
 )
 def test_word_lists_as_people_save_them(saved, tmp_path):
     (tmp_path / "my words").write_bytes(saved)

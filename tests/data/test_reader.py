@@ -59,13 +59,30 @@ def test_a_bare_no_is_text_that_fails_a_condition(save):
     assert data[0] == "no"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-be", "utf-16-le"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_any_usual_encoding_and_line_ending(save, encoding, newline):
     text = MODELS.replace("Small One", "Petit modèle")
-    data = read_data(save(text.replace("\n", newline).encode(encoding), "a b.yaml")).value
+    data = read_data(
+        save(("\ufeff" + text).replace("\n", newline).encode(encoding), "a b.yaml")
+    ).value
     assert data == read_data(save(text)).value
     assert (data["models"][0]["name"], data["models"][0]["name"].line) == ("Petit modèle", 7)
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u3000"])
+@pytest.mark.parametrize(
+    "text",
+    ["image:\n  tag:_a/b", "image:\n  tag_: a/b", "a:\n  - id:_b", "a:\n  -_b", "a:\n_ b: 1"],
+)
+def test_a_space_from_a_web_page_is_named(save, text, space):
+    with pytest.raises(InputError, match=rf":2: syntax: .* \(U\+{ord(space):04X}\)"):
+        read_data(save(text.replace("_", space)))
+
+
+def test_such_a_space_may_stand_in_text(save):
+    text = "a: Note:\xa0one\nb: [192\xa0GB, 'c:\xa0d']"
+    assert read_data(save(text)).value == {"a": "Note:\xa0one", "b": ["192\xa0GB", "c:\xa0d"]}
 
 
 def test_anchors_and_merge_keys(save):

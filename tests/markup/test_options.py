@@ -4,7 +4,7 @@ import pytest
 
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.plan import InputError
-from sphinxext.execdocs.plan.options import READERS
+from sphinxext.execdocs.plan.options import OPTIONS
 from tests.reading import read
 
 
@@ -39,7 +39,7 @@ def test_exact_figures_and_rows(project):
 )
 def test_values_that_cannot_be_read(name, text):
     with pytest.raises(ValueError, match=r"\w"):
-        READERS[name](text)
+        OPTIONS[name].read(text)
 
 
 def test_options_that_do_not_go_together(project):

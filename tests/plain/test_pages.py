@@ -315,3 +315,76 @@ def test_an_included_file_is_in_the_markup_that_includes_it(plan, tmp_path, name
 )
 def test_code_in_a_paragraph_or_behind_it_is_named(plan, text, reasons):
     assert [each.reason for each in plan(text)[1]] == reasons
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("```sh\necho a\n\nThen:\n\n```sh\nfalse\n```\n", 1, "the block at line 6"),
+        ("```json\n{}\n\n```sh\nfalse\n```\n", 1, "the block at line 4"),
+        ("~~~sh\necho a\n\n```sh\nfalse\n```\n", 1, "the rest of the page"),
+        ("- a\n\n  ```sh\n  echo a\n\n  ```sh\n  false\n  ```\n", 3, "the block at line 6"),
+        ("```sh\necho a\n\n```\nfalse\n```\n\nDone.\n", 6, "the fence at line 1 lacks its end"),
+    ],
+)
+def test_a_fence_that_is_never_closed_is_named(plan, text, line, words):
+    found, _ = plan(text)
+    [(_, finding)] = found.faults
+    assert (finding.line, finding.rule, found.scenarios) == (line, "unclosed-fence", ())
+    assert words in finding.message
+
+
+def test_a_longer_fence_may_hold_a_shorter_one(plan):
+    text = "````sh\ncat <<'E' >a.md\n```sh\nls\n```\nE\n````"
+    assert len(codes(plan(text)[0])["a.md"]) == 1
+
+
+def test_a_program_that_the_page_runs_is_known_in_its_other_blocks(plan):
+    blocks = ['mytool new "My Demo"', "mytool new --init", "mytool 1.2.3", "Created the demo"]
+    found, passed_over = plan("".join(fence(each, "") for each in blocks))
+    assert (codes(found), len(passed_over)) == ({"a.md": blocks[:2]}, 2)
+
+
+@pytest.mark.parametrize(
+    ("start", "end"),
+    [
+        ('{{< highlight bash "linenos=table" >}}', "{{< /highlight >}}"),
+        ("{{< highlight shell >}}", "{{< / highlight >}}"),
+        ("{% highlight sh linenos %}", "{% endhighlight %}"),
+    ],
+)
+def test_the_blocks_of_hugo_and_jekyll(plan, start, end):
+    found, _ = plan(f"Run:\n{start}\n# first\n\nls\n{end}\nDone.")
+    [step] = found.scenarios[0].steps
+    assert (step.line, step.code) == (3, "# first\n\nls")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.md",
+            "<!-- execdocs: hidden\ntimeout 5s\n\n```sh\ntouch a\n```\n-->\n" + fence("cat a"),
+        ),
+        (
+            "a.md",
+            "<!--\nexecdocs: hidden\ntimeout 5s\n  ```sh\n  touch a\n  ```\n-->\n" + fence("cat a"),
+        ),
+        (
+            "a.rst",
+            ".. execdocs: hidden\n   timeout 5s\n   .. code:: sh\n\n      touch a\n\n"
+            + code("cat a"),
+        ),
+    ],
+)
+def test_a_step_that_readers_do_not_see(plan, name, text):
+    steps = plan(text, name)[0].scenarios[0].steps
+    assert [(step.code, step.hidden, step.timeout) for step in steps] == [
+        ("touch a", True, 5),
+        ("cat a", False, 600),
+    ]
+    assert steps[0].line == 5
+
+
+def test_a_block_in_any_other_comment_is_no_step(plan):
+    assert codes(plan(f"<!-- Old:\n{fence('rm a')}-->\n{fence('ls')}")[0]) == {"a.md": ["ls"]}

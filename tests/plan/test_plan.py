@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sphinxext.execdocs.plan import Image, InputError, Metrics, Needs
-from sphinxext.execdocs.plan.text import MAX_FILE_BYTES, decode
+from sphinxext.execdocs.plan.text import MAX_FILE_BYTES, decode, encoding_of
 from tests.scenarios import scenario, step
 
 
@@ -59,9 +59,18 @@ def test_only_the_digest_of_a_named_image_counts():
     assert fingerprint("app:1", "a") == fingerprint("app:1", "b")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_text_in_any_encoding(encoding):
-    assert decode("a é\r\nb".encode(encoding), "f") == "a é\nb"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_text_with_a_byte_order_mark(encoding):
+    data = "\ufeffa é\r\nb".encode(encoding)
+    assert decode(data, "f") == "a é\nb"
+    assert encoding_of(data) == encoding
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "cp1252", "shift_jis"])
+@pytest.mark.parametrize("text", ["a §", "a °\nb"])
+def test_any_other_encoding_is_refused(encoding, text):
+    with pytest.raises(InputError, match=r"f:1: encoding: .* save it as UTF-8"):
+        decode(text.encode(encoding), "f")
 
 
 def test_unreadable_text_names_its_cause():

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..extract import faults_under, held_back_under, load_plan, scenarios_under
+from ..extract import faults_under, held_back_under, scenarios_under
 from ..plan import InputError, Needs, Scenario, Step, display_path
 from ..plan.wording import counted, phrases
 from . import CLEAN
+from .reading import add_no_conf, plan_at
 
 # The JSON is a published format: a field of the plan is not part of it until it is named here.
 _SCENARIO_KEYS = "id page name variant tabs fingerprint"
@@ -27,13 +28,14 @@ _METRICS_KEYS = "file higher lower references tolerance equals rows"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("src", metavar="SRC", type=Path, help="a Sphinx project, folder or page")
+    add_no_conf(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--steps", action="store_true", help="show each scenario's steps too")
     form.add_argument("--json", action="store_true", help="print it all as JSON, with fingerprints")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan = load_plan(arguments.src, keep_going=True)
+    plan, passed_over = plan_at(arguments.src, no_conf=arguments.no_conf)
     scenarios = scenarios_under(plan, arguments.src)
     faults = faults_under(plan, arguments.src)
     held_back = held_back_under(plan, arguments.src)
@@ -50,7 +52,8 @@ def run(arguments: argparse.Namespace) -> int:
             json.dumps({"format": 1, "scenarios": [*map(_json, scenarios)], "coverage": coverage})
         )
     else:
-        print("\n".join([*_listing(scenarios, arguments.steps), *_summary(scenarios)]))
+        listing = list(_listing(scenarios, arguments.steps)) or [_nothing(arguments.no_conf)]
+        print("\n".join([*listing, *passed_over, *_summary(scenarios)]))
     for scenario in held_back:
         print(f"{scenario.id}: held back by a fault on its page")
     if faults:
@@ -87,8 +90,12 @@ def _listing(scenarios: Sequence[Scenario], with_steps: bool) -> Iterator[str]:
             first_line = step.code.partition("\n")[0]
             note = f"  (skipped: {step.skip})" if step.skip else ""
             yield f"    {display_path(step.source)}:{step.line}: {first_line}{note}"
-    if not scenarios:
-        yield "No scenario was found. Blocks run only on pages that `execdocs_pages` matches."
+
+
+def _nothing(no_conf: bool) -> str:
+    if no_conf:
+        return "No scenario was found. There is no shell or Python block."
+    return "No scenario was found. Blocks run only on pages that `execdocs_pages` matches."
 
 
 def _summary(scenarios: Sequence[Scenario]) -> Iterator[str]:

@@ -2,12 +2,14 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import yaml
 
 from ..plan import Finding, InputError
 
+ODD_SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000]"
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,:\[\]{}]+|[\[\]{}\n]')
 _YAML_HINTS = {
     "mapping values are not allowed": "check the indentation, and quote text that holds `: `",
@@ -78,6 +80,11 @@ def _pasting_slip(text: str, source: str, line: int) -> Finding | None:
     for number, typed in list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]:
         if typed.startswith("```"):
             return Finding(source, number, "syntax", "remove the Markdown fence around the data")
-        if re.search(r"(^ *|[:-])\xa0", typed):
-            return Finding(source, number, "syntax", "a no-break space (U+00A0) stands for a space")
+        if found := re.search(rf"(?:^ *|[:-])({ODD_SPACE})", typed):
+            return Finding(source, number, "syntax", odd_space(found[1]))
     return None
+
+
+def odd_space(character: str) -> str:
+    """The message for a character that looks like a space, and is none."""
+    return f"a {unicodedata.name(character).lower()} (U+{ord(character):04X}) stands for a space"

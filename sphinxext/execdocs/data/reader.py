@@ -15,7 +15,7 @@ import yaml
 
 from ..plan import Finding, InputError
 from ..plan.text import read_text
-from .events import json_events, yaml_events
+from .events import ODD_SPACE, json_events, odd_space, yaml_events
 from .values import Fields, Integer, Items, Negative, Numeral, Real, Text
 
 MAX_DEPTH = 64
@@ -26,6 +26,7 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)?\.[0-9]+([eE][-+]?[0-9]+)?")
 _EXPONENT = re.compile(r"[-+]?[0-9]+[eE][-+]?[0-9]+")  # text, unless JSON or a tag says not
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_ODD_SPACE = re.compile(rf"(?:-|[\w.-]+:|[\w.-]+(?=.$)|)({ODD_SPACE})")
 _CORE_TAG = "tag:yaml.org,2002:"
 _TAGS = {None, *(_CORE_TAG + name for name in "str int float bool null map seq".split())}
 
@@ -142,6 +143,8 @@ class _Builder:
     def text_of(self, event: Any, kind: type[Text]) -> Text:
         if found := _UNPRINTABLE.search(event.value):
             self.refuse(event, "syntax", f"character U+{ord(found[0]):04X} cannot be shown")
+        if not event.style:
+            self.check_spaces(event)
         text = kind(event.value).at(self.source, _line(event))
         start, end = event.start_mark, event.end_mark
         if end.line > start.line:
@@ -149,6 +152,14 @@ class _Builder:
             lines[-1] = lines[-1][: end.column]
             text.wrapped = "\n".join(lines)[start.column :]
         return text
+
+    def check_spaces(self, event: Any) -> None:
+        """To YAML only a plain space ends `key:` or `-`. With any other, the line is text."""
+        if event.value.isascii() or not (found := _ODD_SPACE.match(event.value)):
+            return
+        before = self.lines[event.start_mark.line][: event.start_mark.column]
+        if not before.rstrip().endswith(":"):
+            self.refuse(event, "syntax", odd_space(found[1]))
 
     def grow(self, event: yaml.Event, size: int, depth: int) -> None:
         self.size += size

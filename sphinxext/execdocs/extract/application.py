@@ -85,4 +85,4 @@ def _fault_of(page: Path, error: Exception, root: Path) -> Finding:
         read_text(page)
     except InputError as why:
         return why.findings[0]
-    return Finding(str(page), 1, "encoding", "save the page as UTF-8")  # It is UTF-16.
+    return Finding(str(page), 1, "encoding", "Sphinx cannot read UTF-16; save it as UTF-8")

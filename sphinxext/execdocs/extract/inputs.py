@@ -36,8 +36,9 @@ class Watcher:
         self._relied_on: set[str] = set()  # what any page may follow, though one read it
         self._paused = False
         installed = [*site.getsitepackages(), site.getusersitepackages()]
-        unwatched = (*installed, sysconfig.get_path("stdlib"), scratch, "/proc", "/sys")
-        self._unwatched = tuple(f"{folder}/" for folder in unwatched)
+        libraries = tuple(f"{folder}/" for folder in (*installed, sysconfig.get_path("stdlib")))
+        self._not_the_project = (*libraries, "<")
+        self._unwatched = (*libraries, f"{scratch}/", "/proc/", "/sys/")
         # The names in these folders hold the version of everything that is installed.
         self._inputs[SETUP] = {folder: stamp(folder) for folder in installed}
         for module in list(sys.modules.values()):
@@ -45,10 +46,6 @@ class Watcher:
         sys.addaudithook(self._audit)
         # Sphinx opens what a link leads to, and following a link raises no audit event.
         self._readlink, os.readlink = os.readlink, self._follow_link
-        self._installed, self._stdlib = (
-            self._unwatched[: len(installed)],
-            sysconfig.get_path("stdlib"),
-        )
         for name in ("stat", "lstat", "access"):  # Nor does asking whether a file exists.
             self._watch_questions(name)
 
@@ -64,7 +61,11 @@ class Watcher:
             inputs[SETUP].update({variable: stamp(variable) for variable in _variables_in(name)})
         return {
             # What the reading wrote for itself follows from the other inputs.
-            owner: {name: mark for name, mark in stamps.items() if name not in self._written}
+            owner: {
+                name: mark
+                for name, mark in stamps.items()
+                if name.removeprefix(PRESENCE) not in self._written
+            }
             for owner, stamps in inputs.items()
         }
 
@@ -90,53 +91,52 @@ class Watcher:
         return self._readlink(path, **options)
 
     def _watch_questions(self, function: str) -> None:
+        """Replace a function of `os` that tells whether a file exists, with one that notes it."""
         real = getattr(os, function)
 
         def watched(path: Any, *arguments: Any, **options: Any) -> Any:
-            if not self._paused and not isinstance(path, int) and self._project_is_asking():
-                self._note_use(PRESENCE + _absolute(path), SETUP)
+            # Sphinx's own questions are too many to ask again in each run, and change no page.
+            if not self._paused and not isinstance(path, int) and self._project_is_calling():
+                self._note_for_all_pages(PRESENCE + _absolute(path))
             return real(path, *arguments, **options)
 
         setattr(os, function, watched)
         for able in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            able.update([watched] if real in able else [])  # shutil looks there
+            if real in able:  # shutil looks there
+                able.add(watched)
         if accessor := getattr(pathlib, "_NormalAccessor", None):  # Python 3.10 keeps its own.
             setattr(accessor, function, staticmethod(watched))
 
-    def _project_is_asking(self) -> bool:
-        """Whether the nearest caller outside the standard library is conf.py or a module of its.
+    def _project_is_calling(self) -> bool:
+        """Whether conf.py, a module of the project or Jinja's search for a template is behind this.
 
-        Or the search for a template, since one in an earlier folder would take its place.
+        They may keep what they learn, and use it for any later page.
         """
-        for frame, _ in walk_stack(sys._getframe(2)):
+        for frame, _ in walk_stack(sys._getframe(1)):
             file = frame.f_code.co_filename
-            if file.startswith((*self._installed, _PACKAGE)):
-                return file.endswith(_TEMPLATE_LOADERS)
-            if not file.startswith((self._stdlib, "<")):
-                return True
-        return False
-
-    def _may_be_kept(self) -> bool:
-        """Whether the project's code or Jinja is reading, and may use the result for any page."""
-        for frame, _ in walk_stack(sys._getframe(3)):  # from the caller of what is watched
-            file = frame.f_code.co_filename
+            if file == __file__:
+                continue
             if file.startswith((_PACKAGE, "<frozen importlib")) or "/docutils/" in file:
                 return False
-            if file.endswith(_TEMPLATE_LOADERS):
-                return True
-            if not file.startswith((*self._installed, self._stdlib, "<")):
+            if file.endswith(_TEMPLATE_LOADERS) or not file.startswith(self._not_the_project):
                 return True
         return False
 
     def _note_use(self, name: str, outside_pages: str) -> None:
+        """Note it for the page being read, or between pages for the owner `outside_pages`."""
         self._note(name, self.current_page() or outside_pages)
-        if self._may_be_kept():
-            self._relied_on.add(name)
-            self._note(name, SETUP)
+        if self._project_is_calling():
+            self._note_for_all_pages(name)
+
+    def _note_for_all_pages(self, name: str) -> None:
+        self._relied_on.add(name)
+        self._note(name, SETUP)
 
     def _note(self, name: str, owner: str) -> None:
         """Called before the file is read, so an edit made during the reading shows next time."""
-        if (name + os.sep).startswith(self._unwatched) and not name.startswith(_PACKAGE):
+        if (name.removeprefix(PRESENCE) + os.sep).startswith(
+            self._unwatched
+        ) and not name.startswith(_PACKAGE):
             return
         stamps = self._inputs.setdefault(owner, {})
         if name not in stamps:

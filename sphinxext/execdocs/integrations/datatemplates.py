@@ -7,7 +7,7 @@ template is rendered once more, with a mark on each line, to learn where each li
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.statemachine import StringList
@@ -45,6 +45,7 @@ class _MarkLines(Extension):
 class _Placing(SphinxDirective):
     """Mixed into each of the extension's directives. What the page shows does not change."""
 
+    sphinx: ClassVar[Sphinx]
     _parsed = False
 
     def _make_context(self, *arguments: Any) -> Any:
@@ -81,7 +82,7 @@ class _Placing(SphinxDirective):
         return places[1:]
 
     def _marked(self) -> str:
-        templates = import_module(f"{_EXTENSION}.directive")._templates(self.env.app.builder)
+        templates = import_module(f"{_EXTENSION}.directive")._templates(self.sphinx.builder)
         try:
             jinja = templates.environment.overlay(extensions=[_MarkLines])
             if name := self.options.get("template"):
@@ -132,7 +133,7 @@ def _place_blocks(blocks: Iterable[nodes.Element], lines: list[str], places: lis
 def _replace_directives(app: Sphinx, _config: Config) -> None:
     if _EXTENSION in app.extensions:
         for name, directive in app.registry.domains["datatemplate"].directives.items():
-            placing = type(directive.__name__, (_Placing, directive), {})
+            placing = type(directive.__name__, (_Placing, directive), {"sphinx": app})
             app.add_directive_to_domain("datatemplate", name, placing, override=True)
 
 

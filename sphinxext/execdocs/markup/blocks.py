@@ -4,13 +4,14 @@ from typing import Any
 
 from docutils import nodes
 
+from ..data import DataError
 from ..plan import Step
 from ..plan.findings import did_you_mean
 from ..plan.languages import LANGUAGES, Language, language_of
-from ..plan.options import FLAGS, READERS, conflicts, step_fields
+from ..plan.options import OPTIONS, STEP_OPTIONS, conflicts, step_fields
 from ..syntax.programs import guess_language
 from .nodes import Cases, Place, StepBlock, add_note, pick, take_note, variants_of
-from .options import TypedOptions, references
+from .options import TypedOptions
 from .scope import NameScope
 from .templates import Template, leaves
 
@@ -54,8 +55,16 @@ def fill_block(
 def read_option(name: str, options: TypedOptions, scope: NameScope) -> Cases[Any]:
     """The option's value for each variant. None at all after an error, which is reported."""
     text, place = options.texts[name].strip(), options.place_of(name)
-    if name == "reference":
-        return scope.values(text, place, references)
+    option = OPTIONS[name]
+
+    def read_value(value: Any) -> Any:
+        try:
+            return option.read(value)
+        except ValueError as error:
+            raise DataError("bad-option", f":{name}: {error}", value) from None
+
+    if option.is_expression:
+        return scope.values(text, place, read_value)
     template = Template(text)
     if scope.fills_braces and "verbatim" not in options.texts:
         template = Template.fill(text, scope, place, "shell" if name == "ready" else None)
@@ -63,7 +72,7 @@ def read_option(name: str, options: TypedOptions, scope: NameScope) -> Cases[Any
         return {}
     texts = template.texts()
     try:
-        values = {text: READERS[name](text) for text in dict.fromkeys(texts.values())}
+        values = {text: option.read(text) for text in dict.fromkeys(texts.values())}
     except ValueError as error:
         scope.page.report(place, "bad-option", f":{name}: {error}")
         return {}
@@ -121,13 +130,12 @@ def _block(
     if options:
         for name, message in conflicts(given).items():
             scope.page.report(options.place_of(name), "bad-option", message)
-        names = [name for name in given if name in READERS or name == "reference"]
+        names = [name for name in given if name in STEP_OPTIONS]
         read = {name: cases for name in names if (cases := read_option(name, options, scope))}
     codes = template.texts()
     steps = {}
     for variant in variants_of([codes, *read.values()]):
         fields = step_fields({name: pick(cases, variant) for name, cases in read.items()})
-        fields |= {name: True for name in FLAGS if name in given}
         typed = template.text if template.values else None
         steps[variant] = Step(*place, language, pick(codes, variant) or "", typed, **fields)
     return StepBlock(steps, own_timeout="timeout" in given)

@@ -9,11 +9,11 @@ from sphinx.directives.code import CodeBlock
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.util.typing import OptionSpec
 
-from ..plan.options import FLAGS, READERS
+from ..plan.options import OPTIONS
 from .base import BaseDirective, place_of
 from .catalog import CatalogDirective
 from .nodes import add_note
-from .options import EXPRESSIONS, flag
+from .options import flag
 from .page import current_page
 from .scope import NameScope
 
@@ -91,35 +91,10 @@ class ExecBlock(BaseDirective):
     final_argument_whitespace = False
     option_spec: ClassVar[OptionSpec] = {
         **CodeBlock.option_spec,
-        **dict.fromkeys((*READERS, *EXPRESSIONS), unchanged),
-        **dict.fromkeys((*FLAGS, "verbatim"), flag),
+        **{name: unchanged if option.value else flag for name, option in OPTIONS.items()},
     }
     option_help: ClassVar[dict[str, str]] = {
-        ":requires: NEEDS": "What the step needs of its host, as in `gpus=2, env=HF_TOKEN`.",
-        ":optional:": "If a need is unmet, skip only this step, not the scenario.",
-        ":skip: REASON": "Never run the block. Readers see the reason.",
-        ":when: EXPR": "Show and run the block only for the variants where this is true.",
-        ":hidden:": "Run the block, but do not show it. The downloaded script has it.",
-        ":timeout: TIME": "The time limit, such as `90s` or `1h30m`. The default is `10m`.",
-        ":retries: N": "How many more times to try after a failure of its own. The default is 0.",
-        ":exit: N": "The expected exit status. The default is 0.",
-        ":creates: GLOB": "A file that the step must write.",
-        ":file: NAME": "Write the block to this file, as the reader would, instead of running it.",
-        ":background:": "The step starts a server, which runs until the scenario ends.",
-        ":ready: COMMAND": "With `:background:`, wait until this command succeeds.",
-        ":cleanup:": "Run the step when the scenario ends, even after a failure.",
-        ":metrics: GLOB": "The benchmark report, in JSON or CSV, that the step writes. "
-        "The next six options judge its figures.",
-        ":higher: NAMES": "The figures for which more is better, separated by commas.",
-        ":lower: NAMES": "The figures for which less is better.",
-        ":reference: EXPR": "A mapping of figures' names to the numbers that they should reach. "
-        "It may be empty or `none`.",
-        ":tolerance: N%": "How much worse than its reference or baseline a figure may be. "
-        "The default is `10%`.",
-        ":equals: LIST": "Figures that must be exact in every row, as in `done=200, failed=0`.",
-        ":rows: N": "How many different rows the step's reports must have in all.",
-        ":ignore: RULES": "Static rules to silence for this step, separated by commas.",
-        ":verbatim:": "Do not fill braces, in the block or its options.",
+        f":{name}: {option.value}".rstrip(): option.help for name, option in OPTIONS.items()
     }
 
     def run(self) -> list[nodes.Node]:

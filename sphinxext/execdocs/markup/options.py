@@ -1,11 +1,8 @@
 """The options of `exec-block` and `scenario`. They are read only once values are filled in."""
 
-import math
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
-from ..data import DataError
+from ..plan.options import read_flag
 from .nodes import Place
 
 
@@ -24,21 +21,5 @@ class TypedOptions:
 
 def flag(text: str | None) -> str:
     """Docutils' own `flag` would have MyST take `:hidden: false` for yes."""
-    if (text or "true").strip().lower() != "true":
-        raise ValueError("it takes no value; leave the option out to turn it off")
+    read_flag((text or "").strip())
     return ""
-
-
-def references(figures: Any) -> tuple[tuple[str, float], ...]:
-    """The figures of `:reference:`, by name. Raises DataError."""
-    if not figures:
-        return ()
-    if not isinstance(figures, Mapping):
-        raise DataError("bad-option", ":reference: must map figure names to numbers", figures)
-    for name, figure in figures.items():
-        if isinstance(figure, bool) or not isinstance(figure, int | float) or math.isinf(figure):
-            raise DataError("bad-option", f"the reference for `{name}` is not a number", figures)
-    return tuple((str(name), float(figure)) for name, figure in figures.items())
-
-
-EXPRESSIONS = ("when", "reference")  # the options that hold one, and no text

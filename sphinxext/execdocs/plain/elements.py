@@ -1,7 +1,7 @@
 """What the scanners find in a file, whatever its markup."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from operator import not_
@@ -98,12 +98,29 @@ class SphinxOnly:
     name: str
 
 
+@dataclass
+class UnclosedFence:
+    """A fence with no end of its own."""
+
+    line: int
+    message: str
+
+
 class Other:
     """Any other content. It ends a set of tabs, and parts a comment from the next block."""
 
 
 OTHER = Other()
-Element = Directive | Comment | TabPane | Unread | SphinxOnly | Other
+Element = Directive | Comment | TabPane | Unread | SphinxOnly | UnclosedFence | Other
+
+
+def blocks_in(elements: Iterable[Element]) -> Iterator[Directive]:
+    """The blocks of code, those in tabs too."""
+    for element in elements:
+        if isinstance(element, TabPane):
+            yield from blocks_in(element.elements)
+        elif isinstance(element, Directive) and element.name in CODE:
+            yield element
 
 
 def sphinx_only(name: str, argument: str, line: int) -> list[Element]:

@@ -16,12 +16,14 @@ from .elements import (
     Directive,
     Element,
     TabPane,
+    UnclosedFence,
     Unread,
     sphinx_only,
     tab_pane,
     tab_set,
 )
 from .markdown_rules import INDENTING, PARSER, SLASHES, TAB_TAG
+from .options import with_hidden_steps
 from .rst import scan_rst
 
 _DEEPEST = 20
@@ -36,19 +38,22 @@ def scan_markdown(text: str, first_line: int = 1, depth: int = 0) -> list[Elemen
     if depth > _DEEPEST:
         return [Unread(first_line, "nested too deeply")]
     nest: list[list[Element]] = [[]]  # a list for the text, and for each marker that is open
-    for token in PARSER.parse(text):
+    tokens = PARSER.parse(text)
+    for token in tokens:
         if token.type == "marker":
             _follow_marker(token.info, nest)
         elif token.map and token.type == "inline":
             _follow_text(token.content, first_line + token.map[0], nest)
         elif token.map:
             nest[-1] += _elements(token, first_line + token.map[0], depth + 1)
-    return nest[0]
+    return [*nest[0], *_unclosed(tokens, first_line)]
 
 
 def _elements(token: Token, line: int, depth: int) -> Iterator[Element]:
     if token.type in {"fence", "colon_fence"}:
         yield from _fence(token, line + 1, depth)
+    elif token.type == "highlight":
+        yield Directive("code-block", token.info, line + 1, token.content.split("\n"))
     elif token.type == "code_block":
         yield Directive("code-block", "", line, token.content.split("\n"))
     elif token.type == "html_block":
@@ -86,9 +91,36 @@ def _fence(token: Token, line: int, depth: int) -> Iterator[Element]:
         yield from tab_set(inside) if name in TAB_SETS or "code-group" in token.info else inside
 
 
+def _unclosed(tokens: list[Token], first_line: int) -> Iterator[UnclosedFence]:
+    """A fence with no end of its own takes the next block's, and all that lies between."""
+    previous = 0  # the line of the fence before
+    for token in tokens:
+        if token.type == "fence" and token.map:
+            line = first_line + token.map[0]
+            if taken := _taken_in(token, line, token.map[1] - token.map[0]):
+                message = f"this fence is never closed, so it takes in {taken}"
+                if previous and not token.info:
+                    message += (
+                        f"; it is one too many, or the fence at line {previous} lacks its end"
+                    )
+                yield UnclosedFence(line, message)
+            previous = line
+
+
+def _taken_in(fence: Token, line: int, height: int) -> str | None:
+    rows = fence.content.splitlines()
+    for number, row in enumerate(rows, line + 1):
+        language = row.lstrip(fence.markup[0])
+        if row.startswith(fence.markup) and language.strip() and "`" not in language:
+            return f"the block at line {number}"
+    runs_to_the_end = height <= len(rows) + 1 and not fence.level
+    return "the rest of the page" if runs_to_the_end and ("" in rows or not fence.info) else None
+
+
 def _html(text: str, line: int) -> Iterator[Element]:
     for comment in _COMMENT.finditer(text):
-        yield Comment(line + text.count("\n", 0, comment.start()), comment[1])
+        first = line + text.count("\n", 0, comment.start())
+        yield from with_hidden_steps(Comment(first, comment[1]), scan_markdown)
     if rest := _COMMENT.sub("", text).strip():
         yield Unread(line, "inside HTML") if "<pre" in rest else OTHER
 

@@ -14,6 +14,8 @@ TAB_TAG = re.compile(
     r"<(?P<end>/?)(?P<tag>Tabs|TabItem|Tab|hfoptions|hfoption)\b"
     r"""(?P<attributes>(?:[^<>"{]|"[^"]*"|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)>"""
 )
+_HIGHLIGHT = re.compile(r"""\{(?:\{[<%]|%-?) *highlight +["']?(?P<language>[\w+-]+)[^{}]*\}\}?""")
+_END_HIGHLIGHT = re.compile(r"\{(?:\{[<%]|%-?) *(?:/ *|end)highlight")
 _TAG = re.compile(r"</?(?!(?:pre|script|style|textarea)\b)[A-Za-z][\w-]*(?:[\s/>]|$)")
 _SPACED_TAB_TAG = re.compile(rf"{TAB_TAG.pattern}[ \t]*")
 _NOT_CODE = re.compile(r"```|~~~|:::|!!!|=== |</?[A-Za-z]+[ >]|<(?:Tabs|TabItem)$|<!--")
@@ -79,6 +81,19 @@ def _mdx_comment(state: StateBlock, start: int, end: int, _silent: bool) -> bool
     return last is not None
 
 
+def _highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Hugo's and Jekyll's blocks of code."""
+    opening = _HIGHLIGHT.fullmatch(_text(state, start).rstrip())
+    if not opening:
+        return False
+    rows = (row for row in range(start + 1, end) if _END_HIGHLIGHT.match(_text(state, row)))
+    last = next(rows, end)
+    if not silent:
+        code = state.getLines(start + 1, last, state.sCount[start], True)
+        _push(state, "highlight", (start, min(last + 1, end)), opening["language"], code)
+    return True
+
+
 def _tag(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
     """CommonMark takes all up to a blank line for HTML, but MkDocs and MDX find fences there."""
     if found := bool(_TAG.match(_text(state, start))):
@@ -104,5 +119,5 @@ PARSER.use(colon_fence_plugin).disable(["code", "inline"])
 PARSER.block.ruler.before("fence", "indented_code", _indented_code)
 PARSER.block.ruler.before("html_block", "tag", _tag)
 PARSER.block.ruler.before("html_block", "mdx_comment", _mdx_comment)
-for _rule in (_indenting, _marker):
+for _rule in (_indenting, _marker, _highlight):
     PARSER.block.ruler.before("fence", _rule.__name__, _rule, {"alt": ["paragraph", "blockquote"]})

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..plan.languages import LANGUAGES
-from .elements import UNKNOWN, Directive, Element, TabPane, Unread
+from .elements import UNKNOWN, Directive, Element, Unread, blocks_in
 from .markdown import scan_markdown
 
 _SOURCE = re.compile(r'"source"\s*:\s*(?=(\[\s*)?)')
@@ -40,7 +40,8 @@ def scan_notebook(text: str) -> list[Element]:
             found = scan_markdown(source, line)
         elif kind == "code":
             found = list(_code_cell(source.split("\n"), line, language.lower(), names))
-        _name_cell(found, number)
+        for block in blocks_in(found):
+            block.cell = number
         elements += found
     return elements
 
@@ -60,14 +61,6 @@ def _first_lines(text: str, sources: list[Any]) -> Iterator[int]:
                 line, position = line + text.count("\n", position, start), start
                 break
         yield line
-
-
-def _name_cell(elements: list[Element], number: int) -> None:
-    for element in elements:
-        if isinstance(element, Directive):
-            element.cell = number
-        elif isinstance(element, TabPane):
-            _name_cell(element.elements, number)
 
 
 def _code_cell(lines: list[str], line: int, language: str, names: set[str]) -> Iterator[Element]:

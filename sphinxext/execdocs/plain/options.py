@@ -1,16 +1,20 @@
 """A block's options: those of its directive, and those in comments directly above it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from textwrap import dedent
 from typing import Any, NamedTuple
 
 from ..plan.findings import did_you_mean
-from ..plan.options import FLAGS, READERS, conflicts, step_fields
-from .elements import Comment
+from ..plan.options import OPTIONS, conflicts, step_fields
+from .elements import Comment, Directive, Element
 
-_NAMES = (*READERS, *(name for name in FLAGS if name != "hidden"))
+PLAIN_OPTIONS = [name for name, option in OPTIONS.items() if not option.needs_sphinx]
+_BLOCK_START = re.compile(r"^ *(?:```|~~~|\.\. )", re.MULTILINE)
 _OURS = re.compile(
-    r"\s*(?:execdocs(?::|\s+(?=:?(?:{})\b))|(?=:?skip\s*(?:[:=]|$)))".format("|".join(_NAMES))
+    r"\s*(?:execdocs(?::|\s+(?=:?(?:{})\b))|(?=:?skip\s*(?:[:=]|$)))".format(
+        "|".join(PLAIN_OPTIONS)
+    )
 )
 _OPTION = re.compile(r"""\s*:?([^\s:=]*)\s*[:=]?\s*(?:"([^"]*)"|'([^']*)'|(.*?))\s*""")
 
@@ -48,11 +52,22 @@ def read_options(options: list[OptionLine]) -> tuple[dict[str, Any], dict[Option
 
 
 def _value(name: str, text: str) -> Any:
-    if name in FLAGS:
-        if text not in {"", "true"}:
-            raise ValueError("it takes no value; give each option a line of its own")
-        return True
-    if name not in READERS:
-        hint = did_you_mean(name, _NAMES) or f"; the options are {', '.join(_NAMES)}"
+    if name not in PLAIN_OPTIONS:
+        hint = did_you_mean(name, PLAIN_OPTIONS) or f"; the options are {', '.join(PLAIN_OPTIONS)}"
         raise ValueError(f"there is no such option{hint}")
-    return READERS[name](text or ("The page says to skip it." if name == "skip" else ""))
+    if text and not OPTIONS[name].value and text != "true":
+        raise ValueError("it takes no value; give each option a line of its own")
+    return OPTIONS[name].read(text or ("The page says to skip it." if name == "skip" else ""))
+
+
+def with_hidden_steps(comment: Comment, scan: Callable[[str, int], list[Element]]) -> list[Element]:
+    """The comment. If it says `hidden`, also the blocks in it, which `scan` finds."""
+    start = _BLOCK_START.search(comment.text, 1)
+    options = Comment(comment.line, comment.text[: start.start()]) if start else comment
+    if not start or not any(option.name == "hidden" for option in options_in(options)):
+        return [comment]
+    line = comment.line + options.text.count("\n")
+    elements: list[Element] = []
+    for element in scan(dedent(comment.text[start.start() :]), line):
+        elements += [options, element] if isinstance(element, Directive) else [element]
+    return elements

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ..plan import Finding, Image, InputError, Needs, Repository, Scenario, Step, display_path
 from ..plan.languages import is_python, language_of
-from ..plan.options import FLAGS, READERS
+from ..plan.options import OPTIONS
 from ..plan.tabs import Item, Tab, TabSet, paths_through, tab_name
 from ..plan.text import read_text
-from ..syntax.programs import guess_language
+from ..syntax.programs import guess_language, programs_run_by
 from .elements import (
     CODE,
     FOREIGN_CODE,
@@ -24,11 +24,13 @@ from .elements import (
     Element,
     SphinxOnly,
     TabPane,
+    UnclosedFence,
     Unread,
+    blocks_in,
 )
 from .markdown import scan_markdown
 from .notebook import scan_notebook
-from .options import OptionLine, options_in, read_options
+from .options import PLAIN_OPTIONS, OptionLine, options_in, read_options
 from .rst import scan_rst
 
 NOTEBOOK = ".ipynb"
@@ -37,7 +39,9 @@ PAGE_SUFFIXES = {".rst", ".rest", NOTEBOOK, *_MARKDOWN}
 # Braces inside are paired if they can be, as in a Python f-string.
 _TEMPLATE_VALUE = re.compile(r"\$?\{\{(?:(?:[^{}\n]|\{[^{}\n]*\}){0,200}|.{0,200}?)\}\}")
 _TEMPLATE_STATEMENT = re.compile(r"\{%.{0,200}?%\}|(?<!\$)\{#.{0,200}?#\}|^ *--8<--", re.MULTILINE)
+_REQUIRES = re.compile(r"^\W*(?:execdocs\W+)?requires\b(.*)", re.MULTILINE)  # the option
 _MOST_INCLUDES = 200
+_FILLED_BY_SPHINX = {"substitutions", *(name for name in OPTIONS if OPTIONS[name].is_expression)}
 
 
 class PassedOver(NamedTuple):
@@ -71,6 +75,8 @@ class PlainPage:
         self.repositories: list[Repository] = []
         self.findings: list[Finding] = []
         self.obstacles: list[Finding] = []  # what a check can bear, and a run cannot
+        self._programs: set[str] = set()  # those that its blocks plainly run
+        self._required_variables: list[str] = []
         self._items = self._read(path, path.suffix.lower() != ".txt")
 
     def paths(self) -> Iterator[tuple[tuple[str, ...], tuple[Step, ...]]]:
@@ -84,19 +90,21 @@ class PlainPage:
 
     def scenarios(self) -> list[Scenario]:
         """To check: one for each tab. A variable that the page requires anywhere counts as set."""
-        needs = Needs(env=tuple(re.findall(r"\benv *= *(\w+)", self.prose)))
+        needs = Needs(env=tuple(self._required_variables))
         images, scenarios = tuple(self.images), []
         for tabs, (first, *rest) in self.paths():
             step = replace(first, needs=first.needs | needs) if needs.env else first
-            self.guessed.update([step] if first in self.guessed else [])
-            self.cells.update({step: self.cells[first]} if first in self.cells else {})
+            if first in self.guessed:
+                self.guessed.add(step)
+            if first in self.cells:
+                self.cells[step] = self.cells[first]
             scenarios.append(Scenario(str(self.path), (step, *rest), None, None, tabs, images))
         return scenarios
 
     def _read(self, file: Path, markdown: bool) -> list[Item]:
         """`markdown` tells the markup of a file whose suffix does not."""
         self.files.add(file)
-        suffix, known = file.suffix.lower(), len(self.steps)
+        suffix = file.suffix.lower()
         try:
             text = read_text(file)
             if suffix == NOTEBOOK:
@@ -112,12 +120,11 @@ class PlainPage:
             line, why = getattr(error, "lineno", 0), getattr(error, "msg", error)
             self.findings.append(Finding(str(file), line, "not-checked", f"not a notebook: {why}"))
             return []
+        for block in blocks_in(elements):
+            self._programs |= programs_run_by("\n".join(block.content), _language_name(block))
         items = self._items_of(elements, file)
-        lines = text.split("\n")
-        for step in (step for step in self.steps[known:] if step.source == str(file)):
-            for row in range(step.line - 1, min(step.line + step.code.count("\n"), len(lines))):
-                lines[row] = lines[row].partition("# ")[2]  # A comment explains as prose does.
-        self.prose += "\n".join(lines)
+        for needs in _REQUIRES.findall(text):
+            self._required_variables += re.findall(r"\benv *= *(\w+)", needs)
         return items
 
     def _items_of(self, elements: list[Element], file: Path) -> list[Item]:
@@ -133,7 +140,8 @@ class PlainPage:
                 name = tab_name(element.sync or element.label)
                 tabs.append(Tab(name, sync, self._items_of(element.elements, file)))
             else:
-                items += [TabSet(tabs, tabs[0])] if any(tab.items for tab in tabs) else []
+                if any(tab.items for tab in tabs):
+                    items.append(TabSet(tabs, tabs[0]))
                 tabs = []
             if isinstance(element, Directive) and element.name in CODE:
                 items += self._block(element, options, file)
@@ -150,6 +158,10 @@ class PlainPage:
             self.passed_over.append(PassedOver(str(file), element.line, element.reason))
         elif isinstance(element, SphinxOnly):
             self._needs_sphinx(file, element.line, f"`{element.name}`")
+        elif isinstance(element, UnclosedFence):
+            self.findings.append(
+                Finding(str(file), element.line, "unclosed-fence", element.message)
+            )
         elif not isinstance(element, Directive):
             pass
         elif element.name in FOREIGN_CODE:
@@ -183,17 +195,17 @@ class PlainPage:
     def _block(self, block: Directive, commented: list[OptionLine], file: Path) -> list[Item]:
         self.is_written_to_run |= block.name == "exec-block" or bool(commented)
         own = [OptionLine(block.head, *each) for each in block.options.items()]
-        own = [option for option in own if option.name in READERS or option.name in FLAGS]
+        own = [option for option in own if option.name in PLAIN_OPTIONS]
         fields, errors = read_options([*commented, *own])
         for option, message in errors.items():  # A directive's may hold braces, or MyST's quotes.
             finding = Finding(str(file), option.line, "bad-option", message)
             (self.findings if option in commented else self.obstacles).append(finding)
-        for option_name in sorted(block.options.keys() & {"when", "reference", "substitutions"}):
+        for option_name in sorted(block.options.keys() & _FILLED_BY_SPHINX):
             self._needs_sphinx(file, block.head, f":{option_name}:")
         typed = dedent("\n".join(block.content)).rstrip("\n")
         line, typed = block.line + len(typed) - len(typed.lstrip("\n")), typed.lstrip("\n")
-        name = re.match(r"[\w+-]*(?![\w+=-])|", block.argument)[0]  # type: ignore[index]
-        language = language_of(name, typed) if name else guess_language(typed)
+        name = _language_name(block)
+        language = language_of(name, typed) if name else guess_language(typed, self._programs)
         language = "file" if "file" in fields else language
         if not typed.strip():
             return []
@@ -212,8 +224,10 @@ class PlainPage:
             code = re.sub(r"\|[\w-]+\|", unknown, code)
         step = Step(str(file), line, language, code, typed if code != typed else None, **fields)
         self.steps.append(step)
-        self.guessed.update([] if name or step.file else [step])
-        self.cells.update({step: block.cell} if block.cell else {})
+        if not (name or step.file):
+            self.guessed.add(step)
+        if block.cell:
+            self.cells[step] = block.cell
         return [step]
 
     def _read_catalog(self, path: Path) -> None:
@@ -227,6 +241,12 @@ class PlainPage:
             self.images += catalog.images
             self.repositories += catalog.repositories
             self.findings += catalog.findings
+
+
+def _language_name(block: Directive) -> str:
+    """The first word after the fence, unless that is an attribute such as `title=...`."""
+    name = re.match(r"[\w+-]+(?![\w+=-])", block.argument)
+    return name[0] if name else ""
 
 
 def _files(pattern: str, page: Path, suffixes: Container[str]) -> Iterator[Path]:

@@ -18,6 +18,7 @@ from .elements import (
     tab_pane,
     tab_set,
 )
+from .options import with_hidden_steps
 
 # List markers and field names, which move the column at which a block starts.
 _LEAD = re.compile(r"\s*(?:(?:[-*+•]|\(?(?:\d+|#|[A-Za-z]|[ivx]+)[.)]|:[\w -]+:) +)*")
@@ -60,10 +61,11 @@ class _Scanner:
             elif _COMMENT.match(rest):
                 if rest != ".." or any(lines[row : row + 1]):
                     body = _indented(lines, row, column)
-                yield Comment(line - 1, "\n".join([rest[2:], *body]))
+                yield from with_hidden_steps(
+                    Comment(line - 1, "\n".join([rest[2:], *body])), scan_rst
+                )
             elif rest.endswith("::") and lines[row : row + 1] == [""]:
-                body = _indented(lines, row, column)
-                body += [] if any(body) else _quoted(lines, row + len(body), column)
+                body = _literal(lines, row, column)
                 yield Directive("code-block", self._highlight, line, body[:]).take_blank_lines()
             elif rest.startswith(">>> "):
                 body = list(takewhile(bool, _from_column(lines, row, column)))
@@ -100,11 +102,14 @@ def _indented(lines: list[str], start: int, column: int) -> list[str]:
     return [line[margin:] for line in lines[start:end]]
 
 
-def _quoted(lines: list[str], start: int, column: int) -> list[str]:
-    """A literal block needs no indent if each line starts with one mark, such as a prompt."""
-    block = list(takewhile(bool, _from_column(lines, start, column)))
+def _literal(lines: list[str], start: int, column: int) -> list[str]:
+    """The block after `::`. It needs no indent if each line starts with one mark, such as `$`."""
+    indented = _indented(lines, start, column)
+    if any(indented):
+        return indented
+    block = list(takewhile(bool, _from_column(lines, start + len(indented), column)))
     marks = {line[0] for line in block}
-    return block if len(marks) == 1 and marks <= set("$>#%") else []
+    return indented + block if len(marks) == 1 and marks <= set("$>#%") else indented
 
 
 def _from_column(lines: list[str], start: int, column: int) -> Iterator[str]:

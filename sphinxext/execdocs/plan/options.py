@@ -1,8 +1,13 @@
-"""The options of a step, from the text that a writer gives them in any markup."""
+"""The one table of a step's options.
 
+The `exec-block` directive, the comments of plain pages and the manual all take theirs from here.
+A new option is a row in `OPTIONS` and a field of `Step` or `Metrics`.
+"""
+
+import math
 import re
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
 from .model import Metrics
 from .needs import Needs
@@ -77,52 +82,166 @@ def _exact_figures(text: str) -> tuple[tuple[str, float], ...]:
     return tuple(figures.items())
 
 
-FLAGS = ("optional", "hidden", "background", "cleanup")
-# Each raises ValueError with a message for the page's writer.
-READERS: dict[str, Callable[[str], Any]] = {
-    "requires": Needs.parse,
-    "skip": _reason,
-    "timeout": _duration,
-    "retries": _whole_number(1000),
-    "exit": _whole_number(255),
-    "creates": _required("the file that the step writes"),
-    "ready": _required("a command that succeeds once the server is up"),
-    "file": _file_name,
-    "ignore": _name_list,
-    "metrics": _required("the report that the step writes"),
-    "higher": _name_list,
-    "lower": _name_list,
-    "tolerance": _percentage,
-    "equals": _exact_figures,
-    "rows": _whole_number(1_000_000, least=1),
+def _references(figures: Any) -> tuple[tuple[str, float], ...]:
+    if not figures:
+        return ()
+    if not isinstance(figures, Mapping):
+        raise ValueError("must map figure names to numbers")
+    for name, figure in figures.items():
+        if isinstance(figure, bool) or not isinstance(figure, int | float) or math.isinf(figure):
+            raise ValueError(f"the reference for `{name}` is not a number")
+    return tuple((str(name), float(figure)) for name, figure in figures.items())
+
+
+def read_flag(text: str) -> bool:
+    """The value of an option that is only given or left out."""
+    if text.lower() not in {"", "true"}:
+        raise ValueError("it takes no value; leave the option out to turn it off")
+    return True
+
+
+class StepOption(NamedTuple):
+    """How one option is typed, what it means, and what it becomes."""
+
+    value: str  # what the manual shows after the name; empty for a flag
+    help: str
+    read: Callable[[Any], Any] = read_flag  # raises ValueError, worded for the page's writer
+    field: str = ""  # of Step, or of Metrics for one that goes with `metrics`, if not its own name
+    goes_with: str = ""
+    excludes: tuple[str, ...] = ()
+    needs_sphinx: bool = False  # it works on values from data files
+
+    @property
+    def is_expression(self) -> bool:
+        """Whether `read` takes the value of an expression, not the text as it is typed."""
+        return self.value == "EXPR"
+
+
+OPTIONS = {
+    "requires": StepOption(
+        "NEEDS",
+        "What the step needs of its host, as in `gpus=2, env=HF_TOKEN`.",
+        Needs.parse,
+        field="needs",
+    ),
+    "optional": StepOption("", "If a need is unmet, skip only this step, not the scenario."),
+    "skip": StepOption("REASON", "Never run the block. Readers see the reason.", _reason),
+    "when": StepOption(
+        "EXPR",
+        "Show and run the block only for the variants where this is true.",
+        needs_sphinx=True,
+    ),
+    "hidden": StepOption(
+        "", "Run the block, but do not show it. The downloaded script has it.", excludes=("skip",)
+    ),
+    "timeout": StepOption(
+        "TIME", "The time limit, such as `90s` or `1h30m`. The default is `10m`.", _duration
+    ),
+    "retries": StepOption(
+        "N",
+        "How many more times to try after a failure of its own. The default is 0.",
+        _whole_number(1000),
+        excludes=("file",),
+    ),
+    "exit": StepOption(
+        "N", "The expected exit status. The default is 0.", _whole_number(255), excludes=("file",)
+    ),
+    "creates": StepOption(
+        "GLOB",
+        "A file that the step must write.",
+        _required("the file that the step writes"),
+        excludes=("file",),
+    ),
+    "file": StepOption(
+        "NAME",
+        "Write the block to this file, as the reader would, instead of running it.",
+        _file_name,
+    ),
+    "background": StepOption(
+        "", "The step starts a server, which runs until the scenario ends.", excludes=("file",)
+    ),
+    "ready": StepOption(
+        "COMMAND",
+        "With `:background:`, wait until this command succeeds.",
+        _required("a command that succeeds once the server is up"),
+        goes_with="background",
+    ),
+    "cleanup": StepOption(
+        "", "Run the step when the scenario ends, even after a failure.", excludes=("background",)
+    ),
+    "metrics": StepOption(
+        "GLOB",
+        "The benchmark report, in JSON or CSV, that the step writes. "
+        "The next six options judge its figures.",
+        _required("the report that the step writes"),
+        excludes=("file",),
+    ),
+    "higher": StepOption(
+        "NAMES",
+        "The figures for which more is better, separated by commas.",
+        _name_list,
+        goes_with="metrics",
+    ),
+    "lower": StepOption(
+        "NAMES", "The figures for which less is better.", _name_list, goes_with="metrics"
+    ),
+    "reference": StepOption(
+        "EXPR",
+        "A mapping of figures' names to the numbers that they should reach. "
+        "It may be empty or `none`.",
+        _references,
+        field="references",
+        goes_with="metrics",
+        needs_sphinx=True,
+    ),
+    "tolerance": StepOption(
+        "N%",
+        "How much worse than its reference or baseline a figure may be. The default is `10%`.",
+        _percentage,
+        goes_with="metrics",
+    ),
+    "equals": StepOption(
+        "LIST",
+        "Figures that must be exact in every row, as in `done=200, failed=0`.",
+        _exact_figures,
+        goes_with="metrics",
+    ),
+    "rows": StepOption(
+        "N",
+        "How many different rows the step's reports must have in all.",
+        _whole_number(1_000_000, least=1),
+        goes_with="metrics",
+    ),
+    "ignore": StepOption(
+        "RULES", "Static rules to silence for this step, separated by commas.", _name_list
+    ),
+    "verbatim": StepOption(
+        "", "Do not fill braces, in the block or its options.", needs_sphinx=True
+    ),
 }
-_JUDGING = ("higher", "lower", "reference", "tolerance", "equals", "rows")
-_GOES_WITH = [("ready", "background"), *((name, "metrics") for name in _JUDGING)]
-_EXCLUDES = [
-    ("cleanup", "background"),
-    ("hidden", "skip"),
-    *((name, "file") for name in ("background", "exit", "retries", "creates", "metrics")),
-]
-_FIELDS = {"requires": "needs", "reference": "references"}
+# Those that become part of a Step. The two others decide what text a block has.
+STEP_OPTIONS = {name: OPTIONS[name] for name in OPTIONS if name not in {"when", "verbatim"}}
 
 
 def conflicts(given: Collection[str]) -> dict[str, str]:
     """A message for each option that makes no sense beside the others."""
-    return {
-        name: f":{name}: needs :{other}:"
-        for name, other in _GOES_WITH
-        if name in given and other not in given
-    } | {
-        name: f":{name}: cannot go with :{other}:"
-        for name, other in _EXCLUDES
-        if name in given and other in given
-    }
+    messages = {}
+    for name in OPTIONS.keys() & given:
+        option = OPTIONS[name]
+        if option.goes_with and option.goes_with not in given:
+            messages[name] = f":{name}: needs :{option.goes_with}:"
+        for other in set(option.excludes).intersection(given):
+            messages[name] = f":{name}: cannot go with :{other}:"
+    return messages
 
 
-def step_fields(values: dict[str, Any]) -> dict[str, Any]:
+def step_fields(values: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments for Step, from the values of options."""
-    fields = {_FIELDS.get(name, name): values[name] for name in values if name not in _JUDGING}
+    fields: dict[str, Any] = {}
+    judging: dict[str, Any] = {}
+    for name, value in values.items():
+        option = OPTIONS[name]
+        (judging if option.goes_with == "metrics" else fields)[option.field or name] = value
     if "metrics" in fields:
-        judging = {_FIELDS.get(name, name): values[name] for name in values if name in _JUDGING}
         fields["metrics"] = Metrics(fields["metrics"], **judging)
     return fields

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import webencodings
+
 from .findings import Finding, InputError
 
 MAX_FILE_BYTES = 16 * 1024**2
@@ -17,28 +19,24 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, source: str) -> str:
-    """UTF-8, 16 or 32, with or without a byte-order mark; any line ending becomes a newline."""
+    """UTF-8, or UTF-16 with its byte-order mark. Any line ending becomes a newline."""
     if len(data) > MAX_FILE_BYTES:
         message = f"the file is larger than the limit of {MAX_FILE_BYTES // 1024**2} MiB"
         raise InputError(Finding(source, 0, "too-large", message))
-    encoding = encoding_of(data)
     try:
-        text = data.decode(encoding).removeprefix("\ufeff")
+        text: str = webencodings.decode(data, "utf-8", "strict")[0]
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
-        message = (
-            f"byte 0x{error.object[error.start]:02x} is not valid here; save the file as UTF-8"
-        )
-        raise InputError(Finding(source, line, "encoding", message)) from None
+        raise _not_text(error.object, error.start, source) from None
+    if "\0" in text:
+        raise _not_text(data, data.index(0), source)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoding_of(data: bytes) -> str:
-    """A codec that keeps a byte-order mark as a character, so that it can write the same bytes."""
-    for encoding in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        if data.startswith("\ufeff".encode(encoding)):
-            return encoding
-    if b"\0" not in data[:2]:
-        return "utf-8"
-    width = 32 if data[:4].count(0) == 3 else 16
-    return f"utf-{width}-{'le' if data[0] else 'be'}"
+    """The codec with which to change a file. It keeps a byte-order mark as a character."""
+    return str(webencodings.decode(data[:4], "utf-8")[1].codec_info.name)
+
+
+def _not_text(data: bytes, position: int, source: str) -> InputError:
+    message = f"byte 0x{data[position]:02x} is not valid here; save it as UTF-8"
+    return InputError(Finding(source, data.count(b"\n", 0, position) + 1, "encoding", message))

@@ -28,10 +28,11 @@ UTILITIES = """
 _RUNTIME = (
     "rehearsal/runtime/*.py",
     "syntax/grammar/*.py",
-    *(f"syntax/{name}.py" for name in ("checkouts", "commands", "docker", "images")),
+    *(f"syntax/{name}.py" for name in "checkouts commands docker environments images".split()),
+    "typos.py",
 )
 _GIT_FOLDERS = ("bin/git", "lib", "libexec/git-core", "share/git-core")
-_LIBRARIES = ("packaging", "yaml")
+_LIBRARIES = ("packaging", "webencodings", "yaml")
 # Before Python 3.11, `_base_executable` is a virtual environment's own link or copy.
 _PYTHON = os.path.realpath(
     shutil.which("python{}.{}".format(*sys.version_info), path=f"{sys.base_exec_prefix}/bin")

@@ -1,8 +1,10 @@
 """What surely is a command. The host's PATH is not asked: findings must not vary with it."""
 
 import re
+from collections.abc import Container
 
 from ..plan import Language
+from ..plan.languages import is_shell, language_of
 from .grammar.shelf import programs
 
 _NAMES = """
@@ -36,25 +38,45 @@ def is_program(word: str) -> bool:
     return word.rstrip("0123456789.") in PROGRAMS or bool(re.match(r"\.\.?/.|\S+\.sh$", word))
 
 
-def guess_language(code: str) -> Language | None:
+def guess_language(code: str, known: Container[str] = ()) -> Language | None:
     """What a block that names no language runs as, if it plainly holds commands.
 
     It does if it starts with a prompt, or if its first line is a command and at least half of
-    its lines are: a well-known program, or any name with an option.
+    its lines are: a well-known program, one of those `known`, or any name with an option.
     """
-    joined = re.sub(r"\\ *\n.*(?<!\\)$|\\ *\n(?:.*\\ *\n)+.*", "\\\\", code, flags=re.MULTILINE)
-    lines = [line.strip() for line in _HERE_DOCUMENT.sub("", joined).split("\n")]
-    lines = [line for line in lines if line and not line.startswith("#")]
+    lines = _lines(code)
     if lines and lines[0].startswith(("$ ", ">>> ")):
         return "console" if lines[0][0] == "$" else "pycon"
-    commands = [_is_command(line) for line in lines if not _ASSIGNMENTS.fullmatch(line)]
-    return "shell" if any(commands[:1]) and 2 * sum(commands) >= len(commands) else None
+    commands = [_program(line, known) for line in lines if not _ASSIGNMENTS.fullmatch(line)]
+    return "shell" if any(commands[:1]) and 2 * commands.count("") <= len(commands) else None
 
 
-def _is_command(line: str) -> bool:
+def programs_run_by(code: str, language_name: str) -> set[str]:
+    """Those that a block plainly runs. Its page's other blocks are likely to run them too."""
+    language = language_of(language_name, code) if language_name else guess_language(code)
+    if not is_shell(language):
+        return set()
+    lines = _lines(code)
+    prompted = [line[2:].strip() for line in lines if line.startswith("$ ")]
+    commands = [line for line in prompted or lines if not _ASSIGNMENTS.fullmatch(line)]
+    # What follows a prompt is a command, and so is the first line of a block in a shell language.
+    words = (line.split()[0] for line in (commands if prompted else commands[:1]))
+    sure = {word for word in words if word.islower() and word[-1].isalnum()}
+    return {_program(line, sure) for line in commands} - {""}
+
+
+def _lines(code: str) -> list[str]:
+    """One for each command: no comments, here-documents or continuation lines."""
+    joined = re.sub(r"\\ *\n.*(?<!\\)$|\\ *\n(?:.*\\ *\n)+.*", "\\\\", code, flags=re.MULTILINE)
+    lines = [line.strip() for line in _HERE_DOCUMENT.sub("", joined).split("\n")]
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _program(line: str, known: Container[str]) -> str:
+    """The program that the line runs, or nothing if it does not look like a command."""
     line = _ASSIGNMENTS.sub("", line, count=1)
     word = line.split()[0]
     if _NOT_ARGUMENTS.match(line):
-        return False
-    known = (is_program(word) or word in programs()) and word not in _ALSO_WORDS
-    return known or bool(_WITH_OPTION.match(line))
+        return ""
+    is_known = (is_program(word) or word in programs() or word in known) and word not in _ALSO_WORDS
+    return word if is_known or _WITH_OPTION.match(line) else ""

@@ -69,11 +69,10 @@ def _check_file(world: World, name: str, seen: set[str]) -> None:
     if "://" in name or name == "-" or name.endswith((".toml", ".py", ".cfg")) or path in seen:
         return
     seen.add(path)
+    import webencodings  # pip, too, goes by a byte-order mark.
+
     with open(path, "rb") as file:
-        data = file.read()
-    text = data.decode(
-        "utf-16" if data[:2] in {b"\xff\xfe", b"\xfe\xff"} else "utf-8-sig", "replace"
-    )
+        text, _ = webencodings.decode(file.read(), "utf-8")
     for line in re.sub(r"(?m)(^|\s)#.*", "", re.sub(r"\\\r?\n", " ", text)).splitlines():
         if other := re.match(r"\s*(?:-[rc]|--requirement|--constraint)[ =]*(\S+)", line):
             folder = "" if "://" in other[1] else os.path.dirname(name)

@@ -1,25 +1,44 @@
 """One table of cases, through the runner, the rehearsal and the script."""
 
 import re
+import sys
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.engine import IMAGE, WITH_PYTHON
+from tests.engine import IMAGE, WITH_PYTHON, Engine
 from tests.run.cases import FAILING, PASSING
 from tests.scenarios import console, run_in, run_live, run_script, step
 
-IN_A_CONTAINER = f"docker run -it --rm {WITH_PYTHON} {IMAGE}"
-WAYS = {
-    "live": "true",
-    "live-container": IN_A_CONTAINER,
-    "rehearsal": "true",
-    "rehearsal-container": "docker run -it -w /work any/image:1",
-    "script": "true",
-    "script-container": IN_A_CONTAINER,
-}
+WAYS = [
+    *("live", "rehearsal", "script"),
+    *("live-container", "rehearsal-container", "script-container"),
+]
+
+
+@pytest.fixture(scope="module")
+def enter_container():
+    """A step that opens a shell in a new folder of one container, which all the cases share.
+
+    It takes a tenth of the time of `docker exec`. Like that, it hands on no variable and none of
+    the runner's descriptors. The container has its own store, so no other test sees it.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        engine = Engine(Path(folder), f"{folder}/run")
+        keep_alive = ["bash", "-c", "sleep infinity; :"]  # bash reaps orphans
+        name = engine("run", "--detach", *WITH_PYTHON.split(), IMAGE, *keep_alive).strip()
+        pid = engine("inspect", "--format={{.State.Pid}}", name).strip()
+        closed = " ".join(f"{number}>&-" for number in range(240, 255))
+        yield (
+            f"nsenter --target={pid} --all --root --preserve-credentials "
+            f"/bin/env -i HOME=/root PATH=/bin:{sys.base_prefix}/bin "
+            f"bash -c 'cd $(mktemp -d) && exec bash' {closed}"
+        )
+        engine("rm", "--force", "--time=0", name)
 
 
 class Verdict(NamedTuple):
@@ -30,9 +49,11 @@ class Verdict(NamedTuple):
 
 @pytest.fixture(params=WAYS)
 def run(request, tmp_path_factory):
-    way, first = request.param, WAYS[request.param]
-    if first == IN_A_CONTAINER:
-        request.getfixturevalue("engine")
+    way, first = request.param, "true"
+    if way == "rehearsal-container":
+        first = "docker run -it -w /work any/image:1"
+    elif way.endswith("container"):
+        first = request.getfixturevalue("enter_container")
     rehearsed = request.getfixturevalue("rehearsed") if way.startswith("rehearsal") else None
 
     def run(*steps):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 _NEEDS_PARSING = re.compile(r"[\n;&#]")
@@ -67,17 +69,30 @@ def _split_by_bash(code: str) -> Iterator[tuple[int, str]]:
             awaited = [word for _, word in _HERE_DOCUMENT.findall(line) if word in words]
         if awaited or start == end or line.endswith("\\"):
             continue
-        if _is_complete(piece := "\n".join(lines[start:end]) + "\n"):
+        if is_complete(piece := "\n".join(lines[start:end]) + "\n"):
             yield start, piece
             start = end
     if start < len(lines):
         yield start, "\n".join(lines[start:]) + "\n"
 
 
-def _is_complete(code: str) -> bool:
+def is_complete(code: str) -> bool:
+    """Whether bash would take the code as whole."""
+    return syntax_error(code) is None
+
+
+@lru_cache(maxsize=256)
+def syntax_error(code: str) -> str | None:
+    """What bash objects to in the code. A here-document that is never closed counts."""
     import subprocess
 
     parsed = subprocess.run(
-        ["bash", "-O", "extglob", "-n"], input=code.encode(errors="replace"), capture_output=True
+        ["bash", "-O", "extglob", "-n"],
+        input=code.encode(errors="replace"),
+        capture_output=True,
+        env={"PATH": os.environ.get("PATH", os.defpath)},  # so that it speaks English
     )
-    return parsed.returncode == 0 and b"here-document" not in parsed.stderr
+    if parsed.returncode == 0 and b"here-document" not in parsed.stderr:
+        return None
+    message = parsed.stderr.decode(errors="replace").partition("\n")[0]
+    return re.sub(r"^bash: line \d+: (warning: )?| at line \d+", "", message)

@@ -14,7 +14,8 @@ author = "The execdocs authors"
 copyright = "2026, the execdocs authors"
 version = __version__
 
-extensions = ["rocm_docs", "sphinxext.execdocs", "mathml", "contents", "search_terms", "from_code"]
+extensions = ["rocm_docs", "sphinxext.execdocs"]
+extensions += ["contents", "from_code", "known_errors", "mathml", "search_terms"]  # in sphinx/
 exclude_patterns = ["include", "results", "sphinx"]
 
 execdocs_pages = ["how-to/**", "execdocs/**"]
@@ -38,6 +39,7 @@ article_pages = [
         "rocm-for-ai/index",
         "system-optimization/mi300x-acceptance",
         *(f"serving/{page}" for page in ("serve", "accuracy", "operating-point", "sglang")),
+        "serving/production",
         "install/vllm",
         "install/related-wheels",
     )
@@ -48,7 +50,7 @@ html_theme = "rocm_docs_theme"
 html_math_renderer = "mathml"
 html_static_path = ["sphinx/static"]
 html_css_files = ["content.css"]
-html_js_files = ["access.js", "excerpts.js"]
+html_js_files = ["access.js", "excerpts.js", "ranking.js"]
 html_baseurl = os.environ.get("READTHEDOCS_CANONICAL_URL", "")
 notfound_urls_prefix = urlsplit(html_baseurl).path or "/"
 # Left unset, the theme replaces the context, and the copy button's script loses its settings.

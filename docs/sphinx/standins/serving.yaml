@@ -24,6 +24,7 @@ commands:
       --tokenizer-worker-num: int
       --cuda-graph-max-bs-decode: int
       --disable-radix-cache: switch
+      --disable-custom-all-reduce: switch
       --enable-aiter-allreduce-fusion: switch
       --reasoning-parser: text
       --tool-call-parser: text

@@ -26,7 +26,7 @@ commands:
       - serves: ${port}
         routes:
           GET /health: ""
-          GET /metrics: ""
+          GET /metrics: "vllm:num_requests_running 0\n"
           GET /version: '{"version": "0.32.0"}'
           GET /v1/models: '{"object": "list", "data": [{"id": "${model_tag}${model}"}]}'
           POST /v1/completions: '{"object": "text_completion", "choices": [{"text": "Paris"}]}'

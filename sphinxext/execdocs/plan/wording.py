@@ -5,18 +5,17 @@ from .needs import GIB, Needs
 
 def counted(number: int, noun: str) -> str:
     """Such as `1 job` or `2 jobs`."""
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def phrases(needs: Needs) -> list[str]:
     """Each completes "Needs ...". `live` is a matter for the tests alone, and is left out."""
-    gpus = " ".join(filter(None, (str(needs.gpus), needs.arch, "GPU" + "s" * (needs.gpus != 1))))
+    gpus = counted(needs.gpus, f"{needs.arch} GPU" if needs.arch else "GPU")
     if needs.vram:
         gpus += f" with {needs.vram / GIB:.4g} GiB"
+    wanted = {"root": needs.root, "a reboot": needs.reboot, gpus: needs.gpus}
     return [
-        *["root"] * needs.root,
-        *["a reboot"] * needs.reboot,
-        *[gpus] * bool(needs.gpus),
+        *(phrase for phrase, is_needed in wanted.items() if is_needed),
         *(f"{name} set" for name in needs.env),
         *needs.commands,
         *(f"port {port} free" for port in needs.ports),

@@ -13,6 +13,7 @@ from ..syntax.grammar.model import extended
 from ..syntax.grammar.shelf import ALIASES, MODULES
 from .commands import COMMAND_KEYS, Data, read_command
 from .reader import Node, Reader
+from .runtime import IMITATIONS
 from .runtime.remotes import address
 from .sandbox import SYSTEM_FOLDERS
 
@@ -24,7 +25,6 @@ _KINDS = {
     "image": ("entrypoint", "cmd", "workdir", "env", "files"),
     "host": ("files",),
 }
-_SHARED_MODULES = {"huggingface-cli": "hf", "podman": "docker"}
 _NAME = r"(python3 -m )?\w[\w.+-]*"
 # The real machine lends these to the sandbox.
 _TAKEN = rf"({'|'.join(SYSTEM_FOLDERS)})/.*|/usr/(?!local/).*"
@@ -71,9 +71,7 @@ def _packaged_commands() -> dict[str, Data]:
     """A stand-in for each packaged grammar, with any module or effects, and those with none."""
     commands: dict[str, Data] = {}
     for name in sorted(programs().union(MODULES) - ALIASES.keys()):
-        module = _SHARED_MODULES.get(name, name)
-        exists = (PACKAGED.with_name("runtime") / f"{module}.py").exists()
-        commands[name] = {"grammar": name} | ({"module": module} if exists else {})
+        commands[name] = {"grammar": name, "module": IMITATIONS.get(name)}
     for standin in _packaged():
         for name in standin.get("command", ()):
             commands[name] = commands.get(standin.get("grammar", ""), {}) | standin
@@ -212,8 +210,8 @@ class _Standin:
         plain = {PurePosixPath(key.value) for key, _ in pairs if not key.value.endswith("/")}
         for key, value in pairs:
             name = key.value
-            if problem := _path_problem(name, absolute, plain):
-                self._reader.fault(key, f"`{name}` {problem}")
+            if reason := _why_path_is_refused(name, absolute, plain):
+                self._reader.fault(key, f"`{name}` {reason}")
             if isinstance(value.value, dict):
                 program = self._command(self._reader.fields(value, COMMAND_KEYS), key)
                 files[name] = program | {"file": PurePosixPath(name).name, "key": self._key()}
@@ -223,7 +221,7 @@ class _Standin:
         return files
 
 
-def _path_problem(name: str, absolute: bool, files: set[PurePosixPath]) -> str | None:
+def _why_path_is_refused(name: str, absolute: bool, files: set[PurePosixPath]) -> str | None:
     path = PurePosixPath(name)
     if path.is_absolute() != absolute or ".." in path.parts or not path.name or "\0" in name:
         return f"must be {'an absolute' if absolute else 'a relative'} path, with no `..`"

@@ -43,8 +43,8 @@ def _compare(
             yield inner["line"], f"`{name}` has no subcommand `{verb}`{hint}"
         else:
             yield from _compare(inner, [*command, verb], help_of, complete)
-    for verb in found.commands if complete else ():
-        if verb not in level["commands"]:
+    for verb in found.commands:
+        if complete and verb not in level["commands"]:
             yield 0, f"the stand-in lacks the subcommand `{name} {verb}`"
 
 
@@ -66,8 +66,8 @@ def _options(options: list[Data], found: Help, command: str, complete: bool) -> 
                     f"`{command}` has no option `{name}`{did_you_mean(name, real)}",
                 )
     described = _HELP | {name for option in options for name in option["names"]}
-    for name in real if complete else ():
-        if name not in described:
+    for name in real:
+        if complete and name not in described:
             yield 0, f"the stand-in lacks `{command} {name}`"
 
 

@@ -53,7 +53,8 @@ def _consequences(failures: list[tuple[Failure, Reach]]) -> Iterator[Row]:
         rows = [(reach, _failed(failure, reach)) for failure, reach in group]
         yield from rows[: _FEW - 1]
         for reach, text in rows[_FEW - 1 : _FEW]:
-            yield reach, text + f"\nand {len(rows) - _FEW} more on this page" * (len(rows) > _FEW)
+            more = len(rows) - _FEW
+            yield reach, f"{text}\nand {more} more on this page" if more else text
 
 
 def summary(tally: Tally) -> str:
@@ -83,12 +84,17 @@ def _rank(row: Row) -> tuple[int, list[Line], str]:
 
 def _where(reach: Reach) -> str:
     others = len(reach.lines) - 1
-    return f"{min(reach.lines)}" + f" and {others} more" * bool(others)
+    return f"{min(reach.lines)} and {others} more" if others else str(min(reach.lines))
 
 
 def _failed(failure: Failure, reach: Reach) -> str:
     first, *remedies = str(failure.finding).split("\n")
     after, others = failure.after, len(reach.lines) - 1
-    notes = [f"after {after}"] * bool(after and after not in reach.lines)
-    notes += [f"and {others} more in this block"] * bool(others)
-    return "\n".join([first + f" ({', '.join(notes)})" * bool(notes), *remedies])
+    notes = []
+    if after and after not in reach.lines:
+        notes.append(f"after {after}")
+    if others:
+        notes.append(f"and {others} more in this block")
+    if notes:
+        first += f" ({', '.join(notes)})"
+    return "\n".join([first, *remedies])

@@ -32,7 +32,10 @@ _OPTIONS = {
 
 
 class Project:
-    """The services of the Compose files, by name."""
+    """The services of the Compose files, by name.
+
+    `is_known` is false if the files take services from elsewhere, with `include` or `extends`.
+    """
 
     def __init__(self, call: Call) -> None:
         world = call.world
@@ -48,8 +51,9 @@ class Project:
             for key, service in document.get("services", {}).items():
                 self.services[key] = _merged(self.services.get(key, {}), service)
         self.is_known &= not any("extends" in service for service in self.services.values())
-        for key in self.services if self.is_known else ():
-            self._check(key)
+        if self.is_known:
+            for key in self.services:
+                self._check(key)
         self.profiles = call.all("profile") or env.get("COMPOSE_PROFILES", "").split(",")
         name = call.get("project_name") or env.get("COMPOSE_PROJECT_NAME") or str(name)
         self.name = re.sub(r"[^a-z0-9_-]", "", name.lower()).lstrip("_-") or "default"
@@ -89,14 +93,17 @@ class Project:
         words += ["--label", f"com.docker.compose.project={self.name}"]
         # A reservation under `deploy` gives it the GPUs.
         has_gpus = service.get("gpus") or "'devices':" in str(service.get("deploy"))
-        words += ["--privileged"] * bool(has_gpus or _is_true(service.get("privileged")))
-        words += ["--interactive"] * any(_is_true(service.get(k)) for k in ("stdin_open", "tty"))
+        if has_gpus or _is_true(service.get("privileged")):
+            words.append("--privileged")
+        if _is_true(service.get("stdin_open")) or _is_true(service.get("tty")):
+            words.append("--interactive")
         for key, option in _OPTIONS.items():
             words += [
                 word for item in self._items(key, service.get(key)) for word in (option, item)
             ]
         entrypoint, own = (_words(service.get(key)) for key in ("entrypoint", "command"))
-        words += ["--entrypoint", entrypoint[0]] if entrypoint else []
+        if entrypoint:
+            words += ["--entrypoint", entrypoint[0]]
         image = str(service.get("image", f"{self.name}-{name.lower()}"))
         return [*words, image, *entrypoint[1:], *(command or own)]
 
@@ -125,22 +132,24 @@ def main(call: Call) -> None:
         for name, service in project.services.items()
         if not service.get("profiles") or {"*", *service["profiles"]} & {*project.profiles}
     ]
-    _build(call, project, verb, wanted)
-    if verb in {"up", "run"}:
-        resources.add(call.world, "networks", f"{project.name}_default")
+    if verb in {"build", "run", "up"}:
+        _prepare(call, project, verb, wanted)
     if verb in {"exec", "run"}:
         _enter(call, project, verb)
     elif verb == "ps":
         label = f"label=com.docker.compose.project={project.name}"
-        _docker("ps", "--filter", label, *(f"--{key}" for key in ("all", "quiet") if call.get(key)))
+        _docker("ps", "--filter", label, *_switches(call, "all", "quiet"))
     elif verb == "config" and call.get("services"):
         print(*wanted, sep="\n")
     elif not call.get("dry_run"):
         _apply(call, project, verb, wanted)
 
 
-def _build(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
-    for name in wanted if verb in {"build", "run", "up"} else ():
+def _prepare(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
+    """Make the services' network, and check what their images are built from."""
+    if verb != "build":
+        resources.add(call.world, "networks", f"{project.name}_default")
+    for name in wanted:
         # One that names an image as well is built only on request.
         if verb == "build" or call.get("build") or "image" not in project.services[name]:
             project.build(name)
@@ -148,10 +157,10 @@ def _build(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
 
 def _apply(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
     existing = {record["name"]: is_running(record) for record in records(call.world)}
-    for service in wanted if verb == "up" else ():
-        wanted += [
-            each for each in project.services[service].get("depends_on", ()) if each not in wanted
-        ]
+    if verb == "up":
+        for service in wanted:  # The list grows, so what a dependency needs is added too.
+            needed = project.services[service].get("depends_on", ())
+            wanted += [each for each in needed if each not in wanted]
     for service in wanted:
         name = project.container(service)
         if verb == "up" and name not in existing:
@@ -160,33 +169,38 @@ def _apply(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
             _docker("rm", "--force", name, quiet=True)
         elif name in existing and verb in {"kill", "restart", "start", "stop", "up"}:
             _docker({"up": "start", "kill": "stop"}.get(verb, verb), name, quiet=True)
-    follows = call.get("follow") if verb == "logs" else not (call.get("detach") or call.get("wait"))
-    for service in wanted if verb in {"logs", "up"} else ():
-        if (verb == "logs" and project.container(service) in existing) or (
-            verb == "up" and follows
-        ):
-            _docker("logs", *["--follow"] * bool(follows), project.container(service))
+    for name in map(project.container, wanted):
+        if verb == "logs" and name in existing:
+            _docker("logs", *_switches(call, "follow"), name)
+        elif verb == "up" and not (call.get("detach") or call.get("wait")):
+            _docker("logs", "--follow", name)
+
+
+def _switches(call: Call, *names: str) -> list[str]:
+    """Those of these options that were given, to hand on."""
+    return [f"--{name}" for name in names if call.get(name)]
 
 
 def _enter(call: Call, project: Project, verb: str) -> None:
-    """Unlike the engine's own, these keep standard input open unasked."""
+    """`exec` or `run`. Unlike those of `docker`, they keep standard input open with no `-i`."""
     service, command = call.get("service"), call.all("command")
     closed = call.reading.values("--interactive")[-1:] == [""]
     words = ["--detach"] if call.get("detach") else [] if closed else ["--interactive"]
     words += [word for each in call.all("env") for word in ("--env", each)]
-    words += ["--workdir", call.get("workdir")] * bool(call.get("workdir"))
+    if call.get("workdir"):
+        words += ["--workdir", call.get("workdir")]
     if verb == "exec":
         become(["docker", "exec", *words, project.container(service), *command], os.environ)
     if not call.get("service_ports"):
         project.services[service].pop("ports", None)
     if call.get("entrypoint"):
         project.services[service] |= {"entrypoint": call.get("entrypoint"), "command": None}
-    words += ["--rm"] * bool(call.get("rm"))
+    words += _switches(call, "rm")
     become(["docker", "run", *words, *project.launch(service, command)], os.environ)
 
 
 def _docker(*words: str, quiet: bool = False) -> None:
-    silently = ["sh", "-c", '"$@" >/dev/null', "sh"] * quiet
+    silently = ["sh", "-c", '"$@" >/dev/null', "sh"] if quiet else []
     if status := spawn([*silently, "docker", *words], os.environ):
         raise Refused(f"`docker {words[0]}` failed for a service", status)
 
@@ -245,7 +259,7 @@ def _filled(value: object, env: dict[str, str]) -> object:
         if how.endswith("?") and not is_set:
             raise Refused(f"required variable {name} is missing a value: {other}")
         if how.endswith("+"):
-            return other * is_set
+            return other if is_set else ""
         return "\0" if not name else env[name] if is_set else other or ""
 
     if isinstance(value, dict):
@@ -273,7 +287,9 @@ def _merged(service: Data, later: Data) -> Data:
 def _listed(value: object) -> list[object]:
     if isinstance(value, dict):
         return [name if each is None else f"{name}={each}" for name, each in value.items()]
-    return value if isinstance(value, list) else [value] * (value is not None)
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _short_form(item: object) -> str:
@@ -281,11 +297,11 @@ def _short_form(item: object) -> str:
     if not isinstance(item, dict):
         return str(item)
     if "path" in item:
-        return str(item["path"]) * _is_true(item.get("required", "true"))
+        return str(item["path"]) if _is_true(item.get("required", "true")) else ""
     source = str(item.get("source") or item.get("published") or "")
     if item.get("type") == "bind" and not source.startswith(("/", "~", ".")):
         source = f"./{source}"
-    parts = (source, item.get("target"), source and "ro" * _is_true(item.get("read_only")))
+    parts = (source, item.get("target"), "ro" if source and _is_true(item.get("read_only")) else "")
     return ":".join(map(str, filter(None, parts)))
 
 

@@ -130,7 +130,7 @@ def attach(record: Data, with_input: bool) -> int:
 
     pipe = f"{record['folder']}/input"
     target = os.open(pipe, os.O_RDWR) if with_input and os.path.exists(pipe) else None
-    sources, leave_at = [0] * (target is not None), float("inf")
+    sources, leave_at = [] if target is None else [0], float("inf")
     logs = _open_logs(record, os.SEEK_END)
     while time.monotonic() < leave_at:
         running = is_running(record)

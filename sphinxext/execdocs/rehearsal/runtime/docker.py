@@ -42,12 +42,14 @@ def main(call: Call) -> None:
         from . import compose
 
         compose.main(call)
-    elif verb in _WHOLE:
-        _WHOLE[verb](call)
+    elif verb in _SUBCOMMANDS:
+        _SUBCOMMANDS[verb](call)
     else:
         resources.manage(call)
-        everything = [each["name"] for each in records(call.world)] if call.get("all") else []
-        for name in call.all("container") or everything * (verb in _CHANGES):
+        names = call.all("container")
+        if not names and call.get("all") and verb in _CHANGES:
+            names = [record["name"] for record in records(call.world)]
+        for name in names:
             _manage(call, verb, name)
 
 
@@ -185,8 +187,9 @@ def _copy(call: Call) -> None:
     become([f"{call.world.setup['tools']}/cp", "-R", "--", *paths], os.environ)
 
 
+# The subcommands that act on each container named, and print its name.
 _CHANGES = {"kill", "pause", "restart", "rm", "start", "stop", "unpause", "update", "wait"}
-_WHOLE: dict[str, Callable[[Call], None]] = {
+_SUBCOMMANDS: dict[str, Callable[[Call], None]] = {
     "attach": lambda call: _attach(call, not call.get("no_stdin")),
     "container inspect": listing.inspect,
     "container prune": _prune,

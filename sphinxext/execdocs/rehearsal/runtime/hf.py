@@ -82,7 +82,7 @@ def _files(call: Call, repo: str, kind: str, named: list[str]) -> dict[str, str]
 
 def _chosen(call: Call, files: dict[str, str], named: list[str]) -> dict[str, str]:
     def globs(patterns: list[str]) -> list[str]:
-        return [pattern + "*" * pattern.endswith("/") for pattern in patterns]
+        return [f"{pattern}*" if pattern.endswith("/") else pattern for pattern in patterns]
 
     wanted, unwanted = globs(named or call.all("include") or ["*"]), globs(call.all("exclude"))
     if len(named) == 1 and not named[0].endswith("/") and named[0] not in files:

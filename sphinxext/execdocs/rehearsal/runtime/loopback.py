@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import socket
 
 from .processes import marked
 from .world import STAGE, World
@@ -16,13 +17,17 @@ def request(
     world: World, port: int, method: str, target: str, body: bytes | None, headers: Data
 ) -> tuple[int, bytes] | None:
     """The status and body of the answer, or None if no server of the page's is listening."""
-    listeners = _listeners(port)
     # With no sandbox the loopback is the machine's, and a stranger's server is left alone.
-    if not listeners or not (world.setup["sandboxed"] or listeners <= _own_sockets(world)):
+    if not world.setup["sandboxed"] and not _is_the_pages(world, port):
         return None
-    import http.client
+    try:
+        opened = socket.create_connection(("localhost", port))
+    except OSError:
+        return None
+    import http.client  # It is slow to import, and most calls only wait for a stand-in's port.
 
     connection = http.client.HTTPConnection("localhost", port)
+    connection.sock = opened
     try:
         connection.request(method, target, body, headers)
         response = connection.getresponse()
@@ -31,6 +36,11 @@ def request(
         return None
     finally:
         connection.close()
+
+
+def _is_the_pages(world: World, port: int) -> bool:
+    listeners = _listeners(port)
+    return bool(listeners) and listeners <= _own_sockets(world)
 
 
 def _listeners(port: int) -> set[str]:

@@ -123,7 +123,9 @@ class Remote:
         if checkout:
             return self._borrow(checkout)
         if not carries_on("repository", url):
-            hint = f"name a checkout of it in `execdocs_repositories`, or {HOW_TO_ADD}"
+            hint = (
+                f"name a checkout of it in `execdocs_repositories`, or add a stand-in: {HOW_TO_ADD}"
+            )
             note(f"{url} is cloned as an empty folder. To give it files, {hint}.")
         self._commit({"main": {}})
         return "unknown"

@@ -58,7 +58,7 @@ def manage(call: Call) -> None:
     if group == "network" and verbs[0] in {"connect", "disconnect"}:
         _connect(call, verbs[0] == "connect")
     elif group in {"network", "volume"}:
-        _keep(call, group, verbs[0])
+        _handle_networks_or_volumes(call, group, verbs[0])
     else:
         _handle_images(call, call.verbs[-1])
 
@@ -66,14 +66,17 @@ def manage(call: Call) -> None:
 def _connect(call: Call, joins: bool) -> None:
     name, record = call.get("name"), find(call.world, call.get("container"))
     require_network(call, name)
-    update(record, networks=[each for each in record["networks"] if each != name] + [name] * joins)
+    others = [each for each in record["networks"] if each != name]
+    update(record, networks=[*others, name] if joins else others)
 
 
-def _keep(call: Call, kind: str, verb: str) -> None:
+def _handle_networks_or_volumes(call: Call, kind: str, verb: str) -> None:
     world, store = call.world, f"{kind}s"
-    known = [*BUILT_IN_NETWORKS * (kind == "network"), *names(world, store)]
+    built_in = BUILT_IN_NETWORKS if kind == "network" else ()
+    known = [*built_in, *names(world, store)]
     if verb in {"ls", "list"}:
-        print(*["NAME"] * (not call.get("quiet") and not call.get("format")), *known, sep="\n")
+        heading = [] if call.get("quiet") or call.get("format") else ["NAME"]
+        print(*heading, *known, sep="\n")
     for name in call.all("name"):
         if verb == "create":
             if not re.fullmatch(r"[a-zA-Z0-9][\w.-]*", name):
@@ -94,19 +97,25 @@ def _handle_images(call: Call, verb: str) -> None:
     given, tags = (list(map(image_name, call.all(name))) for name in ("image", "tag"))
     if verb == "build":
         _check_context(call)
-    for name in tags + given * (verb == "pull"):
+    for name in [*tags, *given] if verb == "pull" else tags:
         add(world, "images", name)
-    for name in (given + tags) * (verb == "tag"):
-        add(world, "retagged", name)
-    for name in given * (verb == "rmi"):
-        # Removing one of an image's several names is always allowed.
-        is_last_name = name not in names(world, "retagged")
-        users = [record["name"] for record in records(world) if record["image"] == name]
-        if users and is_last_name and not call.get("force"):
-            raise Refused(f"cannot remove {name}: container {users[0]} uses it; remove that first")
-        discard(world, "images", name)
-    if verb in {"save", "export"} and call.get("output"):
+    if verb == "tag":
+        for name in given + tags:
+            add(world, "retagged", name)
+    elif verb == "rmi":
+        for name in given:
+            _remove_image(call, name)
+    elif verb in {"save", "export"} and call.get("output"):
         append(world.to_write(call.get("output")), "")
+
+
+def _remove_image(call: Call, name: str) -> None:
+    """Removing one of an image's several names is always allowed."""
+    is_last_name = name not in names(call.world, "retagged")
+    users = [record["name"] for record in records(call.world) if record["image"] == name]
+    if users and is_last_name and not call.get("force"):
+        raise Refused(f"cannot remove {name}: container {users[0]} uses it; remove that first")
+    discard(call.world, "images", name)
 
 
 def _check_context(call: Call) -> None:
@@ -115,6 +124,8 @@ def _check_context(call: Call) -> None:
         return
     if not os.path.exists(read(context)):
         raise Refused(f"{context}: no such file or directory")
-    recipes = ["Dockerfile", "dockerfile", *["Containerfile"] * (call.name == "podman")]
+    recipes = ["Dockerfile", "dockerfile"]
+    if call.name == "podman":
+        recipes.append("Containerfile")
     if not call.get("file") and not any(os.path.exists(read(f"{context}/{n}")) for n in recipes):
         raise Refused(f"{context}/Dockerfile: no such file or directory")

@@ -13,7 +13,8 @@ def main(call: Call) -> None:
         raise Refused("permission denied: this needs root")
     if call.get("load"):
         _require_files(call)
-    for setting in call.all("setting") if not call.get("load") else ():
+        return
+    for setting in call.all("setting"):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if call.get("write") and not equals:
             raise Refused(f'"{setting}" must be of the form name=value')

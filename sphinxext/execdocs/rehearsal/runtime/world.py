@@ -17,9 +17,12 @@ if TYPE_CHECKING:
 STAGE = "EXECDOCS_STAGE"
 CONTAINER = "EXECDOCS_CONTAINER"
 ROOT = "EXECDOCS_ROOT"
-HOW_TO_ADD = "describe it in a YAML file in the folder that `execdocs_standins` names in conf.py"
-NOT_FOUND = f"command not found. If it is spelt right, add a stand-in: {HOW_TO_ADD}"
-# A survey notes the tool and carries on.
+HOW_TO_ADD = "a YAML file in the folder that --standins or `execdocs_standins` names"
+NOT_FOUND = (
+    "command not found. To use the real tools, in a container, pass --image IMAGE. "
+    f"To rehearse it, add a stand-in: {HOW_TO_ADD}"
+)
+# bash calls this for a command that is not on PATH. A survey notes the tool and carries on.
 HANDLER = {
     "BASH_FUNC_command_not_found_handle%%": (
         f'() {{ if [ -e "${STAGE}/state/survey" ]; then '
@@ -53,7 +56,10 @@ class World:
 
     @property
     def mounts(self) -> bool:
-        """Whether paths are what they seem. If not, some are moved below a root folder."""
+        """Whether `sudo` and containers get file systems of their own, from a nested sandbox.
+
+        If not, a path such as /workspace is rewritten to a folder of the scenario.
+        """
         return bool(self.setup["bwrap"])
 
     @property

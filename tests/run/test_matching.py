@@ -17,7 +17,7 @@ def matches(expected, *pieces):
     matcher = Matcher(expected)
     for piece in pieces:
         matcher.feed(piece)
-    return matcher.missing() is None
+    return matcher.is_met()
 
 
 @pytest.mark.parametrize(

@@ -155,7 +155,7 @@ def test_python_steps_share_one_interpreter_that_follows_the_shell(passes):
         ("python", "a = 1\nb = a / 0\nc = 3", 201, "ZeroDivisionError"),
         ("python", "a = 1\n\nb = (", 202, "SyntaxError"),
         ("python", "import os\nos._exit(0)", 200, "The Python interpreter ended"),
-        ("pycon", ">>> 1\n1\n>>> 1 + 1\n3", 202, "Got:"),
+        ("pycon", ">>> 1\n1\n>>> 1 + 1\n3", 202, "- 3\n    + 2"),
         ("pycon", ">>> 1\n1\n>>> nothing", 202, "NameError"),
     ],
 )

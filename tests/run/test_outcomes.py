@@ -2,6 +2,7 @@
 
 import pytest
 
+from sphinxext.execdocs.run import servers
 from sphinxext.execdocs.run.modes import Live
 from tests.scenarios import outcomes, run_in, run_live, step
 
@@ -35,3 +36,29 @@ def test_a_step_for_a_shell_that_never_opened_is_not_dropped_in_silence(rehearse
     result = run_in(rehearsed, "docker run -it --name box any/image:1", enter, "false", strict=True)
     assert result.has_failed
     assert "page.rst:300: the shell that it is for is not open" in result.report
+
+
+@pytest.mark.parametrize("language", ["shell", "python"])
+def test_a_step_that_runs_no_command_is_no_pass(language):
+    result = run_live("true", step("# apt-get instal x\n\n# reboot", language))
+    assert (result.outcome, outcomes(result)) == ("skipped", ["passed", "skipped"])
+    assert result.notes[0].startswith("unchecked: page.rst:200: this block has only comments")
+
+
+def test_a_check_that_succeeds_before_the_server_starts_fails_the_step(monkeypatch):
+    monkeypatch.setattr(servers, "_TIME_TO_FALL_SILENT", 1)
+    result = run_live("touch up", step("sleep 6; false", background=True, ready="ls up"))
+    assert ":200: failed: `ls up` succeeds before this server has started" in result.report
+
+
+@pytest.mark.parametrize(
+    ("before", "ready"),
+    [
+        ("touch up; { sleep 0.2; rm up; } &", "ls up"),
+        ("echo up >log", "grep up log"),
+        ("true", "sleep 0.01"),
+    ],
+)
+def test_an_old_server_may_take_a_moment_to_stop_and_leave_its_log(before, ready):
+    server = step("{ touch up; echo up; sleep 99; } >log", background=True, ready=ready)
+    assert outcomes(run_live(before, server, "kill $!")) == ["passed"] * 3

@@ -15,25 +15,21 @@ def masked(variables, text, declared=()):
     return secrets.mask(text)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "HF_TOKEN",
-        "MAD_SECRETS_HFTOKEN",
-        "AWS_SECRET_ACCESS_KEY",
-        "PGPASSWORD",
-        "api_key",
-        "DB_PASS",
-        "GH_PAT",
-        "MYSQL_PWD",
-    ],
-)
+SECRET_NAMES = """
+    HF_TOKEN MAD_SECRETS_HFTOKEN AWS_SECRET_ACCESS_KEY PGPASSWORD api_key DB_PASS GH_PAT MYSQL_PWD
+    SSHPASS API_KEYS REDISCLI_AUTH CI_JOB_JWT API_TOKENS TS_AUTHKEY REGISTRY_CREDS SESSION_COOKIE
+""".split()
+
+
+@pytest.mark.parametrize("name", SECRET_NAMES)
 def test_names_that_hold_secrets(name):
     assert masked({name: "value"}, "a value") == "a ***"
 
 
 @pytest.mark.parametrize(
-    "name", ["TOKENIZERS_PARALLELISM", "MAX_TOKENS", "PWD", "OLDPWD", "PATH", "KEYBOARD", "MONKEY"]
+    "name",
+    """TOKENIZERS_PARALLELISM MAX_TOKENS PWD OLDPWD PATH KEYBOARD MONKEY SSH_AUTH_SOCK GIT_ASKPASS
+    GIT_AUTHOR_NAME BYPASS""".split(),
 )
 def test_names_that_do_not(name):
     assert masked({name: "value"}, "a value") == "a value"
@@ -96,3 +92,78 @@ def test_a_secret_that_the_failing_statement_set():
     report = run_live("export MY_TOKEN=made$((6 * 7))here && ls $MY_TOKEN").report
     assert "***" in report
     assert "made42here" not in report
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        "hf_" + "aB3" * 12,
+        "ghp_" + "aB3" * 12,
+        "github_pat_" + "aB3_" * 20,
+        "sk-proj-" + "aB3-" * 12,
+        "AKIA" + "B3" * 8,
+        "eyJ" + "aB3" * 6 + ".eyJ" + "aB3" * 9 + "." + "x_Y" * 9,
+    ],
+    ids=lambda token: token[:4],
+)
+def test_a_token_of_a_known_shape_however_it_is_cut(token):
+    text = f'got "{token}", and pip-task-{"a" * 40}'.encode()
+    for cut in range(len(text)):
+        stream = MaskedStream(Secrets())
+        shown = stream.feed(text[:cut]) + stream.feed(text[cut:]) + stream.flush()
+        assert shown == text.replace(token.encode(), b"***")
+
+
+def test_a_listing_of_variables():
+    listing = "+ export API_KEY='abcdef'\nMAX_TOKENS=4096\nUSE_TOKEN=true\npad_token=none"
+    assert Secrets().mask(listing) == listing.replace("abcdef", "***")
+
+
+SHOW = "sh -c 'echo \"got $HF_TOKEN\"'"
+READ = "import os; os.environ['HF_TOKEN'] = open('file').read()\n"
+WAYS_TO_SET_ONE = [
+    f"HF_TOKEN=$(cat file) {SHOW}",
+    f'env HF_TOKEN="$(<file)" {SHOW}',
+    f"HF_TOKEN=`cat file` {SHOW} | cat",
+    f"value=$(cat file)\nHF_TOKEN=$value {SHOW}",
+    'echo got --api-key "$(cat file)"',
+    "set -x\nexport HF_TOKEN=$(cat file)",
+    "set -x\nsource ./.env",
+    'export HF_TOKEN=$(cat file) && echo "got $HF_TOKEN"',
+    'read -r HF_TOKEN <file && echo "got $HF_TOKEN"',
+    f"(set -a; . ./.env; {SHOW})",
+    f"export $(xargs <.env) && {SHOW}",
+    'load() { source .env; }\nload\necho "got $HF_TOKEN"',
+    step(f"HF_TOKEN=$(cat file) {SHOW[:-1]}; touch up; sleep 99'", background=True, ready="ls up"),
+    step(READ + "print('got', os.environ['HF_TOKEN'])", "python"),
+    step(READ + "raise ValueError(os.environ['HF_TOKEN'])", "python"),
+    step(">>> " + READ + ">>> os.environ['HF_TOKEN']\n'other'", "pycon"),
+    step(
+        "import subprocess\nenv = {'MY_PASSWORD': open('file').read()}\n"
+        "subprocess.run('echo got $MY_PASSWORD', shell=True, env=env)",
+        "python",
+    ),
+]
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SET_ONE, ids=range(len(WAYS_TO_SET_ONE)))
+def test_a_secret_is_masked_from_the_moment_that_it_is_set(way, tmp_path):
+    write = "printf 'made%shere\\n' 42 >file; printf 'HF_%s=made%shere' TOKEN 42 >.env"
+    result = run_live(write, way, "false", results=tmp_path)
+    assert "***" in next(tmp_path.glob("*.log")).read_text()
+    for text in (result.report, *(path.read_text() for path in tmp_path.iterdir())):
+        assert "made42here" not in text
+
+
+def test_the_shell_offers_every_name_that_holds_a_secret():
+    steps = [f"printf -v {name} value%03d {n}\necho ${name}" for n, name in enumerate(SECRET_NAMES)]
+    assert "value0" not in run_live("\n".join([*steps, "false"])).report
+
+
+def test_watching_for_secrets_changes_no_value_or_status(passes):
+    passes(
+        "printf 'a b\\n\\n' >file; TOKEN=$(cat file); [[ $TOKEN = 'a b' ]]",
+        'KEY=$(<file) sh -c \'test "$KEY" = "a b"\' && ! KEY=$(exit 3)',
+        "KEY=1; mkdir made && cd $_ && [[ $PWD = */made ]]",
+        "echo 'declare kept=1' >lib; true && source ./lib && [[ $kept = 1 ]]",
+    )

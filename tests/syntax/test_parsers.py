@@ -19,6 +19,7 @@ def test_a_console_block_reads_back_as_written(exchanges):
     lines, offsets = [], []
     for command, output in exchanges:
         offsets.append(len(lines))
+        command[:-1] = [f"{line} \\" for line in command[:-1]]
         lines += [f"$ {command[0]}", *(f"> {line}" for line in command[1:]), *output]
     parsed = parse_console("\n".join(lines))
     assert [(each.code.split("\n"), each.expected) for each in parsed] == exchanges

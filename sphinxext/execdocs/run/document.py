@@ -2,20 +2,21 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sybil import Document, Example, Region
 from sybil.example import SybilFailure
 
 from ..plan import Scenario, Step, display_path
 from ..results.record import Outcome, StepOutcome, StepRecord
-from .evaluators import EVALUATORS, JobCheck, Terminal, Unmet
-from .failure import cause_of
+from .attempt import Terminal
+from .evaluators import EVALUATORS, Unmet, evaluate_jobs
+from .failure import DIFF, cause_of
 from .modes import NEEDS_A_LIVE_RUN, Mode
-from .shell.prepare import Preparer
+from .options import Options
 from .shell.session import Session
 from .shell.state import Shell
 
@@ -25,99 +26,122 @@ _shown = cache(display_path)
 
 
 class _Cleanup(NamedTuple):
-    position: int
-    example: Example
-    shell: Shell | None
+    position: int  # among the steps
+    shell: Shell | None  # where the page has its reader at that step
+
+    def is_for(self, shell: Shell) -> bool:
+        """The first shell may have been started anew."""
+        return self.shell is shell or (
+            self.shell is not None and self.shell.level == shell.level == 0
+        )
 
 
 class ScenarioDocument(Document):
-    """Its examples come from the plan, since a page's source is not what readers see.
+    """Its text is the scenario's blocks as a reader sees them, and each block is a region.
 
-    `take` each of them, then `finish`. `failures` and `records` tell how it went.
+    `take` each example, then `finish`. `failures`, `unchecked` and `records` tell how it went.
     """
 
     def __init__(
-        self, scenario: Scenario, root: str, session: Session, mode: Mode, carry_on: bool
+        self, scenario: Scenario, root: str, session: Session, mode: Mode, options: Options
     ) -> None:
-        super().__init__("", scenario.id)
-        self.transcript = session.transcript
+        super().__init__("".join(f"{step.code}\n" for step in scenario.steps), scenario.id)
+        self.mode, self.transcript = mode, session.transcript
         self.failures: list[SybilFailure] = []
-        self.records: list[StepRecord] = []
         self.unchecked: list[str] = []  # each is `page:line: reason`
-        self._pretended: set[str] = set()
-        self._scenario, self._root, self._carry_on = scenario, root, carry_on
-        self._session, self.mode, self._preparer = session, mode, Preparer()
-        self.namespace["terminal"] = Terminal(session, mode, self._preparer, self._before_exit)
+        self.records: list[StepRecord] = []
+        self._root, self._session, self._options = root, session, options
+        self._terminal = Terminal(session, mode, self._before_exit, options.update)
+        self.namespace["terminal"] = self._terminal
         self._taken: list[Example] = []
         self._cleanups: list[_Cleanup] = []
+        self._pretended: set[str] = set()
         # The shells that the page believes its reader to be in. None is one that never opened.
         self._believed: list[Shell | None] = [*session.shells]
         self._halted: str | None = None  # why the steps from here on cannot be taken
+        self._has_broken = False  # a step has failed in a way that later ones cannot go past
+        for step in scenario.steps:
+            self._add_region(step)
 
     def examples(self) -> Iterator[Example]:
-        return map(self.example, self._scenario.steps)
+        return (self._example(region) for _, region in self.regions)
 
-    def example(self, step: Step, evaluator: Callable[[Example], Any] | None = None) -> Example:
-        region = Region(0, 0, step, evaluator or EVALUATORS[step.language])
-        example = Example(self, step.line, 1, region, self.namespace)
-        example.path = step.source
-        return example
+    def example(self, step: Step) -> Example:
+        """Add a block at the end, for a caller that finds its steps as it goes."""
+        self.text += f"{step.code}\n"
+        self.end = len(self.text)
+        return self._example(self._add_region(step))
 
     def take(self, example: Example) -> None:
         """Evaluate the example if its turn has come and it can run here."""
         step: Step = example.parsed
         index, shell = len(self.records), self._believed[-1]
+        carries_on = self._options.survey
         self._taken.append(example)
-        self.records.append(
-            StepRecord(_relative(step.source, self._root), step.line, "not-reached")
-        )
+        source = _relative(step.source, self._root)
+        self.records.append(StepRecord(source, step.line, "not-reached"))
         if step.skip:
             self._skip(index, step.skip)
         elif step.cleanup and not self._halted:
-            self._cleanups.append(_Cleanup(index, example, shell))
+            self._cleanups.append(_Cleanup(index, shell))
             return
-        elif (self.failures and not self._carry_on) or self._halted or self._session.signal:
+        elif (self._has_broken and not carries_on) or self._halted or self._session.signal:
             pass
         elif step.needs.live and not step.optional and not self.mode.is_live:
-            place = f"{self.records[index].source}:{step.line}"
-            self._halted = f"{place} {NEEDS_A_LIVE_RUN}; rehearsed up to there"
+            self._halted = f"{source}:{step.line} {NEEDS_A_LIVE_RUN}; rehearsed up to there"
             self._skip(index, NEEDS_A_LIVE_RUN)
         elif not self._go_to(shell):
             self._cannot_run(index, _NOT_OPEN)
-            if not step.optional and not self._carry_on:
-                self._halted = "some steps are for a container or shell that was never opened"
-        elif self._evaluate(index, example):
+            if not step.optional and not carries_on:
+                self._halted = _NOT_OPEN
+        elif self._evaluate(index):
             self._believed = [*self._session.shells]
             return
         self._follow_the_text(step)
 
     def finish(self) -> None:
-        """From the innermost shell outwards: a last look at its servers, then its cleanup steps."""
+        """From the innermost shell outwards: a last look at its jobs, then its cleanup steps."""
         session = self._session
         session.clearing_up = True
         for shell in reversed([*session.shells]):
             if self._go_to(shell):
-                self._leave_in_order()
+                self._wind_up_shell()
         for cleanup in self._cleanups:
             self._cannot_run(cleanup.position, _NOT_OPEN)
         if self._taken:
             self._collect_unchecked(len(self._taken) - 1)
+        for failure in self.failures:  # a later step may have shown a value to be secret
+            cause_of(failure).mask(self.transcript.secrets)
 
     def conclusion(self) -> tuple[Outcome, str | None]:
         """The scenario's outcome, and the reason for any but a pass."""
         for cause in map(cause_of, self.failures):
             return "failed", f"{_relative(cause.source, self._root)}:{cause.line}: {cause.problem}"
-        if error := self._session.transcript.error:
+        if error := self.transcript.error:
             return "failed", error
-        outcomes = {record.outcome for record in self.records}
         if self.unchecked:
             return "skipped", f"unchecked: {'; '.join(self.unchecked)}"
+        outcomes = {record.outcome for record in self.records}
         if self._halted or "not-reached" in outcomes:
             return "skipped", self._halted or "stopped between steps"
         # Cleanup steps alone vouch for nothing, unless the page has no others.
-        steps = [(e.parsed, r.outcome) for e, r in zip(self._taken, self.records, strict=True)]
-        main = {outcome for step, outcome in steps if not step.cleanup} or outcomes
-        return ("passed", None) if "passed" in main else ("skipped", "every step was skipped")
+        steps = zip(self._taken, self.records, strict=True)
+        main = {record.outcome for example, record in steps if not example.parsed.cleanup}
+        if "passed" in (main or outcomes):
+            return "passed", None
+        return "skipped", "every step was skipped"
+
+    def _add_region(self, step: Step) -> Region:
+        start = self.regions[-1][1].end if self.regions else 0
+        region = Region(start, start + len(step.code) + 1, step, EVALUATORS[step.language])
+        self.add(region)
+        return region
+
+    def _example(self, region: Region) -> Example:
+        """It has the file and line where the writer will look, since blocks may be included."""
+        example = Example(self, region.parsed.line, 1, region, self.namespace)
+        example.path = region.parsed.source
+        return example
 
     def _go_to(self, shell: Shell | None) -> bool:
         """Leave any shells opened from this one. False if it is not open."""
@@ -130,9 +154,9 @@ class ScenarioDocument(Document):
         return True
 
     def _follow_the_text(self, step: Step) -> None:
-        """Where a reader would be after a step that has not run to its end."""
+        """Note where a reader would be after a step that has not run to its end."""
         actual = self._session.shells
-        for move in self._preparer.moves(step):
+        for move in self._terminal.prepared(step).moves:
             depth = len(self._believed)
             if move > 0:
                 self._believed.append(actual[depth] if depth < len(actual) else None)
@@ -143,30 +167,26 @@ class ScenarioDocument(Document):
         """An inner shell's cleanup steps cannot wait for the end if the page leaves it first."""
         if not self._session.clearing_up:
             listener, self._session.listener = self._session.listener, None
-            self._leave_in_order()
+            self._wind_up_shell()
             self._session.listener = listener
 
-    def _leave_in_order(self) -> None:
-        session = self._session
-        shell = session.shell
-        if shell.has_jobs_to_check and not self.failures and not session.signal:
+    def _wind_up_shell(self) -> None:
+        """Look at the current shell's jobs, and run its cleanup steps."""
+        shell = self._session.shell
+        if shell.has_jobs_to_check and not self._has_broken and not self._session.signal:
             self._check_jobs()
-        is_due = [
-            c.shell and (c.shell is shell or c.shell.level == shell.level == 0)
-            for c in self._cleanups
-        ]
-        due = [cleanup for cleanup, now in zip(self._cleanups, is_due, strict=True) if now]
-        self._cleanups = [c for c, now in zip(self._cleanups, is_due, strict=True) if not now]
+        due = [cleanup for cleanup in self._cleanups if cleanup.is_for(shell)]
+        self._cleanups = [cleanup for cleanup in self._cleanups if not cleanup.is_for(shell)]
         for cleanup in due:
             if self._go_to(shell):
-                self._evaluate(cleanup.position, cleanup.example)
+                self._evaluate(cleanup.position)
             else:
                 self._cannot_run(cleanup.position, _NOT_OPEN)
 
     def _check_jobs(self) -> None:
         """A job's failure is that of the step which started it."""
         try:
-            self.example(self._taken[-1].parsed, JobCheck.evaluate).evaluate()
+            self.evaluate(self._taken[-1], evaluate_jobs)
         except SybilFailure as failure:
             cause = cause_of(failure)
             cause.details.pop("seen at", None)
@@ -177,13 +197,14 @@ class ScenarioDocument(Document):
             ]
             self._fail(max(above, default=(0, -1))[1], failure)
 
-    def _evaluate(self, index: int, example: Example) -> bool:
-        """Whether the step ran and passed."""
-        session, step = self._session, example.parsed
+    def _evaluate(self, index: int) -> bool:
+        """Whether the step ran to its end."""
+        session, example = self._session, self._taken[index]
+        step: Step = example.parsed
         if reason := self.mode.skip_reason(step, session.shell.level > 0):
             self._cannot_run(index, reason)
             return False
-        shell, started = session.shell, time.monotonic()
+        shell, started, failure = session.shell, time.monotonic(), None
         self.mode.unchecked.source, self.mode.unchecked.line = step.source, step.line
         for attempt in range(1, step.retries + 2):
             session.transcript.begin(f"{_shown(step.source)}:{step.line}", step.code)
@@ -192,21 +213,39 @@ class ScenarioDocument(Document):
             except Unmet as need:
                 self._skip(index, str(need))
                 return False
-            except SybilFailure as failure:
-                cause = cause_of(failure)
-                session.transcript.note(f"{cause.outcome}: {cause.problem}")
+            except SybilFailure as raised:
+                cause = cause_of(raised)
+                diff = cause.details.get(DIFF, ())
+                session.transcript.note("\n".join([f"{cause.outcome}: {cause.problem}", *diff]))
                 # A retry has to start where the first try did.
                 can_retry = session.shell is shell and not shell.is_busy and not session.signal
                 if attempt <= step.retries and can_retry and not cause.is_final:
                     continue
-                self._record(index, "failed", time.monotonic() - started, attempt)
-                self._fail(index, failure)
-                self._collect_unchecked(index)
-                return False
+                failure = raised
             break
         self._record(index, "passed", time.monotonic() - started, attempt)
+        if failure:
+            self._fail(index, failure)
         self._collect_unchecked(index)
-        return True
+        return failure is None or self._can_go_past(failure)
+
+    def _can_go_past(self, failure: SybilFailure) -> bool:
+        return self._options.update and cause_of(failure).is_mismatch
+
+    def _fail(self, index: int, failure: SybilFailure) -> None:
+        cause = cause_of(failure)
+        # After a signal, a cleanup step may well find nothing to clean.
+        if any(record.outcome == "interrupted" for record in self.records):
+            cause.outcome = "interrupted"
+        self.failures.append(failure)
+        self._has_broken |= not self._can_go_past(failure)
+        self.records[index] = replace(
+            self.records[index],
+            outcome=cause.outcome,
+            reason=cause.problem,
+            command=cause.command[:2000] or None,
+            message=cause.message or None,
+        )
 
     def _cannot_run(self, index: int, reason: str) -> None:
         """Skip the step. Unless the page marks it as optional, that leaves it unchecked."""
@@ -232,23 +271,9 @@ class ScenarioDocument(Document):
                 self.records[index] = replace(self.records[index], outcome="skipped", reason=why)
         unchecked.entries.clear()
 
-    def _fail(self, index: int, failure: SybilFailure) -> None:
-        cause = cause_of(failure)
-        # After a signal, a cleanup step may well find nothing to clean.
-        if any(record.outcome == "interrupted" for record in self.records):
-            cause.outcome = "interrupted"
-        self.failures.append(failure)
-        self.records[index] = replace(
-            self.records[index],
-            outcome=cause.outcome,
-            reason=cause.problem,
-            command=cause.command[:2000] or None,
-            message=cause.message or None,
-        )
-
     def _skip(self, index: int, reason: str) -> None:
         example = self._taken[index]
-        self._session.transcript.note(f"{_shown(example.path)}:{example.line}: skipped: {reason}")
+        self.transcript.note(f"{_shown(example.path)}:{example.line}: skipped: {reason}")
         self._record(index, "skipped", 0, 0, reason)
 
     def _record(

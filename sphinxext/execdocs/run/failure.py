@@ -1,29 +1,51 @@
-"""How a step failed, in the words that a person reads."""
+"""A step that did not do what the page says: the facts, and the report that a person reads."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePath
+from typing import NamedTuple
 
 from sybil.example import SybilFailure
 
 from ..plan import display_path
 from ..results.record import StepOutcome
+from .matching import WILDCARD
+from .secrets import Secrets
 
-_COMMAND_LINES, _COMMAND_WIDTH, _MESSAGE_LINES = 30, 500, 10
-OUTPUT, SERVER_LOG = "end of the output", "end of the server's log"
+_COMMAND_LINES, _WIDTH, _MESSAGE_LINES = 30, 500, 10
+DIFF, SERVER_LOG = "diff (- the page, + the output)", "end of the server's log"
+
+
+class Clue(NamedTuple):
+    """A cause that the output names, such as the file that was not found."""
+
+    kind: str  # a key of `remedies.CLUES`
+    name: str
+
+
+class LineEdit(NamedTuple):
+    """New lines for `start:end` of a block, counted from 0."""
+
+    start: int
+    end: int
+    lines: tuple[str, ...]
 
 
 @dataclass
 class StepFailed(Exception):
-    """A failure at a line of a page. `details` are groups of lines, by heading."""
+    """A failure at a line of a page."""
 
     source: str
     line: int
     problem: str
     command: str = ""
     outcome: StepOutcome = "failed"
-    details: dict[str, list[str]] = field(default_factory=dict)
+    output: list[str] = field(default_factory=list)  # its last lines
+    clues: list[Clue] = field(default_factory=list)
+    remedies: list[str] = field(default_factory=list)
+    details: dict[str, list[str]] = field(default_factory=dict)  # other lines, by heading
     is_final: bool = False  # an earlier step's job has failed, which no retry undoes
+    is_mismatch: bool = False  # the commands succeeded, but printed something else
+    edits: list[LineEdit] = field(default_factory=list)  # would mend the mismatch, if any can
 
     @property
     def place(self) -> str:
@@ -32,21 +54,35 @@ class StepFailed(Exception):
     @property
     def message(self) -> str:
         """The few lines that say most about the cause."""
-        told = {name: lines for name, lines in self.details.items() if lines}
-        output = told.get(OUTPUT) or told.get(SERVER_LOG) or []
-        return "\n".join([*output, *told.get("try", ())][-_MESSAGE_LINES:])
+        if diff := self.details.get(DIFF):
+            return "\n".join(diff[:_MESSAGE_LINES])
+        lines = [*(self.output or self.details.get(SERVER_LOG, ())), *self.remedies]
+        return "\n".join(lines[-_MESSAGE_LINES:])
 
-    def mask(self, mask: Callable[[str], str]) -> None:
+    def mask(self, secrets: Secrets) -> None:
+        """Hide the secrets. In an edit, each becomes a wildcard."""
+        mask = secrets.mask
         self.problem, self.command = mask(self.problem), mask(self.command)
+        self.output = [*map(mask, self.output)]
+        self.edits = [
+            edit._replace(lines=tuple(mask(line, WILDCARD) for line in edit.lines))
+            for edit in self.edits
+        ]
         self.details = {name: [*map(mask, lines)] for name, lines in self.details.items()}
 
     def describe(self, **facts: str | None) -> str:
+        """The report, with a line for each of the facts that is set."""
         lines = [f"{self.place}: {self.outcome}: {self.problem}"]
         lines += [f"  {name}: {value}" for name, value in facts.items() if value]
-        command = [line[:_COMMAND_WIDTH] for line in self.command.splitlines()[:_COMMAND_LINES]]
-        for heading, group in ({"command": command} | self.details).items():
+        groups = {
+            "command": self.command.splitlines()[:_COMMAND_LINES],
+            "end of the output": self.output,
+            **self.details,
+            "try": self.remedies,
+        }
+        for heading, group in groups.items():
             if group:
-                lines += [f"  {heading}:", *(f"    {line}" for line in group)]
+                lines += [f"  {heading}:", *(f"    {line[:_WIDTH]}" for line in group)]
         return "\n".join(lines)
 
 

@@ -2,13 +2,14 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 WILDCARD = "..."
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
 # At a prompt, bash numbers no lines. Here it would count the runner's.
 _BASH_LINE = re.compile(r"bash: (?:eval: )?line \d+: ")
 _Decoder = codecs.getincrementaldecoder("utf-8")
-_LONGEST_LINE = 1024**2
+_LONGEST_LINE = _MOST_TO_KEEP = 1024**2
 
 
 def as_seen(text: str) -> str:
@@ -21,6 +22,37 @@ def as_seen(text: str) -> str:
     return text.rstrip(" ")
 
 
+def matches(expected: str, output: str) -> bool:
+    """Whether the output is what the page shows."""
+    matcher = Matcher(expected)
+    matcher.feed(output.encode(errors="replace"))
+    return matcher.is_met()
+
+
+class Expectation:
+    """One command's output, held against each way to read the page. None stands for any output."""
+
+    def __init__(self, readings: Sequence[str | None]) -> None:
+        self._allows_any = None in readings
+        self._matchers = [Matcher(reading) for reading in readings if reading is not None]
+        self._kept = bytearray()
+
+    def feed(self, data: bytes) -> None:
+        for matcher in self._matchers:
+            matcher.feed(data)
+        if len(self._kept) <= _MOST_TO_KEEP:
+            self._kept += data
+
+    def is_met(self) -> bool:
+        """Call this once the output has ended."""
+        return self._allows_any or any(matcher.is_met() for matcher in self._matchers)
+
+    @property
+    def output(self) -> str | None:
+        """All of it, unless that is too much for a diff."""
+        return self._kept.decode(errors="replace") if len(self._kept) <= _MOST_TO_KEEP else None
+
+
 class Matcher:
     """`...` stands for any text; alone on a line, for any number of whole lines.
 
@@ -29,7 +61,8 @@ class Matcher:
     """
 
     def __init__(self, expected: str) -> None:
-        self._pieces = _pieces("\n" + as_seen(expected).strip("\n") + "\n")
+        lines = as_seen(expected).strip("\n")
+        self._pieces = _pieces(f"\n{lines}\n" if lines else "\n")
         self._found = 0
         self._window = "\n"
         self._mismatched = False
@@ -49,16 +82,15 @@ class Matcher:
             self._advance(_ESCAPES.sub("", self._open_line[:-1024]))
             self._open_line, self._blank_lines = self._open_line[-1024:], 0
 
-    def missing(self) -> str | None:
-        """Once the output has ended: the first expected text that it lacks, or None."""
+    def is_met(self) -> bool:
+        """Call this once the output has ended."""
         if rest := self._open_line + self._decoder.decode(b"", final=True):
             self._take_lines(rest)
         self._advance("")
         piece = self._pieces[self._found][0]
         if len(self._pieces) == 1:
-            return None if self._window == piece else piece
-        done = self._found == len(self._pieces) - 1 and self._window.endswith(piece)
-        return None if done else piece
+            return self._window == piece
+        return self._found == len(self._pieces) - 1 and self._window.endswith(piece)
 
     def _take_lines(self, lines: str) -> None:
         """Blank lines at either end of the output do not count: a page cannot show them."""

@@ -1,19 +1,14 @@
 """The files that a step promises, as its shell sees them. That may be from inside a container."""
 
-from __future__ import annotations
-
 import os
 import shlex
-from typing import TYPE_CHECKING
 
 from ..plan import Step
 from ..plan.text import MAX_FILE_BYTES
 from ..syntax.paths import glob_word
+from .attempt import Attempt
 from .shell.prepare import Prepared
 from .shell.session import Session
-
-if TYPE_CHECKING:
-    from .evaluators import Attempt
 
 
 def promised(step: Step) -> list[str]:

@@ -223,7 +223,7 @@ class Runner:
             held.callback(lambda: announce(*workspace.name_strays(scenario, mode.env)))
         session = Session(mode, workspace, transcript, self.interrupts, options.grace)
         held.callback(lambda: announce(*session.close()))
-        return ScenarioDocument(scenario, self.plan.root, session, mode, options.survey)
+        return ScenarioDocument(scenario, self.plan.root, session, mode, options)
 
     def _clear(self) -> None:
         """Remove what killed runs left. This is also where a wait for GPUs notices a signal."""

@@ -25,13 +25,20 @@ class Stream:
     def flush(self) -> None:
         self._show(self._masked.flush())
 
+    def forget(self) -> None:
+        """Start the tail anew, for another command."""
+        self.flush()
+        self._tail = b""
+
     def tail(self) -> list[str]:
+        """The last lines, once the output has ended."""
         self.flush()
         return self.recent_lines()
 
     def recent_lines(self) -> list[str]:
+        """The last lines so far."""
         lines = as_seen(self._tail.decode(errors="replace")).strip("\n").split("\n")
-        return [_printable(line) for line in lines[-_TAIL_LINES:]] if any(lines) else []
+        return [printable(line) for line in lines[-_TAIL_LINES:]] if any(lines) else []
 
     def _show(self, data: bytes) -> None:
         if data:
@@ -40,6 +47,8 @@ class Stream:
 
 
 class Transcript:
+    """The output of the running step and of the servers. `copies` get both, as they come."""
+
     def __init__(
         self,
         secrets: Secrets,
@@ -57,22 +66,22 @@ class Transcript:
         self._next_beat = FIRST_HEARTBEAT
 
     def begin(self, title: str, code: str) -> None:
-        self.step.flush()
-        self.step = Stream(self.secrets, self._copy)
+        """Mark the start of a step."""
+        self.step.forget()
         self._title, self._started, self._next_beat = title, time.monotonic(), FIRST_HEARTBEAT
         if self.copies:
             self.note(f"{title}\n{code}".replace("\n", "\n  | "))
 
     def note(self, text: str) -> None:
+        """Add a line of the runner's own to the copies."""
         self._copy(f"\n--- {self.secrets.mask(text)}\n".encode())
 
     def show_life(self) -> None:
+        """Now and then, tell how long the step has run, and what it printed last."""
         elapsed = time.monotonic() - self._started
         if self._heartbeat and self._title and elapsed >= self._next_beat:
             self._next_beat = elapsed + HEARTBEAT
-            last = (self.step.recent_lines() or self.servers.recent_lines() or ["no output yet"])[
-                -1
-            ]
+            *_, last = self.step.recent_lines() or self.servers.recent_lines() or ["no output yet"]
             self._heartbeat(f"{self._title} has run for {duration(round(elapsed))}: {last}")
 
     def flush(self) -> None:
@@ -92,13 +101,15 @@ class Transcript:
 
 
 def duration(seconds: float) -> str:
+    """Such as `1h5m`."""
     minutes, seconds = divmod(seconds, 60)
     hours, minutes = divmod(minutes, 60)
     parts = zip((hours, minutes, round(seconds, 3)), "hms", strict=True)
     return "".join(f"{amount:g}{unit}" for amount, unit in parts if amount) or "0s"
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
+    """The line, short enough for a report and harmless to a terminal."""
     if len(line) > _LINE_WIDTH:
         line = f"{line[: _LINE_WIDTH // 2]} [...] {line[-_LINE_WIDTH // 2 :]}"
     return "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in line)

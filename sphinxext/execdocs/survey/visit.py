@@ -8,9 +8,8 @@ from ..plan import Finding, Scenario, Step
 from ..plan.model import DEFAULT_TIMEOUT
 from ..rehearsal import Gap
 from ..run.document import ScenarioDocument
-from ..run.failure import OUTPUT, StepFailed, cause_of
+from ..run.failure import StepFailed, cause_of
 from ..run.modes import Rehearsed
-from ..run.remedies import missing_host_file
 from ..run.runner import Runner
 from ..syntax.programs import guess_language
 from ..syntax.statements import Statement, split_statements
@@ -23,7 +22,6 @@ _TOOL = re.compile(
     r"(?![A-Z][a-z]*$|.*\.(?:md|txt|json|ya?ml|csv|log|conf)$)"
     r"(?:[A-Za-z_][\w.+-]*(?<![.-])|7z\w*|\.{0,2}/[\w./+-]+)"
 )
-_NO_MODULE = re.compile(r"No module named '?(\w+)")
 _SCRATCH = re.compile(r"/\S*?/execdocs-\S*?/(?:work|bin)/")
 
 
@@ -109,16 +107,16 @@ class _Visitor:
                 return
             self._lack(block, gap, line)
         for cause in causes:
+            clues = dict(cause.clues)
             if static:
                 self._fail(block, static[0])
-            elif path := missing_host_file(cause):
+            elif path := clues.get("missing-host-file"):
                 self._lack(block, Gap("host-file", path), line)
-            elif module := _NO_MODULE.search("\n".join(cause.details.get(OUTPUT, ()))):
-                self._lack(block, Gap("module", module[1]), line)
+            elif module := clues.get("missing-module"):
+                self._lack(block, Gap("module", module), line)
             else:
-                finding = _finding(cause)
-                is_its_own = re.search("Read-only file system|needs root", finding.message)
-                self._fail(block, finding, None if is_its_own else self._trouble)
+                is_its_own = "forbidden-file" in clues
+                self._fail(block, _finding(cause), None if is_its_own else self._trouble)
             self._trouble = line
 
     def _lack(self, block: Line, gap: Gap, line: Line) -> None:
@@ -131,9 +129,9 @@ class _Visitor:
 
 
 def _finding(cause: StepFailed) -> Finding:
-    output = [text.strip() for text in cause.details.get(OUTPUT, ()) if text.strip()]
+    output = [text.strip() for text in cause.output if text.strip()]
     said = [text for text in output if not text.startswith(("(", "bash: `"))][-1:]
     problem = "".join(filter(str.isprintable, ": ".join([cause.problem, *said])))
     problem = _SCRATCH.sub("", problem)[:200]
-    message = "\n".join([problem, *cause.details.get("try", ())])
+    message = "\n".join([problem, *cause.remedies])
     return Finding(cause.source, cause.line, "failed", message)

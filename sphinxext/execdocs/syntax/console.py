@@ -1,16 +1,21 @@
 """A console block: commands after a prompt, each followed by its expected output."""
 
 import re
+import shlex
 from dataclasses import dataclass, field
 
 from ..plan import Step
-from .statements import Statement, split_statements
+from .statements import Statement, split_statements, syntax_error
 
 # `$`, or a user and host before `$` or `#`; either may follow the name of an environment.
 # A bare `#` starts a comment.
 PROMPT = re.compile(
     r"(?:\([\w.-]+\) ?)?(?:\$|[\w.-]+@[\w.-]+(?::[^\s$#]*)? ?[$#]|\[[\w.-]+@[^\]]+\] ?[$#])(?: |$)"
 )
+# Most commands are whole at the end of their line, and need no parser to show it.
+_MAY_GO_ON = re.compile(r"""<<|['"`({]|[|&]\s*$|\b(?:if|for|while|until|case|select)\b""")
+_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-? *['"\\]?([A-Za-z_][\w.-]*)""")
+_OPENS_PYTHON = re.compile(r"(?:[^\n;&|#<>]*[ /])?python[\d.]*(?: +-[BEIOqsiu]+)* *")
 
 
 @dataclass
@@ -20,21 +25,50 @@ class Exchange:
     offset: int  # lines from the top of the block
     code: str
     expected: list[str] = field(default_factory=list)
+    is_last: bool = True
+
+    @property
+    def output_offset(self) -> int:
+        """That of the first expected line."""
+        return self.offset + self.code.count("\n") + 1
+
+    @property
+    def readings(self) -> list[str | None]:
+        """What the command may print, longest first. None stands for anything.
+
+        Comments at the end may be output, or the writer's words about the next command.
+        """
+        lines = [*self.expected]
+        readings: list[str | None] = ["\n".join(lines)]
+        while lines and (not lines[-1].strip() or lines[-1].partition(" ")[0] == "#"):
+            lines.pop()
+            readings.append("\n".join(lines).rstrip() if lines or self.is_last else None)
+        return list(dict.fromkeys(readings))
+
+    @property
+    def doctest(self) -> str | None:
+        """If the command opens Python's prompt: its lines, with the banner blanked."""
+        prompts = (n for n, line in enumerate(self.expected) if line.startswith(">>>"))
+        if (first := next(prompts, None)) is None or not _OPENS_PYTHON.fullmatch(self.code):
+            return None
+        return "\n" * first + (self.readings[-1] or "").split("\n", first)[-1]
 
 
 def parse_console(text: str) -> list[Exchange]:
     """Text above the first prompt belongs to no command: see `console_fault`."""
     exchanges: list[Exchange] = []
-    for offset, line in enumerate(text.split("\n")):
-        last = exchanges[-1] if exchanges else None
-        continued = line == ">" or line.startswith("> ")
-        if last and not last.expected and (continued or _continues(last.code)):
-            last.code += "\n" + (line[2:] if continued else line)
-        elif prompt := PROMPT.match(line):
-            exchanges.append(Exchange(offset, line[prompt.end() :]))
-        elif last:
-            last.expected.append(line)
+    lines, offset = text.split("\n"), 0
+    while offset < len(lines):
+        if prompt := PROMPT.match(lines[offset]):
+            command = _command(lines[offset][prompt.end() :], lines, offset + 1)
+            exchanges.append(Exchange(offset, "\n".join(command)))
+            offset += len(command)
+        else:
+            if exchanges:
+                exchanges[-1].expected.append(lines[offset])
+            offset += 1
     for exchange in exchanges:
+        exchange.is_last = exchange is exchanges[-1]
         while exchange.expected and not exchange.expected[-1].strip():
             exchange.expected.pop()
     return exchanges
@@ -65,13 +99,66 @@ def exchanges_of(step: Step) -> list[Exchange]:
 
 def statements_of(step: Step) -> list[tuple[Exchange, list[Statement]]]:
     """In a `:background:` step, the servers are those that end in `&`, or else the last."""
-    parts = [(exchange, split_statements(exchange.code)) for exchange in exchanges_of(step)]
+    parts = [
+        (exchange, [Statement(0, interpreting(exchange.code, "pycon", doctest))])
+        if (doctest := exchange.doctest)
+        else (exchange, split_statements(exchange.code))
+        for exchange in exchanges_of(step)
+    ]
     if step.background:
         places = [(statements, n) for _, statements in parts for n in range(len(statements))]
         marked = [(statements, n) for statements, n in places if statements[n].in_background]
         for statements, n in marked or places[-1:]:
             statements[n] = statements[n]._replace(serves=True, is_awaited=bool(step.ready))
     return parts
+
+
+def interpreting(python: str, language: str, code: str) -> str:
+    """A command for that Python to run one block, through run/shell/interpreter.py."""
+    options = '-u -c "$doc_interpreter" "${doc_key-}" "${doc_updating-}"'
+    return f"{python} {options} {language} {shlex.quote(code)}"
+
+
+def _command(first: str, lines: list[str], start: int) -> list[str]:
+    """The lines of a command, which goes on from `start` until bash would take it as whole."""
+    command, expects_mark = [first], _continues(first) or _is_open(first)
+    for line in (lines[n] for n in range(start, len(lines))):
+        has_mark = line == ">" or line.startswith("> ")
+        if not (has_mark and expects_mark) and not _continues(command[-1]):
+            break
+        command.append(line[2:] if has_mark else line)
+        expects_mark = has_mark or _continues(line)
+    if not _is_open("\n".join(command)):
+        return command
+    # One that never becomes whole is left as it is, for bash to refuse.
+    return _unmarked([first, *lines[start:]]) or command
+
+
+def _unmarked(lines: list[str]) -> list[str] | None:
+    """The first few lines, which make a whole command with no `>` before them."""
+    ends: set[str] = set()  # of the open here-documents, which may hold anything
+    for count, line in enumerate(lines, 1):
+        if ends:
+            ends.discard(line.strip())
+        elif count > 1 and PROMPT.match(line):
+            return None
+        else:
+            ends = set(_HERE_DOCUMENT.findall(line))
+        if not (ends or _continues(line) or _is_open(code := "\n".join(lines[:count]))):
+            return None if syntax_error(code) else lines[:count]
+    return None
+
+
+def _is_open(code: str) -> bool:
+    """Whether bash would wait for another line. The parse tree is quicker to ask."""
+    if not _MAY_GO_ON.search(code):
+        return False
+    from .bash import ShellCode
+
+    if "<<" not in code and not ShellCode(code).root.has_error:
+        return False
+    error = syntax_error(code) or ""
+    return any(words in error for words in ("end of file", "end-of-file", "unexpected EOF"))
 
 
 def _continues(code: str) -> bool:

@@ -16,6 +16,8 @@ ENTERED = b"E"  # a new shell has read the keyboard, and answers
 READY = b"B"  # that shell is now bash
 READ = b"R"  # something has read the keyboard
 SERVERS = b"S"  # with text, the servers' log starts here; without, it ends
+VARIABLE = b"V"  # NAME=value, which may be a secret
+MISMATCH = b"M"  # a wrong answer to a `>>>` line, as JSON
 ANSWER = b"A"  # the output of one of the runner's own queries
 
 

@@ -1,17 +1,208 @@
-"""Runs Python blocks for `doc_python`, in the page's own Python, which may be as old as 3.8.
+"""Runs Python blocks in the page's own Python, which may be as old as 3.8.
 
-Requests come on descriptor 3 as NUL-ended fields: language, file, line, code, the shell's folder,
-its variables, and an empty one. The reply on descriptor 4 is the status and the failing line.
+Its arguments are the runner's key (empty in a script), and a word that is set if wrong output is
+not to stop a block. With a language and code after them, it runs that and ends. Otherwise it
+serves `doc_python`. A request on descriptor 3 is NUL-ended fields: that word, language, file, line,
+code, the shell's folder, its variables, and an empty one. The reply on descriptor 4 is the status
+and the failing line.
 """
 
 from __future__ import annotations
 
+import ast
+import builtins
+import importlib
+import linecache
 import os
+import site
+import subprocess
 import sys
+import tempfile
+import threading
+import time
 import traceback
 import types
+from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from contextlib import ExitStack, suppress
+from glob import glob
+from typing import IO, Any
+
+KEY = ""
+CHANNEL = 253  # to the runner
+THREAD_SECONDS = 10
+page = types.ModuleType("__main__")
+blocks: list[str] = []  # the code of each so far
+saved: deque[IO[str]] = deque(maxlen=20)  # kept open for child processes that are slow to start
+ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
+
+
+def tell(kind: str, text: str) -> None:
+    """Send the runner a frame."""
+    with suppress(OSError):
+        os.write(CHANNEL, os.fsencode(f"\0{KEY}{kind}{text}\0"))
+
+
+def tell_variables(event: str, arguments: tuple[Any, ...]) -> None:
+    """An audit hook. The runner decides which variables are secret."""
+    if event == "os.putenv":
+        tell("V", "=".join(map(os.fsdecode, arguments)))
+    elif event == "subprocess.Popen":
+        for pair in (arguments[3] or {}).items():
+            tell("V", "=".join(map(os.fsdecode, pair)))
+
+
+def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
+    if failure.exc_type is not SystemExit:
+        sys.stderr.write("In a thread: ")
+        ignored.append(report(failure.exc_value))
+
+
+def check_status(result: Any, function: object, line: int) -> None:
+    """Follows a call whose result the block drops."""
+    runs_a_command = any(function is each for each in (os.system, subprocess.run, subprocess.call))
+    if runs_a_command and getattr(result, "returncode", result):
+        print("This command failed, and the block does not look at its status.", file=sys.stderr)
+        ignored.append(line)
+
+
+def guarded(code: str, name: str) -> types.CodeType:
+    """Compiled, with `check_status` around each bare call that may run a command."""
+    tree = ast.parse(code, name)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
+            names = dotted(call.func)
+            is_handled = any(word.arg == "check" for word in call.keywords)
+            if names and names[-1] in {"system", "run", "call"} and not is_handled:
+                check = ast.Name("__check_status__", ast.Load())
+                node.value = ast.Call(check, [call, call.func, ast.Constant(node.lineno)], [])
+    return compile(ast.fix_missing_locations(tree), name, "exec", dont_inherit=True)
+
+
+def dotted(node: ast.expr) -> list[str]:
+    """The parts of `a` or `a.b`, or nothing for any other expression."""
+    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+        return [node.value.id, node.attr]
+    return [node.id] if isinstance(node, ast.Name) else []
+
+
+def stands_alone(code: str) -> bool:
+    """Whether the block uses no name that only an earlier one defines."""
+    used, defined = set(), {"__name__", "__file__"}
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            used.add(node.id)
+        else:
+            names = (getattr(node, field, None) for field in ("asname", "name", "id", "arg"))
+            defined.add(next(filter(None, names), "").partition(".")[0])
+    return not (used - defined) & vars(page).keys()
+
+
+def save(text: str, held: ExitStack) -> str:
+    """Save a block as a reader would, and give the path. No file outlasts the block."""
+    if "__file__" in text and os.access(".", os.W_OK):  # to find the files beside it
+        file = tempfile.NamedTemporaryFile("w", -1, "utf-8", None, ".py", ".", os.getcwd())  # noqa: SIM115, PTH109
+        path = held.enter_context(file).name
+        print(text, file=file, flush=True)
+        return path
+    saved.append(tempfile.TemporaryFile("w", encoding="utf-8"))  # noqa: SIM115
+    print(text, file=saved[-1], flush=True)
+    return f"/proc/{os.getpid()}/fd/{saved[-1].fileno()}"
+
+
+def report(error: BaseException | None) -> int:
+    """Print the error. Returns the line of the block at which it arose, or 0."""
+    sys.stderr.writelines(traceback.format_exception_only(type(error), error))
+    frames = traceback.extract_tb(error and error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == f"<block {len(blocks)}>"]
+    return (lines[0] if lines else getattr(error, "lineno", 0)) or 0
+
+
+def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
+    """Returns the status, and the failing line or 0."""
+    blocks.append(code)
+    name, status, earlier = f"<block {len(blocks)}>", 0, set(threading.enumerate())
+    linecache.cache[name] = len(code), None, f"{code}\n".splitlines(True), name
+    with ExitStack() as held:
+        try:
+            program = guarded(code, name)
+            with suppress(OSError):  # on a read-only system, most blocks do without their file
+                text = code if stands_alone(code) else "\n".join(blocks)
+                page.__file__ = sys.argv[0] = save(text, held)
+            exec(program, vars(page))
+        except SystemExit as end:
+            if not isinstance(end.code, (int, type(None))):
+                print(end.code, file=sys.stderr)
+                return 1, 0
+            status = (end.code or 0) % 256
+        except BaseException as error:
+            return 1, report(error)
+        # A file would wait for its threads, but one may be a server that a later block needs.
+        deadline = time.monotonic() + THREAD_SECONDS
+        for thread in set(threading.enumerate()) - earlier:
+            if not thread.daemon and "Executor" not in repr(thread):
+                thread.join(max(deadline - time.monotonic(), 0))
+    return status, 0
+
+
+def doctest_runner(carries_on: bool) -> Any:
+    """One that tells the runner of each wrong answer."""
+    import doctest
+    import json
+
+    class Checker(doctest.OutputChecker):
+        def check_output(self, want: str, got: str, optionflags: int) -> bool:
+            compared[:] = want, got  # for an exception, only its message
+            return super().check_output(want, got, optionflags)
+
+    class Runner(doctest.DebugRunner):
+        def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
+            source, want = example.source, compared[0]
+            above = source.count("\n") + example.want.count("\n") - want.count("\n")
+            if KEY:
+                tell("M", json.dumps([example.lineno, source, example.lineno + above, *compared]))
+            else:
+                sys.stderr.write(Checker().output_difference(example, got, 0))
+            if not carries_on:
+                super().report_failure(out, test, example, got)
+
+    compared: list[str] = []
+    return Runner(Checker(), False, doctest.ELLIPSIS)
+
+
+def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
+    """Returns the status, and the failing line or 0."""
+    import doctest
+
+    try:
+        test = doctest.DocTestParser().get_doctest(code + "\n", {}, "block", "block", 0)
+        if not test.examples:
+            raise ValueError("this block has no `>>>` prompt, so nothing in it is run")
+        test.globs = vars(page)
+        doctest_runner(carries_on).run(test, clear_globs=False)
+    except doctest.DocTestFailure as failure:
+        return 1, failure.example.lineno + 1
+    except doctest.UnexpectedException as failure:
+        error = failure.exc_info[1]
+        if not (isinstance(error, SystemExit) and not error.code):
+            report(error)
+            return 1, failure.example.lineno + 1
+        if failure.example is not test.examples[-1]:
+            print("Python has ended, so the prompts below are not run.", file=sys.stderr)
+            return 1, failure.example.lineno + 1
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        return 1, 0
+    return 0, 0
+
+
+def run(language: str, code: str, carries_on: str) -> tuple[int, int]:
+    """Returns the status, and the failing line or 0."""
+    status, line = (run_doctest if language == "pycon" else run_code)(code, bool(carries_on))
+    if ignored and not status:
+        status, line = 1, ignored[0]
+    ignored.clear()
+    return status, line
 
 
 def fields() -> Iterator[str]:
@@ -21,63 +212,49 @@ def fields() -> Iterator[str]:
         yield from map(os.fsdecode, whole)
 
 
-def run_code(code: str, file: str, line: int, names: dict[str, Any]) -> str:
-    try:
-        exec(compile("\n" * (line - 1) + code, file, "exec"), names)
-    except SystemExit as end:
-        if isinstance(end.code, int) or end.code is None:
-            return str((end.code or 0) % 256)
-        print(end.code, file=sys.stderr)
-        return "1"
-    except BaseException as error:
-        sys.stderr.writelines(traceback.format_exception_only(type(error), error))
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == file]
-        return f"1 {lines[0] if lines else getattr(error, 'lineno', line)}"
-    return "0"
+def python_path(variables: dict[str, str]) -> list[str]:
+    return [os.path.abspath(p) for p in variables.get("PYTHONPATH", "").split(":") if p]  # noqa: PTH100
 
 
-def run_doctest(code: str, file: str, line: int, names: dict[str, Any]) -> str:
-    import doctest
-
-    try:
-        test = doctest.DocTestParser().get_doctest(code + "\n", {}, file, file, 0)
-        if not test.examples:
-            raise ValueError("this block has no `>>>` prompt, so nothing in it is run")
-        test.globs = names
-        doctest.DebugRunner(verbose=False, optionflags=doctest.ELLIPSIS).run(
-            test, clear_globs=False
-        )
-    except doctest.DocTestFailure as failure:
-        print(doctest.OutputChecker().output_difference(failure.example, failure.got, 0), end="")
-        return f"1 {line + failure.example.lineno}"
-    except doctest.UnexpectedException as failure:
-        sys.stderr.writelines(traceback.format_exception_only(*failure.exc_info[:2]))
-        return f"1 {line + failure.example.lineno}"
-    except ValueError as error:
-        print(error, file=sys.stderr)
-        return "1"
-    return "0"
+def path_files() -> set[str]:
+    """The `.pth` files, one of which `pip install -e` writes."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    return {path for folder in folders for path in glob(f"{folder}/*.pth")}  # noqa: PTH207
 
 
 def serve() -> None:
+    """Before each block, follow what the shell has changed, and leave what Python did."""
     os.set_inheritable(3, False)
     os.set_inheritable(4, False)
-    page = sys.modules["__main__"] = types.ModuleType("__main__")
     request, last_folder, last_variables = fields(), "", dict(os.environ)
-    for language in request:
-        file, line, code, folder = (next(request) for _ in range(4))
+    last_path, last_files = python_path(last_variables), path_files()
+    for carries_on in request:
+        language, _, first, code, folder = (next(request) for _ in range(5))
         variables = dict(pair.split("=", 1) for pair in iter(request.__next__, ""))
-        # Follow what the shell changed since the last block, and leave what Python did.
         if folder != last_folder:
             os.chdir(folder)
         for name in last_variables.keys() - variables.keys():
             os.environ.pop(name, None)
         os.environ.update(variables.items() - last_variables.items())
-        last_folder, last_variables = folder, variables
-        run = run_doctest if language == "pycon" else run_code
-        os.write(4, run(code, file, int(line), vars(page)).encode() + b"\n")
+        if (path := python_path(variables)) != last_path:
+            sys.path[1:] = [*path, *(each for each in sys.path[1:] if each not in last_path)]
+        for file in (files := path_files()) - last_files:
+            site.addpackage(*os.path.split(file), None)
+        importlib.invalidate_caches()
+        last_folder, last_variables, last_path, last_files = folder, variables, path, files
+        status, line = run(language, code, carries_on)
+        os.write(4, f"{status} {int(first) + line - 1 if line else ''}\n".encode())
 
 
 if __name__ == "__main__":
+    KEY, carries_on, *block = sys.argv[1:]
+    del sys.argv[1:]
+    sys.modules["__main__"] = page
+    vars(builtins)["__check_status__"] = check_status
+    threading.excepthook = note_thread_failure
+    if KEY:
+        sys.addaudithook(tell_variables)
+    if block:
+        CHANNEL, THREAD_SECONDS = os.dup(1), 10**9
+        sys.exit(run(block[0], block[1], carries_on)[0])
     serve()

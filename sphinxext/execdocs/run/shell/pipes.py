@@ -23,7 +23,7 @@ class Pipes:
         os.close(low)
         self.far_ends = its_input, its_output, its_log
         os.set_blocking(self._commands, False)
-        self._reader = frames.FrameReader(key)
+        self._reader, self._log_reader = frames.FrameReader(key), frames.FrameReader(key)
         self._unsent = b""
         self._awake_until = 0.0
         self._open = {self._output, self._log}
@@ -61,7 +61,8 @@ class Pipes:
                 self._open.remove(source)
                 self._poll.unregister(source)
             elif source == self._log:
-                arrived.append((frames.LOG, data))
+                pieces = self._log_reader.feed(data)
+                arrived += ((kind or frames.LOG, content) for kind, content in pieces)
             else:
                 arrived += self._reader.feed(data)
         return arrived

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...plan import Step
 from ...plan.languages import is_shell
 from ...syntax.commands import Command
-from ...syntax.console import Exchange, statements_of
+from ...syntax.console import Exchange, interpreting, statements_of
 from ...syntax.docker import ENGINES, launch_of
 from ...syntax.entry import Definitions, leaves_shell, reading_the_keyboard
 from ...syntax.statements import Statement
@@ -143,7 +143,7 @@ def _may_open_shell(command: Command) -> bool:
 
 def python_server(step: Step) -> Statement:
     """A `:background:` Python block has an interpreter of its own."""
-    return Statement(0, f"python3 -u -c {shlex.quote(step.code)}", serves=True)
+    return Statement(0, interpreting("python3", "python", step.code), serves=True)
 
 
 def failing(problem: str) -> str:

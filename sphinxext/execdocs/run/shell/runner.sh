@@ -27,6 +27,7 @@ doc_resume() {
     return "$1"
 }
 _d() {
+    doc_secrets
     builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,${!-},$doc_flags,${BASH_LINENO[0]},$doc_status,$doc_met" >&253
     doc_status='' doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where=''
 }
@@ -47,6 +48,37 @@ doc_note() {
 doc_dropped() {
     builtin printf '\0%s\0' "${doc_key}U${doc_level-},$1,$2,$3" >&253
 }
+
+# Tells the runner of each variable that may be a secret; secrets.py decides. `${!A@}` and its kin
+# list the names, without the subshell that `compgen` would need.
+doc_secrets() {
+    local - doc_name
+    set +xu
+    eval "set -- $doc_every_name"
+    for doc_name; do
+        case ${doc_name^^} in
+        DOC_* | *PATH | RANDOM) ;;
+        *TOKEN* | *PASS* | *SECRET* | *CRED* | *KEY* | *PAT* | *_PW* | *AUTH* | *JWT* | *BEARER | *COOKIE)
+            doc_tell "$doc_name" "${!doc_name}" ;;
+        *) [[ ${!doc_name} != *://*@* ]] || doc_tell "$doc_name" "${!doc_name}" ;;
+        esac
+    done
+} 2>/dev/null
+printf -v doc_every_name '"${!%s@}" ' {A..Z} {a..z} _
+# A server has only its log to write to.
+doc_tell() { # NAME VALUE
+    builtin printf '\0%s\0' "${doc_key}V$1=$2" >&253 || builtin printf '\0%s\0' "${doc_key}V$1=$2" >&254 || :
+} 2>/dev/null
+
+# Stands first in a `$(...)` whose output is a secret, and tells the runner before passing it on.
+doc_secret_output() {
+    exec > >(
+        set +x
+        IFS='' read -r -d '' doc_text || :
+        doc_tell SECRET "$doc_text"
+        builtin printf %s "$doc_text"
+    )
+} 2>/dev/null
 
 # Sends its input as the answer to a query. A first character of `+` means that the line goes on.
 doc_answer() {

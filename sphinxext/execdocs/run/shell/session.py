@@ -54,6 +54,7 @@ class Session:
         self.transcript = transcript
         self.listener: Callable[[bytes], None] | None = None  # hears output before it is masked
         self.clearing_up = False
+        self.mismatches: list[bytes] = []  # as the Python interpreter has reported them
         # A job's `$(...)` may fail at any time, so this is kept apart from any statement's ending.
         self.dropped: tuple[Shell, ShellFailure] | None = None
         self._mode, self._workspace = mode, workspace
@@ -284,6 +285,11 @@ class Session:
                 self.transcript.servers.write(content)
             elif kind == frames.OUTPUT:
                 self._hear(content)
+            elif kind == frames.VARIABLE:
+                name, _, value = os.fsdecode(content).partition("=")
+                self.transcript.secrets.learn({name: value})
+            elif kind == frames.MISMATCH:
+                self.mismatches.append(content)
             else:
                 self._receive(kind, content)
         self.transcript.show_life()

@@ -332,7 +332,7 @@ doc_python() { # LANGUAGE FILE LINE CODE
         [[ -z ${doc_pipes_PID-} ]] || kill "$doc_pipes_PID"
         {
             coproc doc_pipes {
-                exec "$program" -u -c "$doc_interpreter" 3<&0 4>&1 </dev/null >&5 2>&6
+                exec "$program" -u -c "$doc_interpreter" "${doc_key-}" '' 3<&0 4>&1 </dev/null >&5 2>&6
             }
         } 5>&1 6>&2 2>/dev/null
         doc_program=$program
@@ -340,7 +340,7 @@ doc_python() { # LANGUAGE FILE LINE CODE
     fi
     doc_busy=$doc_pipes_PID
     {
-        printf '%s\0' "$@" "$PWD"
+        printf '%s\0' "${doc_updating-}" "$@" "$PWD"
         for name in $(compgen -e); do printf '%s=%s\0' "$name" "${!name-}"; done
         printf '\0'
     } >&"${doc_pipes[1]}"

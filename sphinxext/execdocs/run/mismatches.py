@@ -1,0 +1,101 @@
+"""Output that is not what the page shows: the failure, its diff, and the edits to mend it."""
+
+import json
+import re
+from collections.abc import Callable
+
+from ..syntax.console import Exchange
+from .attempt import Attempt
+from .failure import DIFF, StepFailed
+from .matching import WILDCARD, as_seen, matches
+from .secrets import MASK
+from .shell.prepare import Prepared
+from .transcript import printable
+
+_SECRET = "\0"  # stands for one until it is known whether a report or a page will show it
+_SCENARIO_FOLDER = r"/[\w./-]*execdocs-e[0-9a-f]{11}"  # new in each run
+
+
+def note_exchange(attempt: Attempt, exchange: Exchange, output: str | None) -> None:
+    """For a command of a `console` block. `output` is None if there was too much to keep."""
+    actual = as_seen(output or "").strip("\n")
+    ends_in_comment = actual.rpartition("\n")[2].startswith("#")
+    expected = as_seen(exchange.readings[0 if ends_in_comment else -1] or "")
+    blank_lines = len(expected) - len(expected.lstrip("\n"))
+    failure = _failure(attempt, exchange.offset, exchange.code)
+    if output is None:
+        failure.details["expected"] = exchange.expected
+    else:
+        offset = exchange.output_offset + blank_lines
+        _add_diff(attempt, failure, offset, expected.lstrip("\n"), actual, str)
+    _note(attempt, failure)
+
+
+def send_doctest(attempt: Attempt, prepared: Prepared, offset: int) -> None:
+    """Run `>>>` lines, which start at the offset. The interpreter reports each wrong answer."""
+    session = attempt.session
+    if attempt.terminal.is_updating:
+        attempt.call("doc_updating=1")
+    session.mismatches.clear()
+    try:
+        attempt.send(prepared)
+    except StepFailed:
+        if attempt.terminal.is_updating or not session.mismatches:
+            raise
+    for line, source, first, want, got in map(json.loads, session.mismatches):
+        failure = _failure(attempt, offset + line, source)
+        want, got = want.removesuffix("\n"), got.removesuffix("\n")
+        _add_diff(attempt, failure, offset + first, want, got, _for_doctest)
+        _note(attempt, failure)
+
+
+def combined(failures: list[StepFailed]) -> StepFailed:
+    """The first of a step's mismatches, with the diffs of all, and their edits if each has some."""
+    first, can_mend = failures[0], all(failure.edits for failure in failures)
+    first.details[DIFF] = [line for failure in failures for line in failure.details.get(DIFF, ())]
+    first.edits = [edit for failure in failures for edit in failure.edits] if can_mend else []
+    return first
+
+
+def _for_doctest(line: str) -> str:
+    """It compares tabs and trailing spaces, which a page does not keep."""
+    return re.sub(r"\s+$|\t", WILDCARD, line) if line.strip() else "<BLANKLINE>"
+
+
+def _failure(attempt: Attempt, offset: int, command: str) -> StepFailed:
+    step, problem = attempt.step, "the output is not what the page shows"
+    return StepFailed(step.source, step.line + offset, problem, command, is_mismatch=True)
+
+
+def _note(attempt: Attempt, failure: StepFailed) -> None:
+    if not attempt.terminal.is_updating:
+        raise failure
+    attempt.mismatches.append(failure)
+
+
+def _add_diff(
+    attempt: Attempt,
+    failure: StepFailed,
+    offset: int,
+    expected: str,
+    output: str,
+    spell: Callable[[str], str],
+) -> None:
+    """`spell` gives a line of output as this kind of block has to show it."""
+    from .revision import diff, edits_between, revised
+
+    secrets = attempt.session.transcript.secrets
+
+    def hide(line: str) -> str:
+        line = secrets.mask(line.replace(_SECRET, "\ufffd"), _SECRET)
+        return re.sub(_SCENARIO_FOLDER, WILDCARD, line)
+
+    old = expected.split("\n") if expected else []
+    actual = [*map(spell, output.split("\n"))] if output else []
+    new = revised(old, actual, hide)
+    failure.details[DIFF] = [
+        printable(secrets.mask(line.replace(_SECRET, MASK))) for line in diff(old, new)
+    ]
+    new = [line.replace(_SECRET, WILDCARD) for line in new]
+    if matches("\n".join(new), "\n".join(actual)):
+        failure.edits = edits_between(old, new, offset)

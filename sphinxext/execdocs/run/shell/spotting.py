@@ -1,0 +1,40 @@
+"""Have a statement tell the runner of a secret that it sets, before anything can print it.
+
+The shell reports its variables after each statement. That is too late for `source .env && tool`,
+and it never sees the token of `TOKEN=$(cat file) tool`.
+"""
+
+import re
+
+from ..secrets import names_a_secret
+
+_NAME = re.compile(r"[A-Za-z_][\w-]*")
+_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])(?:source |eval |(?:export|declare) [^=\n]*[$`]|\. )")
+# What stands before a `$(...)` that is a value: `NAME=`, `--name ` or `Name: Bearer `.
+_LABEL = re.compile(r"""(?:([\w-]+)(?:\+?=|: (?:\w+ )?)|(--[\w-]+) +)["']?[\w.:/-]*\Z""")
+# A prefix would change what these do, or they print nothing.
+_LEFT_ALONE = ("doc_", "time", "coproc", "exit", "return", "break", "continue", "exec", "shift")
+
+
+def spotting_secrets(code: str) -> str:
+    """The statement with calls of `doc_secrets` and `doc_secret_output`, where they may help."""
+    if not _SETS_ANY_VARIABLE.search(code) and not any(map(names_a_secret, _NAME.findall(code))):
+        return code
+    from ...syntax.bash import ShellCode
+
+    parsed, insertions = ShellCode(code), []
+    for node in () if parsed.root.has_error else parsed.nodes:
+        start = node.start_byte
+        if node.type == "command_substitution":
+            label = _LABEL.search(code[max(start - 200, 0) : start])
+            if label and names_a_secret(label[1] or label[2]):
+                opened = node.children[0].end_byte
+                # `$(<file)` reads the file only if nothing else is there.
+                reader = "command -p cat " if code[opened:].lstrip().startswith("<") else ""
+                insertions.append((opened, f"doc_secret_output; {reader}"))
+        elif node.type == "command_name" and start and not code.startswith(_LEFT_ALONE, start):
+            # Bash expands this after the command's other assignments, and then overwrites `_`.
+            insertions.append((start, "_=$(doc_secrets) "))
+    for position, text in sorted(insertions, reverse=True):
+        code = code[:position] + text + code[position:]
+    return code

@@ -1,0 +1,97 @@
+"""A Python block behaves as the file that a reader would save."""
+
+import pytest
+
+from tests.scenarios import outcomes, run_in, run_live, run_script, step
+
+
+def python(code, **options):
+    return step(code, "python", **options)
+
+
+SPAWN = """
+    if __name__ == "__main__":
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            assert pool.map(double, [1, 2]) == [2, 4]
+"""
+DOUBLE = """
+    import multiprocessing
+    def double(n):
+        return 2 * n
+"""
+SOUND = {
+    "its own file": [
+        "echo beside >data.txt",
+        python("""
+            import pathlib, sys
+            here = pathlib.Path(__file__).resolve()
+            assert (here.parent / "data.txt").read_text() == "beside\\n"
+            assert "these very words" in here.read_text() and sys.argv == [__file__]
+        """),
+        'test "$(ls -A | grep -v script.sh)" = data.txt',
+    ],
+    "its source": [
+        python("import inspect\ndef f():\n    return 41\nclass A:\n    x = 1"),
+        python("assert '41' in inspect.getsource(f) and 'x = 1' in inspect.getsource(A)"),
+    ],
+    "spawn": [python("import os; os.mkdir('only-once')"), python(DOUBLE + SPAWN)],
+    "spawn, over two blocks": [python(DOUBLE), python(SPAWN)],
+    "PYTHONPATH": [
+        python("import sys"),
+        "mkdir lib; echo 'x = 1' >lib/mine.py; export PYTHONPATH=lib",
+        python("import mine"),
+        "unset PYTHONPATH",
+        python("assert not any(path.endswith('/lib') for path in sys.path)"),
+    ],
+    "annotations": [python("def f(a: int): ...\nassert f.__annotations__['a'] is int")],
+    "handled commands": [
+        python("""
+            import os, subprocess
+            from concurrent.futures import ThreadPoolExecutor
+            if os.system("no-such-tool 2>/dev/null"):
+                subprocess.run(["false"], check=False)
+            status = subprocess.call(["false"])
+            os.system("true")
+            pool = ThreadPoolExecutor()
+            pool.submit(print)
+        """)
+    ],
+    "a server": [
+        python(
+            "import inspect, time\ndef f(): ...\ninspect.getsource(f)\n"
+            "open('up', 'w').write(__file__)\ntime.sleep(99)",
+            background=True,
+            ready="ls up",
+        )
+    ],
+}
+
+
+@pytest.mark.parametrize("steps", SOUND.values(), ids=SOUND)
+def test_sound_blocks_pass(steps):
+    result = run_live(*steps)
+    assert result.outcome == "passed", result.report
+
+
+def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):
+    steps = [*SOUND["its own file"], *SOUND["spawn, over two blocks"]]
+    assert run_in(rehearsed, *steps).outcome == "passed"
+    assert run_script(tmp_path, *steps).returncode == 0
+    assert run_script(tmp_path, python("import os; os.system('false')")).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "line", "message"),
+    [
+        ("t = threading.Thread(target=lambda: 1 / 0)\nt.start()\nt.join()", 101, "ZeroDivision"),
+        ("def f():\n    time.sleep(0.2); [][0]\nthreading.Thread(target=f).start()", 102, "Index"),
+        ("os.system('no-such-tool')\nprint('on')", 101, "no-such-tool"),
+        ("from os import system\nsystem('exit 3')", 102, "does not look at its status"),
+        ("subprocess.run(['false'])", 101, "does not look at its status"),
+    ],
+)
+def test_a_failure_that_python_goes_past_fails_the_step(code, line, message):
+    result = run_live(python(f"import os, subprocess, threading, time\n{code}"), "true")
+    assert outcomes(result) == ["failed", "not-reached"]
+    assert result.report.startswith(f"/docs/page.rst:{line}: failed")
+    assert message in result.report

@@ -115,7 +115,7 @@ def test_a_large_variable_survives(passes):
 def test_many_wildcards_fail_readably_on_much_output(run):
     expected = "\n".join(["...", "a"] * 30 + ["...", "never"])
     result = run(console(f"$ yes a | head -c 10000000\n{expected}"))
-    assert "first part not found:\n    never\n" in result.report
+    assert "\n    - never\n" in result.report
     assert len(result.report) < 2000
 
 

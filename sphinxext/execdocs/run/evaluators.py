@@ -12,7 +12,7 @@ from ..syntax.paths import glob_word
 from ..syntax.statements import Statement
 from . import mismatches, processes, promises, servers
 from .attempt import Attempt
-from .failure import SERVER_LOG, FailureText, StepFailed
+from .failure import DIFF, SERVER_LOG, FailureText, StepFailed
 from .matching import Expectation
 from .shell.prepare import Prepared, python_server, saving
 from .shell.session import Interrupted, Stopped, TimedOut
@@ -50,7 +50,7 @@ def _console(attempt: Attempt) -> None:
             _send_all(attempt, exchange, statements)
             session.listener = None
             if not expectation.is_met():
-                mismatches.note_exchange(attempt, exchange, expectation.output)
+                mismatches.note_exchange(attempt, exchange, expectation)
         else:
             _send_all(attempt, exchange, statements)
 
@@ -144,7 +144,7 @@ def _with_evidence(attempt: Attempt, failure: StepFailed) -> StepFailed:
 
     session = attempt.session
     session.listener = None
-    if not failure.edits:  # otherwise the diff shows it
+    if not failure.details.get(DIFF):
         failure.output = session.transcript.step.tail()
     if not session.shell.is_busy and not session.signal:
         try:

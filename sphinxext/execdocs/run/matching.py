@@ -35,22 +35,30 @@ class Expectation:
     def __init__(self, readings: Sequence[str | None]) -> None:
         self._allows_any = None in readings
         self._matchers = [Matcher(reading) for reading in readings if reading is not None]
-        self._kept = bytearray()
+        self._head, self._tail = bytearray(), bytearray()
+        self.is_whole = True  # whether `output` has all of it
 
     def feed(self, data: bytes) -> None:
         for matcher in self._matchers:
             matcher.feed(data)
-        if len(self._kept) <= _MOST_TO_KEEP:
-            self._kept += data
+        if len(self._head) < _MOST_TO_KEEP:
+            self._head += data
+        else:
+            self._tail += data
+            self.is_whole &= len(self._tail) <= _MOST_TO_KEEP
+            del self._tail[:-_MOST_TO_KEEP]
 
     def is_met(self) -> bool:
         """Call this once the output has ended."""
         return self._allows_any or any(matcher.is_met() for matcher in self._matchers)
 
     @property
-    def output(self) -> str | None:
-        """All of it, unless that is too much for a diff."""
-        return self._kept.decode(errors="replace") if len(self._kept) <= _MOST_TO_KEEP else None
+    def output(self) -> str:
+        """All of it, or of a flood the whole lines at its start and its end."""
+        if self.is_whole:
+            return (self._head + self._tail).decode(errors="replace")
+        ends = self._head.rpartition(b"\n")[0], self._tail.partition(b"\n")[2]
+        return b"\n".join(ends).decode(errors="replace")
 
 
 class Matcher:

@@ -7,27 +7,27 @@ from collections.abc import Callable
 from ..syntax.console import Exchange
 from .attempt import Attempt
 from .failure import DIFF, StepFailed
-from .matching import WILDCARD, as_seen, matches
+from .matching import WILDCARD, Expectation, as_seen, matches
 from .secrets import MASK
 from .shell.prepare import Prepared
 from .transcript import printable
 
 _SECRET = "\0"  # stands for one until it is known whether a report or a page will show it
+_LINES_AT_EACH_END = 2000  # of long output, only these are aligned with the page
 _SCENARIO_FOLDER = r"/[\w./-]*execdocs-e[0-9a-f]{11}"  # new in each run
 
 
-def note_exchange(attempt: Attempt, exchange: Exchange, output: str | None) -> None:
-    """For a command of a `console` block. `output` is None if there was too much to keep."""
-    actual = as_seen(output or "").strip("\n")
+def note_exchange(attempt: Attempt, exchange: Exchange, expectation: Expectation) -> None:
+    """For a command of a `console` block."""
+    actual = as_seen(expectation.output).strip("\n")
     ends_in_comment = actual.rpartition("\n")[2].startswith("#")
     expected = as_seen(exchange.readings[0 if ends_in_comment else -1] or "")
     blank_lines = len(expected) - len(expected.lstrip("\n"))
     failure = _failure(attempt, exchange.offset, exchange.code)
-    if output is None:
-        failure.details["expected"] = exchange.expected
-    else:
-        offset = exchange.output_offset + blank_lines
-        _add_diff(attempt, failure, offset, expected.lstrip("\n"), actual, str)
+    offset = exchange.output_offset + blank_lines
+    _add_diff(attempt, failure, offset, expected.lstrip("\n"), actual, str)
+    if not expectation.is_whole:
+        failure.edits = []
     _note(attempt, failure)
 
 
@@ -92,7 +92,8 @@ def _add_diff(
 
     old = expected.split("\n") if expected else []
     actual = [*map(spell, output.split("\n"))] if output else []
-    new = revised(old, actual, hide)
+    ends = [*actual[:_LINES_AT_EACH_END], *actual[_LINES_AT_EACH_END:][-_LINES_AT_EACH_END:]]
+    new = revised(old, ends, hide)
     failure.details[DIFF] = [
         printable(secrets.mask(line.replace(_SECRET, MASK))) for line in diff(old, new)
     ]

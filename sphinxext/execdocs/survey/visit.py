@@ -86,7 +86,7 @@ class _Visitor:
             is_live_only |= statement.needs.live and not (statement.optional or statement.skip)
             if is_live_only or statement.needs.live:  # The page says that no rehearsal gets here.
                 self._result.steps.pop(block, None)
-            elif record.outcome in {"skipped", "not-reached"} and not statement.skip:
+            elif not (record.attempts or statement.skip or record.outcome == "failed"):
                 why = record.reason or "the scenario ended above it"
                 self._fail(block, Finding(statement.source, statement.line, "not-run", why), after)
 

@@ -46,6 +46,8 @@ def test_a_release_is_two_files_and_every_newest_follows(tmp_path):
     for name in (f"data/vllm/{NEWEST}.yaml", f"{old_page}.rst"):
         text = (docs / name).read_text().replace(NEWEST, NEXT)
         (docs / name.replace(NEWEST, NEXT)).write_text(text)
+    standin = docs / "sphinx/standins/vllm.yaml"
+    standin.write_text(standin.read_text().replace(NEWEST, NEXT))
     result = sphinx("-W", docs, site, cwd=tmp_path)
 
     assert result.returncode == 0, result.stderr

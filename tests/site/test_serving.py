@@ -9,21 +9,24 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from sphinxext.execdocs.extract import load_plan
 from tests.site.building import DOCS
 from tests.support import BIN
 
+SERVING = DOCS / "how-to/serving"
 REPORTS = Path(__file__).with_name("reports")
 SWEEP = [REPORTS / f"users_{users}.json" for users in (8, 1, 4)]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def frontier(folder, *arguments):
-    command = [sys.executable, "-I", "-S", DOCS / "how-to/serving/frontier.py", *arguments]
+def frontier(folder, *arguments, gpus=("--gpus", "1")):
+    command = [sys.executable, "-I", "-S", SERVING / "frontier.py", *gpus, *arguments]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
@@ -70,9 +73,36 @@ def test_faster_is_to_the_right_and_more_throughput_is_higher(tmp_path):
     assert 30 < eight[1] < four[1] < one[1]
 
 
-@pytest.mark.parametrize(("speed", "best"), [("4", "users=8"), ("5", "users=1"), ("30", "none")])
-def test_the_best_run_is_the_busiest_that_is_fast_enough(tmp_path, speed, best):
-    assert f"or more: {best}" in frontier(tmp_path, *SWEEP, "--speed", speed).stdout
+@pytest.mark.parametrize(
+    ("limits", "best"),
+    [
+        ("--speed 4", "concurrency 8"),
+        ("--speed 5", "concurrency 1"),
+        ("--speed 30", "none"),
+        ("--ttft 35", "concurrency 1"),
+        ("--speed 4 --ttft 36", "concurrency 8"),
+        ("--speed 4 --ttft 10", "none"),
+    ],
+)
+def test_the_best_run_is_the_busiest_within_the_limits(tmp_path, limits, best):
+    output = frontier(tmp_path, *SWEEP, *limits.split()).stdout
+    assert f"Best within the limits: {best}" in output
+    assert ("Sweep further" in output) == (best == "concurrency 8")
+    assert ("Give --ttft" in output) == (limits in {"--speed 4", "--speed 5"})
+
+
+def test_the_number_of_gpus_is_never_assumed(tmp_path):
+    result = frontier(tmp_path, *SWEEP, gpus=())
+    assert result.returncode == 1
+    assert "how many GPUs" in result.stderr
+    assert frontier(tmp_path, *SWEEP, gpus=("--gpus", "8")).returncode == 0
+    assert rows(tmp_path)[2][3] == "5.04"
+
+
+def test_the_example_on_the_page_is_what_the_script_makes_of_the_real_reports(tmp_path):
+    output = frontier(tmp_path, *SWEEP, "--speed", "4", "--ttft", "5000").stdout
+    assert output == (SERVING / "example/frontier.txt").read_text()
+    assert (tmp_path / "frontier.svg").read_text() == (SERVING / "example/frontier.svg").read_text()
 
 
 def test_unlike_loads_are_pointed_out(tmp_path):
@@ -108,14 +138,53 @@ def test_the_cpu_guide_demands_that_every_request_succeeded(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("score", "problems", "status"), [(0.9, 1319, 0), (0.88, 1319, 1), (0.95, 100, 1)]
+    ("model", "right", "problems", "status"),
+    [
+        ("deepseek-r1", 1201, 1319, 0),  # 0.9105, against a mark of 0.91
+        ("deepseek-r1", 1200, 1319, 1),
+        ("deepseek-r1", 95, 100, 1),
+        ("llama-3.1-8b", 1000, 1319, 0),
+        ("llama-3.1-8b", 20, 1319, 1),
+    ],
 )
-def test_accuracy_needs_the_pass_mark_on_every_problem(tmp_path, score, problems, status):
+def test_accuracy_needs_the_whole_pass_mark_on_every_problem(
+    tmp_path, model, right, problems, status
+):
     report = json.loads((REPORTS / "lm_eval.json").read_text())
-    report["results"]["gsm8k_chat"]["exact_match,last"] = score
+    report["results"]["gsm8k_chat"]["exact_match,last"] = right / problems
     report["n-samples"]["gsm8k_chat"]["effective"] = problems
-    path = tmp_path / "deepseek-r1.json"
+    path = tmp_path / f"{model}.json"
     path.write_text(json.dumps(report))
-    result = compare("accuracy[deepseek-r1]", path)
+    result = compare(f"accuracy[{model}]", path)
     assert result.returncode == status, result.stdout + result.stderr
     assert "stderr" not in result.stdout
+
+
+@pytest.fixture(scope="module")
+def commands():
+    """The code of each step, by the scenario's page and then its variant."""
+    pages = defaultdict(dict)
+    for scenario in load_plan(DOCS).scenarios:
+        page, _, variant = scenario.id.removeprefix("how-to/serving/").partition("[")
+        pages[page][variant.rstrip("]")] = [step.code for step in scenario.steps]
+    return pages
+
+
+def test_a_model_is_served_checked_and_swept_with_the_same_settings(commands):
+    def settings(page):
+        return {
+            model: [code for code in steps if "FLAGS=(" in code or "--chat-template" in code]
+            for model, steps in commands[page].items()
+        }
+
+    assert all(settings("serve").values())
+    assert settings("serve") == settings("accuracy") == settings("operating-point")
+
+
+@pytest.mark.parametrize("page", ["serve", "accuracy", "operating-point", "sglang"])
+def test_no_default_runs_remote_code_without_need_or_loses_precision(commands, page):
+    assert commands[page]
+    for model, steps in commands[page].items():
+        code = "\n".join(steps)
+        assert ("--trust-remote-code" in code) == model.startswith(("kimi", "mimo")), model
+        assert "QUANTIZATION=INT" not in code, model

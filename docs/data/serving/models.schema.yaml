@@ -15,7 +15,10 @@ properties:
         gated: {type: boolean}
         gpus: {enum: [1, 2, 4, 8]}
         flags: {type: array}
-        env: {type: object, propertyNames: {pattern: "^[A-Z][A-Z0-9_]*$"}}
+        env:
+          type: object
+          propertyNames: {pattern: "^[A-Z][A-Z0-9_]*$", not: {const: VLLM_ROCM_QUICK_REDUCE_QUANTIZATION}}
+        quick_reduce: {enum: [INT4, INT6, INT8], description: The recipe's lossy all-reduce}
         context: {type: integer, description: "--max-model-len, where the recipe limits it"}
         tools: {type: string, description: --tool-call-parser}
         template: {type: string, description: "A chat template in examples/ of vLLM's source"}

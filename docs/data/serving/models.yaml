@@ -3,6 +3,12 @@
 # GPU count and the checkpoint of the recipe's MI300X example where it has one. Models that also
 # read images get the recipe's text-only flag. A variable that would only turn on what
 # AITER turns on anyway is left out.
+# Three things differ from the recipes:
+# - A lossy all-reduce is not in `env`. `quick_reduce` offers it to the reader.
+# - Only Kimi and MiMo get --trust-remote-code. Kimi's tokenizer is code in its repository. vLLM
+#   reads MiMo's `rope_theta`, which Transformers' own class drops. For the others, Transformers
+#   5.16.1, the oldest that this vLLM takes, has the class. No recipe pins a revision.
+# - Qwen3.5 gets AITER and its attention, as measured in vllm-project/vllm issue 56945.
 # GPT OSS's reasoning parser is the one that vLLM picks by itself.
 # `gsm8k`: the pass marks in SemiAnalysisAI/InferenceX utils/evals/thresholds.yaml at 843c625.
 models:
@@ -16,7 +22,6 @@ models:
       '{"pass_config": {"fuse_rope_kvcache": true}, "use_inductor_graph_partition": true}']
     env:
       VLLM_ROCM_USE_AITER: 1
-      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4
       HSA_NO_SCRATCH_RECLAIM: 1
       AMDGCN_USE_BUFFER_OPS: 0
     tools: openai
@@ -31,9 +36,9 @@ models:
       '{"pass_config": {"fuse_rope_kvcache": true}, "use_inductor_graph_partition": true}']
     env:
       VLLM_ROCM_USE_AITER: 1
-      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4
       HSA_NO_SCRATCH_RECLAIM: 1
       AMDGCN_USE_BUFFER_OPS: 0
+    quick_reduce: INT4
     tools: openai
     reasoning: openai_gptoss
     gsm8k: 0.91
@@ -43,7 +48,7 @@ models:
     repo: deepseek-ai/DeepSeek-R1-0528
     recipe: deepseek-ai/DeepSeek-R1
     gpus: 8
-    flags: [--trust-remote-code, --enable-expert-parallel]
+    flags: [--enable-expert-parallel]
     env: {VLLM_ROCM_USE_AITER: 1, SAFETENSORS_FAST_GPU: 1}
     tools: deepseek_v3
     template: tool_chat_template_deepseekr1.jinja
@@ -54,7 +59,7 @@ models:
     family: DeepSeek
     repo: deepseek-ai/DeepSeek-V3.1
     gpus: 8
-    flags: [--trust-remote-code, --enable-expert-parallel]
+    flags: [--enable-expert-parallel]
     env: {VLLM_ROCM_USE_AITER: 1, SAFETENSORS_FAST_GPU: 1}
     tools: deepseek_v31
     template: tool_chat_template_deepseekv31.jinja
@@ -101,7 +106,7 @@ models:
     family: GLM
     repo: zai-org/GLM-4.7
     gpus: 8
-    flags: [--trust-remote-code, --gpu-memory-utilization, 0.9, --no-enable-prefix-caching]
+    flags: [--gpu-memory-utilization, 0.9, --no-enable-prefix-caching]
     env: {SAFETENSORS_FAST_GPU: 1}
     tools: glm47
     reasoning: glm45
@@ -132,7 +137,8 @@ models:
     repo: moonshotai/Kimi-K2.5
     gpus: 8
     flags: [--trust-remote-code, --language-model-only]
-    env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4}
+    env: {VLLM_ROCM_USE_AITER: 1}
+    quick_reduce: INT4
     tools: kimi_k2
     reasoning: kimi_k2
     gsm8k: 0.90
@@ -142,7 +148,8 @@ models:
     repo: moonshotai/Kimi-K2.6
     gpus: 8
     flags: [--trust-remote-code, --language-model-only]
-    env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4}
+    env: {VLLM_ROCM_USE_AITER: 1}
+    quick_reduce: INT4
     tools: kimi_k2
     reasoning: kimi_k2
   - id: kimi-k2.7-code
@@ -151,7 +158,8 @@ models:
     repo: moonshotai/Kimi-K2.7-Code
     gpus: 8
     flags: [--trust-remote-code, --language-model-only]
-    env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4}
+    env: {VLLM_ROCM_USE_AITER: 1}
+    quick_reduce: INT4
     tools: kimi_k2
     reasoning: kimi_k2
   - id: llama-3.1-8b
@@ -175,7 +183,7 @@ models:
     family: MiniMax
     repo: MiniMaxAI/MiniMax-M2.5
     gpus: 2
-    flags: [--trust-remote-code, --attention-backend, ROCM_AITER_FA]
+    flags: [--attention-backend, ROCM_AITER_FA]
     env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT: 1}
     tools: minimax_m2
     reasoning: minimax_m2
@@ -185,7 +193,7 @@ models:
     family: MiniMax
     repo: MiniMaxAI/MiniMax-M2.7
     gpus: 2
-    flags: [--trust-remote-code, --attention-backend, ROCM_AITER_FA]
+    flags: [--attention-backend, ROCM_AITER_FA]
     env: {VLLM_ROCM_USE_AITER: 1, VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT: 1}
     tools: minimax_m2
     reasoning: minimax_m2
@@ -214,8 +222,8 @@ models:
     repo: Qwen/Qwen3.5-397B-A17B-FP8
     recipe: Qwen/Qwen3.5-397B-A17B
     gpus: 8
-    flags: [--trust-remote-code, --language-model-only]
-    env: {}
+    flags: [--language-model-only, --attention-backend, ROCM_AITER_UNIFIED_ATTN]
+    env: {VLLM_ROCM_USE_AITER: 1}
     tools: qwen3_coder
     reasoning: qwen3
     gsm8k: 0.94
@@ -225,7 +233,7 @@ models:
     repo: Qwen/Qwen3.6-35B-A3B-FP8
     recipe: Qwen/Qwen3.6-35B-A3B
     gpus: 1
-    flags: [--trust-remote-code, --language-model-only]
+    flags: [--language-model-only]
     env: {VLLM_ROCM_USE_AITER: 1}
     tools: qwen3_coder
     reasoning: qwen3
@@ -238,7 +246,7 @@ models:
     env:
       VLLM_ROCM_USE_AITER: 1
       VLLM_ROCM_USE_AITER_MOE: 0
-      VLLM_ROCM_QUICK_REDUCE_QUANTIZATION: INT4
+    quick_reduce: INT4
     tools: hy_v3
     reasoning: hy_v3
     thinking: {reasoning_effort: high}
@@ -247,7 +255,7 @@ models:
     family: Others
     repo: poolside/Laguna-XS.2
     gpus: 1
-    flags: [--trust-remote-code]
+    flags: []
     env: {}
     tools: poolside_v1
     reasoning: poolside_v1
@@ -257,7 +265,7 @@ models:
     family: Others
     repo: JetBrains/Mellum2-12B-A2.5B-Instruct
     gpus: 1
-    flags: [--trust-remote-code]
+    flags: []
     env: {}
     tools: hermes
   - id: mimo-v2-flash

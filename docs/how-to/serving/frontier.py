@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Chart throughput per GPU against speed per user, from the reports of `vllm bench serve`.
 
-Reports with the same --label, model and `--metadata gpus=N` make one curve. With no `gpus`, one is
-assumed. Needs Python 3.8 and nothing else.
+Reports with the same --label, model and `--metadata gpus=N` make one curve.
+Needs Python 3.8 and nothing else.
 """
 
 from __future__ import annotations
@@ -38,13 +38,13 @@ class Run(NamedTuple):
     users: int
     speed: float
     throughput: float
-    median_wait: float
-    p99_wait: float
+    median_ttft: float
+    p99_ttft: float
     tokens_in: float
     tokens_out: float
 
 
-def read_run(path: Path) -> Run:
+def read_run(path: Path, default_gpus: int | None) -> Run:
     """Read a report. Raises ValueError unless it is of a run in which every request succeeded."""
     report = json.loads(path.read_bytes())
     if not isinstance(report, dict) or "completed" not in report:
@@ -53,16 +53,20 @@ def read_run(path: Path) -> Run:
     if report["completed"] != sent or report.get("failed"):
         raise ValueError(f"only {report['completed']} of {sent:g} requests succeeded")
     name = f"{report.get('label') or report.get('backend')}: {report.get('model_id')}"
-    gpus = positive(report, "gpus") if "gpus" in report else 1
     if "gpus" in report:
+        gpus = positive(report, "gpus")
         name += f" on {gpus:g} GPU{'s' if gpus > 1 else ''}"
+    elif default_gpus:
+        gpus = default_gpus
+    else:
+        raise ValueError("it does not say how many GPUs the server had; give --gpus")
     return Run(
         curve=name,
         users=int(positive(report, "max_concurrency")),
         speed=1000 / positive(report, "median_tpot_ms"),
         throughput=positive(report, "output_throughput") / gpus,
-        median_wait=positive(report, "median_ttft_ms"),
-        p99_wait=positive(report, "p99_ttft_ms"),
+        median_ttft=positive(report, "median_ttft_ms"),
+        p99_ttft=positive(report, "p99_ttft_ms"),
         tokens_in=positive(report, "total_input_tokens") / sent,
         tokens_out=positive(report, "total_output_tokens") / sent,
     )
@@ -79,23 +83,23 @@ def positive(report: dict[str, Any], key: str) -> float:
     return value
 
 
-def read_runs(paths: list[Path]) -> list[Run]:
+def read_runs(paths: list[Path], default_gpus: int | None) -> list[Run]:
     """Read every report, or exit with all that is wrong with them."""
     runs: dict[tuple[str, int], Run] = {}
-    faults = []
+    errors = []
     for path in dict.fromkeys(paths):
         try:
-            run = read_run(path)
+            run = read_run(path, default_gpus)
             if runs.setdefault((run.curve, run.users), run) is not run:
                 raise ValueError(f"a second run with {run.users} users; give it another --label")
         except OSError as error:
-            faults.append(f"{path}: {error.strerror}")
+            errors.append(f"{path}: {error.strerror}")
         except json.JSONDecodeError as error:
-            faults.append(f"{path}:{error.lineno}: not one JSON report: {error.msg}")
+            errors.append(f"{path}:{error.lineno}: not one JSON report: {error.msg}")
         except ValueError as error:
-            faults.append(f"{path}: {error}")
-    if faults:
-        sys.exit("\n".join(faults))
+            errors.append(f"{path}: {error}")
+    if errors:
+        sys.exit("\n".join(errors))
     return sorted(runs.values())
 
 
@@ -109,24 +113,39 @@ def cells(run: Run) -> list[str]:
     return [run.curve, str(run.users), *(f"{figure:.2f}" for figure in run[2:6])]
 
 
-def summary(runs: list[Run], least_speed: float | None) -> str:
-    """The table for a terminal, with the best run of each curve that is fast enough."""
-    row = "{:>7}{:>17}{:>21}{:>20}{:>12}".format
+def advice(curve: list[Run], least_speed: float | None, most_ttft: float | None) -> list[str]:
+    """Name the run with the most throughput within the limits, and what that leaves in doubt."""
+    within = [
+        run
+        for run in curve
+        if run.speed >= (least_speed or 0) and run.p99_ttft <= (most_ttft or math.inf)
+    ]
+    if not within:
+        return ["Best within the limits: none"]
+    best = max(within, key=lambda run: run.throughput)
+    lines = [
+        f"Best within the limits: concurrency {best.users}, {best.throughput:.2f} tokens/s per GPU"
+    ]
+    if best is curve[-1]:
+        lines.append("That is the last run, so the true best may lie beyond it. Sweep further.")
+    if most_ttft is None:
+        lines.append(f"Its p99 TTFT is {best.p99_ttft:.0f} ms. Give --ttft to limit that.")
+    return lines
+
+
+def summary(runs: list[Run], least_speed: float | None, most_ttft: float | None) -> str:
+    """The table for a terminal, with the best run of each curve if there are limits."""
+    row = "{:>11}{:>16}{:>20}{:>13}{:>10}".format
     lines = []
     for name, curve in curves(runs).items():
         lines += [
             name,
-            row("users", "speed per user", "throughput per GPU", "first token, ms:", ""),
-            row("", "tokens/s", "tokens/s", "median", "p99"),
+            row("concurrency", "speed per user", "throughput per GPU", "median TTFT", "p99 TTFT"),
+            row("", "tokens/s", "tokens/s", "ms", "ms"),
             *(row(*cells(run)[1:]) for run in curve),
         ]
-        if least_speed is not None:
-            fast = [run for run in curve if run.speed >= least_speed]
-            best = max(fast, key=lambda run: run.throughput, default=None)
-            choice = (
-                f"users={best.users}, {best.throughput:.2f} tokens/s per GPU" if best else "none"
-            )
-            lines.append(f"Best at {least_speed:g} tokens/s per user or more: {choice}")
+        if least_speed or most_ttft:
+            lines += advice(curve, least_speed, most_ttft)
         lines.append("")
     lengths = [run.tokens_in for run in runs], [run.tokens_out for run in runs]
     if any(max(each) > 1.1 * min(each) for each in lengths):
@@ -162,7 +181,7 @@ def chart(runs: list[Run], least_speed: float | None) -> str:
     for tick in up:
         parts.append(f'<path d="M{LEFT} {y(tick)}H{RIGHT}" stroke="#ddd"/>')
         parts.append(text(LEFT - 8, y(tick) + 4, f"{tick:,g}", "end"))
-    across_title = "Speed per user, tokens/s. Each point shows its number of users."
+    across_title = "Speed per user, tokens/s. Each point shows its concurrency."
     parts.append(text((LEFT + RIGHT) / 2, BOTTOM + 44, across_title))
     up_title = "Throughput per GPU, output tokens/s"
     parts.append(text(-(TOP + BOTTOM) / 2, 20, up_title, more='transform="rotate(-90)"'))
@@ -199,13 +218,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reports", nargs="+", type=Path, metavar="REPORT")
     parser.add_argument("--speed", type=float, help="the least tokens/s that a user will accept")
+    parser.add_argument("--ttft", type=float, help="the longest p99 time to first token, in ms")
+    parser.add_argument("--gpus", type=int, help="the server's GPUs, for reports that do not say")
     parser.add_argument("--output", default="frontier", help="write OUTPUT.svg and OUTPUT.csv")
     arguments = parser.parse_args()
-    if arguments.speed is not None and not 0 < arguments.speed < math.inf:
-        parser.error("--speed must be a number above 0")
+    for name in ("speed", "ttft", "gpus"):
+        value = getattr(arguments, name)
+        if value is not None and not 0 < value < math.inf:
+            parser.error(f"--{name} must be a number above 0")
 
-    runs = read_runs(arguments.reports)
-    print(summary(runs, arguments.speed))
+    runs = read_runs(arguments.reports, arguments.gpus)
+    print(summary(runs, arguments.speed, arguments.ttft))
     try:
         Path(f"{arguments.output}.svg").write_text(chart(runs, arguments.speed), encoding="utf-8")
         with Path(f"{arguments.output}.csv").open("w", encoding="utf-8", newline="") as file:

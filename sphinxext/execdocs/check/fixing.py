@@ -1,16 +1,12 @@
 """Apply the sure remedies to the files, and change no other byte."""
 
 import json
-import os
 import re
-import shutil
-import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from ..plan import Finding
-from ..plan.text import encoding_of
+from ..plan.text import encoding_of, replace_file
 from .faults import Edit
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
@@ -47,7 +43,7 @@ def _mend(file: Path, remedies: Mapping[Finding, Sequence[Edit]]) -> list[Findin
     for piece, start, end, new in sorted(changes, reverse=True):
         pieces[piece] = pieces[piece][:start] + new + pieces[piece][end:]
     if changes:
-        _replace(file, "".join(pieces).encode(encoding))
+        replace_file(file, "".join(pieces).encode(encoding))
     return mended
 
 
@@ -59,18 +55,3 @@ def _span(pieces: Sequence[str], piece: int, edit: Edit) -> tuple[int, int, int,
     if len(starts) != edit.places or not is_its_line:
         return None
     return piece, starts[edit.place], starts[edit.place] + len(edit.old), edit.new
-
-
-def _replace(file: Path, data: bytes) -> None:
-    """A full disk or an interrupt leaves the old file whole."""
-    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as stream:
-            stream.write(data)
-        with suppress(OSError):  # Root, as in a container, must not take the file from its owner.
-            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
-        shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,5 +1,7 @@
 """Read text files as people save them."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import webencodings
@@ -35,6 +37,24 @@ def decode(data: bytes, source: str) -> str:
 def encoding_of(data: bytes) -> str:
     """The codec with which to change a file. It keeps a byte-order mark as a character."""
     return str(webencodings.decode(data[:4], "utf-8")[1].codec_info.name)
+
+
+def replace_file(file: Path, data: bytes) -> None:
+    """Keep its mode and owner. A full disk or an interrupt leaves the old file whole."""
+    import shutil
+    import tempfile
+
+    descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(data)
+        with suppress(OSError):  # Root, as in a container, must not take the file from its owner.
+            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+        shutil.copymode(file, draft)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _not_text(data: bytes, position: int, source: str) -> InputError:

@@ -11,6 +11,7 @@ from typing import Any
 from ..syntax.checkouts import find_checkouts
 from .catalog import load_catalog
 from .checkouts import offer_checkouts
+from .digests import Digests
 from .gaps import Gap, read_gaps
 from .runtime.containers import is_running, records
 from .runtime.files import write_files
@@ -42,6 +43,7 @@ class Rehearsal:
         self._survey = survey
         catalog = load_catalog(standins)
         hosts = catalog.pop("@host", [])
+        self.digests = Digests(catalog, hosts)
         self._host_files = _host_files(hosts)
         self._drafts = [path for host in hosts if host.get("draft") for path in host["files"]]
         folder.mkdir(parents=True, exist_ok=True)
@@ -98,6 +100,11 @@ class Stage:
         if self._world.mounts:
             return code
         return self._world.relocate(code, self._entered() if in_container else None)
+
+    def used(self) -> list[str]:
+        """The keys of the stand-ins that have been looked up so far."""
+        path = Path(self._world.state, "used")
+        return path.read_text("utf-8", "replace").splitlines() if path.exists() else []
 
     def gaps(self) -> list[Gap]:
         """What has been passed over so far, in order. The list only grows."""

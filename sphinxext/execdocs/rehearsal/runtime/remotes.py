@@ -8,7 +8,7 @@ import subprocess
 
 from ...syntax.checkouts import repository_key
 from .files import contents
-from .world import HOW_TO_ADD, Refused, World, carries_on, load, note, save
+from .world import CHECKOUT, HOW_TO_ADD, Refused, World, carries_on, load, note, save
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -156,6 +156,7 @@ class Remote:
         import shutil
         import time
 
+        self._world.note_use(CHECKOUT)
         with open(f"{place}/{REQUEST}", "r+b", buffering=0) as pipe:
             pipe.write(b"?")
             while not os.path.exists(f"{place}/{ANSWER}"):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 STAGE = "EXECDOCS_STAGE"
 CONTAINER = "EXECDOCS_CONTAINER"
 ROOT = "EXECDOCS_ROOT"
+CHECKOUT = "@checkout"  # noted like the key of a stand-in
 HOW_TO_ADD = "a YAML file in the folder that --standins or `execdocs_standins` names"
 NOT_FOUND = (
     "command not found. To use the real tools, in a container, pass --image IMAGE. "
@@ -70,7 +71,12 @@ class World:
     def standins(self, key: str) -> list[Data]:
         """Those of a key, in order of precedence."""
         path = f"{self.setup['standins']}/{key}"
+        self.note_use(key)
         return list(load(path)) if os.path.exists(path) else []
+
+    def note_use(self, key: str) -> None:
+        """The scenario is due again when the stand-ins of this key change."""
+        append(f"{self.state}/used", key)
 
     def described(self, kind: str, name: str, wanted: Callable[[Data], object]) -> Data:
         """The first stand-in of a kind that is wanted for a name, or an empty mapping."""

@@ -36,6 +36,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     )
     add("execdocs_standins", None, "", folder, "The folder of the project's own stand-ins.")
     add("execdocs_results", None, "html", folder, "The folder of records, for stamps and charts.")
+    add("execdocs_stamp_pages", ["**"], "html", sequence, "Globs of the pages that show stamps.")
     add(
         "execdocs_repositories",
         {},

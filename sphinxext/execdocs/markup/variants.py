@@ -1,5 +1,6 @@
 """`variants`: the list that a picker offers, and the table that stands in for it."""
 
+import json
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +9,7 @@ from docutils import nodes
 
 from ..data import Code, DataError, Names, as_text
 from ..data.expressions import evaluate, field_of
+from ..data.filters import quote
 from ..data.values import is_scalar
 from ..plan.findings import did_you_mean
 from .cells import GENERATED, Cells, heading_for
@@ -93,4 +95,9 @@ def _items(expression: str, names: Names) -> list[Any]:
 
 def _plain_value(item: Any, key: str) -> str | None:
     value = item.get(key) if isinstance(item, Mapping) else None
+    if isinstance(value, Mapping | list):
+        try:
+            return Code(quote(value))
+        except DataError:  # it is nested, or holds no shell variables
+            return Code(json.dumps(value, default=str))
     return Code(as_text(value, key)) if is_scalar(value) else None

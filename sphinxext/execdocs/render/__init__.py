@@ -2,9 +2,9 @@
 
 from sphinx.application import Sphinx
 
-from . import charts, history, page, recorded, signposts, status
+from . import charts, history, invitation, page, recorded, signposts, status
 
 
 def setup(app: Sphinx) -> None:
-    for part in (page, signposts, history, status, charts, recorded):
+    for part in (page, signposts, history, status, charts, recorded, invitation):
         part.setup(app)

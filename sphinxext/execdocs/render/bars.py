@@ -48,7 +48,8 @@ def svg(title: str, bars: Sequence[Bar]) -> str:
             shapes += _text(name, y, 'x="6"')
             shapes += _text([bar.shown], y, 'x="100%" text-anchor="end"')
             y += _LINE * len(name) + 4
-        y += 8 * headed
+        if headed:
+            y += 8
     ends = min(bars, key=lambda bar: bar.value), max(bars, key=lambda bar: bar.value)
     summary = f"Bar chart, from {ends[0].shown} to {ends[1].shown}. The numbers follow in a table."
     return (

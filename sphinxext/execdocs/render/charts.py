@@ -104,14 +104,17 @@ def _field(row: Mapping[str, Any], key: str) -> Any:
 def chart_of(
     cells: Cells, options: Mapping[str, Any], bars: Sequence[Bar], *notes: nodes.Node
 ) -> nodes.container:
-    """Builders other than HTML drop the raw nodes, which leaves the table."""
+    """A title, the bars and their table. Builders other than HTML leave out the bars."""
     title, unit, better = options["title"], options.get("unit"), options.get("better")
     key = "; ".join(filter(None, (unit, better and f"{better} is better")))
     heading = nodes.paragraph("", "", nodes.strong("", title), nodes.Text(key and f" ({key})"))
     heading["classes"].append(GENERATED)
-    has_series = any(bar.series for bar in bars)
-    rows = [cells.row([bar.label, *[bar.series] * has_series, bar.shown]) for bar in bars]
-    headings = ["Case", *["Series"] * has_series, unit or "Value"]
+    if any(bar.series for bar in bars):
+        headings = ["Case", "Series", unit or "Value"]
+        rows = [cells.row([bar.label, bar.series, bar.shown]) for bar in bars]
+    else:
+        headings = ["Case", unit or "Value"]
+        rows = [cells.row([bar.label, bar.shown]) for bar in bars]
     return nodes.container(
         "",
         heading,

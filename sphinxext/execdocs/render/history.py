@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.util.matching import patmatch
 
 from ..extract import scenarios_in
 from ..plan import Finding, Scenario
@@ -19,11 +20,14 @@ from .signposts import signpost
 
 # Set in a page's metadata if it shows the records of other pages.
 OVERVIEW = "execdocs-overview"
+# Set in the metadata of the page that says how to contribute a run.
+INVITATION = "execdocs-invitation"
 
 
 class _Loaded(NamedTuple):
     history: History
     passed_over: list[Finding]
+    invitation_page: str | None
 
 
 _LOADED: WeakKeyDictionary[BuildEnvironment, _Loaded] = WeakKeyDictionary()
@@ -31,7 +35,18 @@ _LOADED: WeakKeyDictionary[BuildEnvironment, _Loaded] = WeakKeyDictionary()
 
 def standing(env: BuildEnvironment, scenario: Scenario) -> Standing:
     """What the records say of the scenario."""
-    return _LOADED[env].history.standing(scenario)
+    return _LOADED[env].history.shown(scenario)
+
+
+def is_stamped(env: BuildEnvironment, scenario: Scenario) -> bool:
+    """Whether the settings give its page stamps."""
+    globs = env.config.execdocs_stamp_pages if env.config.execdocs_results else ()
+    return any(patmatch(scenario.page, glob) for glob in globs)
+
+
+def invitation_page(env: BuildEnvironment) -> str | None:
+    """The page with a `scenario-commands` directive."""
+    return _LOADED[env].invitation_page
 
 
 def passed_over(env: BuildEnvironment) -> list[Finding]:
@@ -41,16 +56,18 @@ def passed_over(env: BuildEnvironment) -> list[Finding]:
 
 def _load(app: Sphinx) -> _Loaded:
     if not (app.config.execdocs_results and app.builder.format):
-        return _Loaded(History([]), [])
+        return _Loaded(History([]), [], None)
     records, findings = load_records(Path(app.confdir, app.config.execdocs_results))
     for finding in findings:
         # `-q` silences Sphinx's log, and a warning would let a runner's crash stop a strict build.
         print(finding, file=sys.stderr)
-    return _Loaded(History.on_hardware(records), findings)
+    history = History(record for record in records if record.on_hardware)
+    inviting = (page for page, metadata in app.env.metadata.items() if INVITATION in metadata)
+    return _Loaded(history, findings, min(inviting, default=None))
 
 
 def _outdated_pages(app: Sphinx, env: BuildEnvironment) -> Iterator[str]:
-    """Pages to write again, though not to read again, because what they show has changed."""
+    """Pages whose stamps or charts have changed. Sphinx writes them again, without reading them."""
     _LOADED[env] = _load(app)
     if not app.builder.format:
         return
@@ -59,9 +76,9 @@ def _outdated_pages(app: Sphinx, env: BuildEnvironment) -> Iterator[str]:
     for scenario in scenarios_in(env) if overviews or app.config.execdocs_results else ():
         title = env.titles[scenario.page].astext()
         facts[scenario.page].append(
-            (scenario.id, title, signpost(env, scenario), standing(env, scenario))
+            (scenario.id, scenario.needs, title, signpost(env, scenario), standing(env, scenario))
         )
-    shown = {page: _digest(each) for page, each in facts.items()}
+    shown = {page: _digest((each, invitation_page(env))) for page, each in facts.items()}
     shown |= dict.fromkeys(overviews, _digest((sorted(shown.items()), passed_over(env))))
     # Builders may share one environment, and each has its own pages to refresh.
     by_output = vars(env).setdefault("execdocs_stamps", {})

@@ -1,4 +1,4 @@
-"""What the status table and the charts share."""
+"""The base of directives that show other pages' scenarios, such as the status table."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar

@@ -18,6 +18,8 @@ from ..markup.nodes import (
     Shown,
     Start,
     StepBlock,
+    Target,
+    Varying,
     note_of,
     outermost,
     take_note,
@@ -26,13 +28,12 @@ from ..markup.nodes import (
 from . import badges, picker
 from .downloads import Downloads
 from .proof import TabPath, add_proofs
-from .scriptless import add_fallbacks
+from .scriptless import PlainCopies
 from .state import ScriptState
-from .variants import NOTES
 
 STATIC = Path(__file__).parent / "static"
 _SCRIPTS = ("tabs", "arrival", "choice", "proof", "copy")  # each needs those before it
-_SCRIPTED_NOTES = (*NOTES, TabPath)
+_SCRIPTED_NOTES = (Shown, Varying, Target, StepBlock, TabPath)
 
 
 def is_website(app: Sphinx) -> bool:
@@ -49,17 +50,16 @@ def _render(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not app.builder.format:
         return
     state = ScriptState("sphinx_copybutton" in app.extensions) if is_website(app) else None
-    written = [(node, own) for node, own in _with_pickers(doctree) if own and note_of(node, Shown)]
     add_proofs(app, doctree, Downloads(app, docname) if state else None)
     _add_badges(doctree)
-    if state:
-        add_fallbacks(written)
-    for node, current in _with_pickers(doctree):
+    with_pickers = list(_with_pickers(doctree))
+    links = PlainCopies(app, docname, with_pickers).links(doctree) if state else {}
+    for node, current in with_pickers:
         if take_note(node, Start):
             node["classes"].append("execdocs-scenario")
         elif own := take_note(node, Picker):
             if state:
-                node.replace_self(picker.control(own, state.number_of(own), node))
+                node.replace_self(picker.control(own, state.number_of(own), node, links[id(own)]))
         elif any(note_of(node, kind) for kind in _SCRIPTED_NOTES):
             _show_first_variant(node, current, state)
     if state and not state.is_empty:
@@ -83,15 +83,14 @@ def _add_badges(doctree: nodes.document) -> None:
             scenario_badges = badges.for_scenario(start)
         elif block := note_of(node, StepBlock):
             # Above the first step, and outside any tab or list that it stands in.
-            _surround(outermost(node), scenario_badges, [])
+            _put_above(outermost(node), scenario_badges)
             scenario_badges = []
-            _surround(with_caption(node), *badges.for_block(block))
+            _put_above(with_caption(node), badges.for_block(block))
 
 
-def _surround(node: nodes.Element, above: list[nodes.Element], below: list[nodes.Element]) -> None:
-    if above or below:
-        index = node.parent.index(node)
-        node.parent[index : index + 1] = [*above, node, *below]
+def _put_above(node: nodes.Element, new: list[nodes.Element]) -> None:
+    if new:
+        node.parent.insert(node.parent.index(node), new)
 
 
 def _show_first_variant(
@@ -107,7 +106,7 @@ def _show_first_variant(
 
 
 def _hide(node: nodes.Element, keep: bool) -> nodes.Element:
-    """Links to its labels still need somewhere to land."""
+    """Hide it in a web page. Elsewhere drop it, but keep its labels for the links to them."""
     if keep:
         stand_in: nodes.Element = picker.hidden("", *node.children, **node.attributes)
     else:

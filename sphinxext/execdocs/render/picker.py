@@ -7,15 +7,16 @@ from sphinx.application import Sphinx
 from sphinx.writers.html5 import HTML5Translator
 
 from ..markup.nodes import Picker, Variant
-from .scriptless import fallback
 
 
 class hidden(nodes.container):
     """Content that the first variant does not have."""
 
 
-def control(picker: Picker, number: int, original: nodes.Element) -> nodes.Element:
-    """The style sheet shows the control or the table of variants, by whether scripts run."""
+def control(
+    picker: Picker, number: int, original: nodes.Element, links: nodes.Element
+) -> nodes.Element:
+    """The style sheet shows the control where scripts run, and `links` where they do not."""
     name = f"execdocs-picker-{number}"
     html = (
         f'<div class="execdocs-picker"><div class="execdocs-control">'
@@ -27,8 +28,7 @@ def control(picker: Picker, number: int, original: nodes.Element) -> nodes.Eleme
         '</span><button type="button">OK</button></div></div>\n'
     )
     proofs = [node for node in original.children if _is_proof(node)]
-    table = fallback(*(node for node in original.children if not _is_proof(node)))
-    parts = [nodes.raw("", html, format="html"), table, *proofs]
+    parts = [nodes.raw("", html, format="html"), links, *proofs]
     return nodes.container(
         "", *parts, ids=[f"{name}-box"], classes=["execdocs-choice"], is_div=True
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -23,15 +24,18 @@ from ..markup.nodes import (
 from ..plan import Scenario
 from .badges import per_variant
 from .downloads import Downloads
-from .history import standing
+from .history import is_stamped, standing
+from .invitation import address
 from .scriptless import fallback, folded
 from .signposts import signpost
 from .stamps import VERDICTS, Stamp, stamp
 
+_WANT_A_RUN = ("not-run", "changed")
+
 
 @dataclass(frozen=True)
 class TabPath:
-    """Notes a line of proof that is for the reader who has these tabs open."""
+    """Notes a stamp and script that are for the reader who has these tabs open."""
 
     names: tuple[str, ...]
 
@@ -82,9 +86,9 @@ def _offered(app: Sphinx, offer: Offer) -> Iterator[Scenario]:
 
 
 def _first_subsection(blocks: Sequence[nodes.Element]) -> nodes.Element | None:
-    """Of a section that holds just these blocks, all in its subsections.
+    """If a section holds just these blocks, spread over its subsections: the first of those.
 
-    Above it, the proof is seen to be for the whole section.
+    A stamp above it is seen to be for the whole section.
     """
     section = outermost(blocks[0]).parent.parent if blocks else None
     while isinstance(section, nodes.section):
@@ -104,13 +108,13 @@ def _lead_in(block: nodes.Element) -> nodes.Element:
 
 
 class _Proof:
-    """A line for each path through the tabs. It follows the picker."""
+    """A line with a stamp and a script for each path through the tabs. It follows the picker."""
 
     def __init__(
         self, app: Sphinx, scenarios: Sequence[Scenario], downloads: Downloads | None
     ) -> None:
         self._app, self._scenarios = app, scenarios
-        self._stamped = bool(app.config.execdocs_results)
+        self._stamped = all(is_stamped(app.env, each) for each in scenarios)
         self._urls = {each.id: downloads.write(each) for each in scenarios} if downloads else {}
         self._names_parts = len({scenario.name for scenario in scenarios}) > 1
 
@@ -136,47 +140,59 @@ class _Proof:
             each.variant: (self._path(each), stamp(self._app.env, each) if self._stamped else None)
             for each in scenarios
         }
-        line += per_variant(texts, lambda text: _labelled(*text))
+        line += per_variant(texts, lambda text: self._labelled(*text, scenarios))
         if self._urls:
-            line += nodes.paragraph("", "", self._link(scenarios))
+            urls = {scenario.variant: self._urls[scenario.id] for scenario in scenarios}
+            link = _link("Download as script", urls, classes=["execdocs-download"])
+            line += nodes.paragraph("", "", link)
             if scenarios[0].tabs:
                 add_note(line, TabPath(scenarios[0].tabs))
         return shown_for((scenario.variant for scenario in scenarios), line)
 
     def _path(self, scenario: Scenario) -> str:
         post = signpost(self._app.env, scenario)
-        return ", ".join(filter(None, (post.part * self._names_parts, *post.tabs)))
+        part = post.part if self._names_parts else ""
+        return ", ".join(filter(None, (part, *post.tabs)))
 
-    def _link(self, scenarios: list[Scenario]) -> nodes.Element:
-        urls = {scenario.variant: self._urls[scenario.id] for scenario in scenarios}
-        link = nodes.reference(
-            "",
-            "Download as script",
-            refuri=next(iter(urls.values())),
-            internal=True,
-            classes=["execdocs-download"],
-        )
-        if len(urls) > 1:
-            add_note(link, Target(urls))
-        return link
+    def _labelled(
+        self, path: str, earned: Stamp | None, scenarios: list[Scenario]
+    ) -> nodes.Element | None:
+        line = nodes.paragraph()
+        if path:
+            line += [nodes.strong("", f"{path}:" if earned else path), nodes.Text(" ")]
+        if earned:
+            shown = earned.as_node()
+            if earned.state in _WANT_A_RUN and (urls := self._invitations(scenarios)):
+                shown[:] = [
+                    _link(earned.text, urls, reftitle="Run it on your node, and send it in")
+                ]
+            line += shown
+        return line if line.children else None
+
+    def _invitations(self, scenarios: Sequence[Scenario]) -> dict[str | None, str]:
+        urls = {each.variant: address(self._app, each) for each in scenarios if self._urls}
+        return {variant: url for variant, url in urls.items() if url}
 
     def _every_script(self) -> nodes.Element:
         """As plain HTML, which is smaller than what docutils would write."""
-        states = [standing(self._app.env, scenario).state for scenario in self._scenarios]
-        states_differ = len(set(states)) > 1
-        items = (
-            f'<li><a href="{escape(self._urls[scenario.id])}">'
-            f"{escape(signpost(self._app.env, scenario).label)}</a>"
-            + (f": {VERDICTS[state]}" if states_differ else "")
-            for scenario, state in zip(self._scenarios, states, strict=True)
-        )
+        items = []
+        for scenario in self._scenarios:
+            label = escape(signpost(self._app.env, scenario).label)
+            item = f'<li><a href="{escape(self._urls[scenario.id])}">{label}</a>'
+            if self._stamped:
+                state = standing(self._app.env, scenario).state
+                url = address(self._app, scenario) if state in _WANT_A_RUN else None
+                verdict = (
+                    f'<a href="{escape(url)}">{VERDICTS[state]}</a>' if url else VERDICTS[state]
+                )
+                item += f": {verdict}"
+            items.append(item)
         return nodes.raw("", f"<ul>{''.join(items)}</ul>", format="html")
 
 
-def _labelled(path: str, earned: Stamp | None) -> nodes.Element | None:
-    line = nodes.paragraph()
-    if path:
-        line += [nodes.strong("", path + ":" * bool(earned)), nodes.Text(" ")]
-    if earned:
-        line += earned.as_node()
-    return line if line.children else None
+def _link(text: str, urls: dict[str | None, str], **attributes: Any) -> nodes.Element:
+    """A link whose address follows the picker."""
+    link = nodes.reference("", text, refuri=next(iter(urls.values())), internal=True, **attributes)
+    if len(urls) > 1:
+        add_note(link, Target(urls))
+    return link

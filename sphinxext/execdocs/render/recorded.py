@@ -85,7 +85,10 @@ class RecordedFigures(Overview):
                         yield _Figure(scenario, run, report, name, value)
 
     def _bars(self, figures: Sequence[_Figure]) -> list[Bar]:
-        """Each bar says only what sets it apart: the last such thing on it, the rest above it."""
+        """Label the bars by what differs among them: page, choice, report or row.
+
+        The last of those that differs is written on the bar, and the others head its group.
+        """
         titles = [self.env.titles[each.scenario.page].astext() for each in figures]
         names = _names([each.name for each in figures])
         levels = [titles, self._cases(figures), _reports(figures), names]
@@ -100,16 +103,19 @@ class RecordedFigures(Overview):
 
     def _cases(self, figures: Sequence[_Figure]) -> list[str]:
         """The reader's choice, with the machine if there are several."""
-        has_several = len({machine(each.run) for each in figures}) > 1
-        cases = (
-            (signpost(self.env, each.scenario).label, machine(each.run) * has_several)
-            for each in figures
-        )
-        return [", ".join(filter(None, case)) for case in cases]
+        cases = [signpost(self.env, each.scenario).label for each in figures]
+        machines = [_measurer(each.run) for each in figures]
+        if len(set(machines)) == 1:
+            return cases
+        return [", ".join(filter(None, pair)) for pair in zip(cases, machines, strict=True)]
+
+
+def _measurer(run: Record) -> str:
+    return f"{machine(run)} (contributed)" if run.contributed else machine(run)
 
 
 def _reports(figures: Sequence[_Figure]) -> list[str]:
-    """Each one's report, if some scenario has the same figure in two."""
+    """The name of each figure's report, or blanks unless a scenario has one figure in two."""
     if len({(each.scenario.id, str(each.name)) for each in figures}) == len(figures):
         return [""] * len(figures)
     stems = (
@@ -128,13 +134,12 @@ def _names(names: Sequence[FigureName]) -> list[str]:
     """`latency [model=x, input_len=8]` reads `input len 8`, if all are the latency of x."""
     shared = set.intersection(*(set(name.labels.items()) for name in names))
     measures_differ = len({name.measure for name in names}) > 1
-    return [
-        ", ".join(
-            [_words(name.measure)] * measures_differ
-            + [f"{_words(k)} {v}" for k, v in name.labels.items() if (k, v) not in shared]
-        )
-        for name in names
-    ]
+
+    def described(name: FigureName) -> str:
+        labels = [f"{_words(k)} {v}" for k, v in name.labels.items() if (k, v) not in shared]
+        return ", ".join([_words(name.measure), *labels] if measures_differ else labels)
+
+    return list(map(described, names))
 
 
 def _words(name: str) -> str:
@@ -142,7 +147,7 @@ def _words(name: str) -> str:
 
 
 def _origin(figures: Sequence[_Figure]) -> nodes.paragraph:
-    machines = "; ".join(dict.fromkeys(machine(each.run) for each in figures))
+    machines = "; ".join(dict.fromkeys(_measurer(each.run) for each in figures))
     days = sorted({each.run.moment.date() for each in figures})
     when = f"{days[0]} to {days[-1]}" if len(days) > 1 else days[0]
     return nodes.paragraph("", f"Measured on {machines}, {when}.")

@@ -1,15 +1,49 @@
-"""For a reader with no JavaScript: the parts of a page that only some variants have."""
+"""For a reader with no JavaScript: a plain copy of the page for each of a picker's variants."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from html import escape
-from itertools import count
 
 from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.osutil import relative_uri
 
-from ..markup.nodes import Picker, Shown, Target, Varying, note_of
-from .variants import copy_for, text_for
+from ..markup.nodes import Picker, Shown, Target, Variant, Varying, note_of
+from .files import PageFiles
+from .variants import is_absent, text_for
 
-_MOST_COPIES = 4  # of one part. Past that, the table beside the picker has the values.
+# By the names of docutils' and sphinx-design's nodes. Of any other, only the content is kept.
+_TAGS = {
+    "title": "h2",
+    "rubric": "h3",
+    "sd_tab_label": "h3",
+    "dropdown_title": "h3",
+    "paragraph": "p",
+    "term": "h4",
+    "caption": "h4",
+    "literal_block": "pre",
+    "literal": "code",
+    "strong": "strong",
+    "bullet_list": "ul",
+    "enumerated_list": "ol",
+    "list_item": "li",
+    "table": "table",
+    "row": "tr",
+    "entry": "td",
+}
+_LEFT_OUT = (nodes.raw, nodes.comment, nodes.substitution_definition, nodes.system_message)
+_PAGE = """<!DOCTYPE html>
+<html lang="{language}"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width"><meta name="robots" content="noindex">
+<title>{label}</title>
+<style>:root {{ color-scheme: light dark }}
+body {{ max-width: 50em; margin: auto; padding: 1em; font: 1em/1.5 sans-serif }}
+p, td {{ overflow-wrap: anywhere }} pre {{ padding: 0.75em; overflow-x: auto; background: #8882 }}
+blockquote {{ margin: 0; padding-left: 1em; border-left: 2px solid #888 }}</style>
+<main><h1>{label}</h1>
+<p>This is a plain copy for your choice. <a href="{back}">The full page</a> has the links to other
+pages, the charts and the remaining tables.</p>
+{body}</main></html>
+"""
 
 
 def fallback(*children: nodes.Node) -> nodes.container:
@@ -17,58 +51,85 @@ def fallback(*children: nodes.Node) -> nodes.container:
     return nodes.container("", *children, classes=["execdocs-fallback"], is_div=True)
 
 
-def folded(summary: str, *children: nodes.Node, is_open: bool = False) -> list[nodes.Node]:
+def folded(summary: str, *children: nodes.Node) -> list[nodes.Node]:
     """A `details` element. Formats other than HTML show just the content."""
-    start = f"<details{' open' * is_open}><summary>{escape(summary)}</summary>"
     return [
-        nodes.raw("", start, format="html"),
+        nodes.raw("", f"<details><summary>{escape(summary)}</summary>", format="html"),
         *children,
         nodes.raw("", "</details>", format="html"),
     ]
 
 
-def add_fallbacks(conditional: Iterable[tuple[nodes.Element, Picker]]) -> None:
-    """Say whom each of these parts is for, and repeat hidden ones with each variant's values."""
-    copied: set[int] = set()
-    numbers = count(1)
-    for node, picker in conditional:
-        shown = note_of(node, Shown)
-        if not shown or id(node) in copied or len(shown.variants) == len(picker.variants):
-            continue
-        if picker.variants[0].id in shown.variants or not _varies_within(node):
-            node["classes"].append("execdocs-conditional")  # which the style sheet always shows
-            note = nodes.emphasis("", f"{_audience(set(shown.variants), picker)}:")
-            node.insert(0, fallback(nodes.paragraph("", "", note)))
+class PlainCopies:
+    """Writes the copies of one page under `_variants/`. `pickers` gives each node's picker."""
+
+    def __init__(
+        self, app: Sphinx, docname: str, pickers: Iterable[tuple[nodes.Element, Picker | None]]
+    ) -> None:
+        self._app, self._docname = app, docname
+        self._files = PageFiles(app, "_variants", docname, ".html")
+        self._pickers = {id(node): (node, picker) for node, picker in pickers}
+        self._varying: set[int] = set()  # nodes that differ between variants, or hold one that does
+        for node, _ in self._pickers.values():
+            if any(note_of(node, kind) for kind in (Shown, Target, Varying)):
+                while node and id(node) not in self._varying:
+                    self._varying.add(id(node))
+                    node = node.parent
+        self._fixed: dict[int, str] = {}  # the HTML of the other nodes
+
+    def links(self, doctree: nodes.document) -> dict[int, nodes.Element]:
+        """Write a copy for each variant but the first. Gives a list of links by picker's `id`."""
+        pickers = (note_of(node, Picker) for node, _ in self._pickers.values())
+        return {id(picker): self._list(doctree, picker) for picker in pickers if picker}
+
+    def _list(self, doctree: nodes.document, picker: Picker) -> nodes.Element:
+        first, *others = picker.variants
+        html = f"<p>{escape(picker.caption)} shown here: <strong>{escape(first.label)}</strong>."
+        if others:
+            items = (
+                f'<li><a href="{self._write(doctree, picker, each)}">{escape(each.label)}</a>'
+                for each in others
+            )
+            html += (
+                f" Each of the others has a page with its own commands:<ul>{''.join(items)}</ul>"
+            )
+        return fallback(nodes.raw("", html, format="html"))
+
+    def _write(self, doctree: nodes.document, picker: Picker, variant: Variant) -> str:
+        page = self._app.builder.get_target_uri(self._docname)
+        text = _PAGE.format(
+            language=escape(self._app.config.language),
+            label=escape(f"{picker.caption}: {variant.label}"),
+            back=escape(relative_uri(f"_variants/{self._docname}/copy.html", page)),
+            body=self._html(doctree, picker, variant.id),
+        )
+        return escape(self._files.write(variant.id, text))
+
+    def _html(self, node: nodes.Node, picker: Picker, variant: str) -> str:
+        if not isinstance(node, nodes.Element):
+            return escape(node.astext())
+        if id(node) in self._varying:
+            return self._element(node, picker, variant)
+        if id(node) not in self._fixed:
+            # A table that is the same for all often has a row for each, which would be quadratic.
+            is_table = isinstance(node, nodes.table)
+            self._fixed[id(node)] = "" if is_table else self._element(node, picker, variant)
+        return self._fixed[id(node)]
+
+    def _element(self, node: nodes.Element, picker: Picker, variant: str) -> str:
+        own, chosen = self._pickers[id(node)][1], variant
+        if own and own is not picker:  # this part follows another picker
+            chosen = own.variants[0].id
+        is_control = note_of(node, Picker) or "execdocs-proof" in node["classes"]
+        if isinstance(node, _LEFT_OUT) or is_control or is_absent(node, chosen):
+            return ""
+        if note_of(node, Varying):
+            content = escape(text_for(node, chosen))
         else:
-            copied.update(map(id, node.findall(nodes.Element)))
-            copies = _copies(node, shown, picker, f"-copy-{next(numbers)}")
-            node.parent.insert(node.parent.index(node), fallback(*copies))
-
-
-def _varies_within(node: nodes.Element) -> bool:
-    inside = node.findall(nodes.Element, include_self=False)
-    return any(note_of(each, kind) for each in inside for kind in (Shown, Target, Varying))
-
-
-def _copies(node: nodes.Element, shown: Shown, picker: Picker, suffix: str) -> list[nodes.Node]:
-    by_text: dict[str, list[str]] = {}
-    for variant in shown.variants:
-        by_text.setdefault(text_for(node, variant), []).append(variant)
-    groups, remark = list(by_text.values()), ""
-    if len(groups) > _MOST_COPIES:
-        first = next(each.label for each in picker.variants if each.id == shown.variants[0])
-        groups, remark = [list(shown.variants)], f", with the values of {first}"
-    copies: list[nodes.Node] = []
-    for number, group in enumerate(groups):
-        copy = copy_for(node, group[0], f"{suffix}-{number}")
-        copies += folded(_audience(set(group), picker) + remark, copy, is_open=True)
-    return copies
-
-
-def _audience(ids: Set[str], picker: Picker) -> str:
-    """Names those that have it or those that do not, whichever are fewer."""
-    inside = [variant.label for variant in picker.variants if variant.id in ids]
-    outside = [variant.label for variant in picker.variants if variant.id not in ids]
-    if len(inside) <= max(len(outside), 3):
-        return f"Only for {', '.join(inside)}"
-    return f"For all but {', '.join(outside)}"
+            content = "".join(self._html(child, picker, variant) for child in node.children)
+        target = note_of(node, Target)
+        url = (target and target.urls.get(chosen)) or node.get("refuri", "")
+        if isinstance(node, nodes.reference) and url.startswith(("https://", "http://")):
+            return f'<a href="{escape(url)}">{content}</a>'
+        tag = "blockquote" if "sd-tab-content" in node["classes"] else _TAGS.get(node.tagname)
+        return f"<{tag}>{content}</{tag}>" if tag else content

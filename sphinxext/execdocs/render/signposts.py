@@ -50,14 +50,14 @@ def signpost(env: BuildEnvironment, scenario: Scenario) -> Signpost:
 
 @dataclass
 class _Landmarks:
-    """What stands between one `scenario` directive and the next."""
+    """The picker, blocks and tab labels between one `scenario` directive and the next."""
 
     picker: Picker | None = None
     blocks: list[nodes.Element] = field(default_factory=list)
     tab_labels: list[nodes.Element] = field(default_factory=list)
 
     def section(self) -> nodes.section | None:
-        """The innermost that holds every block, or else the one that holds the first."""
+        """The innermost section that holds every block, or else that of the first block."""
         around = [list(_sections_around(block)) for block in self.blocks] or [[]]
         shared = (section for section in around[0] if all(section in each for each in around))
         return next(shared, next(iter(around[0]), None))
@@ -98,7 +98,7 @@ def _landmarks(doctree: nodes.document) -> dict[str | None, _Landmarks]:
 
 
 def _sections_around(node: nodes.Element) -> Iterator[nodes.section]:
-    """From the inside out, less the page's own."""
+    """From the inside out, without the section of the page's title."""
     while node := node.parent:
         if isinstance(node, nodes.section) and isinstance(node.parent, nodes.section):
             yield node

@@ -40,11 +40,13 @@ def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
     if not run:
         return Stamp(state, f"{VERDICTS[state]}.")
     occasion = f"{machine(run)}, {run.moment.date()}"
+    if run.contributed:
+        occasion += ", in a run that a reader contributed"
     if state == "changed":
         return Stamp(state, f"{VERDICTS[state]} since the last run on {occasion}.")
     lead = f"{VERDICTS[state]} on {occasion}{_images(run)}."
     headings = signpost(env, scenario).headings
-    if len(headings) != len(run.steps):  # A step that is never run has come or gone since.
+    if len(headings) != len(run.steps):  # The page has gained or lost a `:skip:` step since.
         headings = (Heading(),) * len(run.steps)
     steps = list(zip(run.steps, headings, strict=True))
     if state != "failed":
@@ -59,9 +61,10 @@ def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
 
 
 def machine(run: Record) -> str:
-    """Its GPUs, or else its CPU."""
+    """Its GPUs or else its CPU, and the image if it ran under `--image`."""
     host = run.host
-    return host.hardware or f"{host.cpu or host.product or 'a host'}, using no GPU"
+    hardware = host.hardware or f"{host.cpu or host.product or 'a host'}, using no GPU"
+    return f"{hardware}, in {host.image}" if host.image else hardware
 
 
 def _images(run: Record) -> str:

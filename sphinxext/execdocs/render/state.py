@@ -93,7 +93,7 @@ class ScriptState:
 
 
 def _shared_start(texts: Iterable[str]) -> str:
-    """Short enough to leave something of each, for an empty value means that there is none."""
+    """Their common prefix less a character, since the scripts take an empty rest for no value."""
     alike = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
     return "".join(column[0] for column in alike)[:-1]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import ClassVar
+from urllib.parse import urlunsplit
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -51,8 +52,8 @@ class StatusList(Overview):
         result += self._passed_over()
         failed = [row for row in rows if row[1].state == "failed"]
         others = [row for row in rows if row[1].state != "failed"]
-        for title, part in (("Failed", failed), ("The others" * bool(failed), others)):
-            if title and part:
+        for title, part in (("Failed", failed), ("The others", others)):
+            if failed and part:
                 result += nodes.rubric("", title)
             for page, group in groupby(part, key=lambda row: row[0].page):
                 result += self._page(page, list(group), cells)
@@ -76,7 +77,7 @@ class StatusList(Overview):
         """A link that opens the page on the scenario, at the step that failed if one did."""
         post = signpost(self.env, scenario)
         anchor = earned.anchor or post.anchor
-        ending = f"?{post.query}" * bool(post.query) + f"#{anchor}" * bool(anchor)
+        ending = urlunsplit(("", "", "", post.query, anchor))
         link = self._link(post.label or "The whole page", scenario.page)
         return nodes.inline("", "", link, execdocs_link=(ending, scenario.id))
 
@@ -98,7 +99,7 @@ class StatusList(Overview):
             )
             for f in passed_over(self.env)
         ]
-        lead = nodes.paragraph("", "These records could not be taken as they stand:")
+        lead = nodes.paragraph("", "These record files are faulty:")
         return [nodes.warning("", lead, *lines)] if lines else []
 
 
@@ -108,7 +109,7 @@ def _badness(row: _Row) -> int:
 
 def _totals(rows: Sequence[_Row]) -> nodes.paragraph:
     counts = Counter(earned.state for _, earned in rows)
-    partly = f"{counts['partial']} partly verified, " * bool(counts["partial"])
+    partly = f"{counts['partial']} partly verified, " if counts["partial"] else ""
     return nodes.paragraph(
         "",
         f"{counts['verified']} of {len(rows)} verified, {partly}{counts['failed']} failed, "

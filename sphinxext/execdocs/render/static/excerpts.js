@@ -6,7 +6,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const { htmlToText } = Search;
   Search.htmlToText = (html, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
-    const furniture = ".execdocs-choice, .execdocs-proof, .execdocs-fallback, .execdocs-needs, .execdocs-chart svg";
+    const furniture = ".execdocs-choice, .execdocs-proof, .execdocs-fallback, .execdocs-needs, .execdocs-commands, .execdocs-chart svg";
     for (const element of page.querySelectorAll(furniture)) element.remove();
     return htmlToText(page.documentElement.outerHTML, anchor);
   };

@@ -3,7 +3,7 @@
 "use strict";
 
 const execdocs = (() => {
-  // Set before the page is drawn, so that the table for readers without scripts never shows.
+  // Set before the page is drawn, so that the list for readers without scripts never shows.
   document.documentElement.classList.add("execdocs-scripted");
 
   /** The text nodes of a block or span, less any line numbers. */

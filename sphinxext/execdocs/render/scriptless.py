@@ -91,7 +91,7 @@ class PlainCopies:
                 for each in others
             )
             html += (
-                f" Each of the others has a page with its own commands:<ul>{''.join(items)}</ul>"
+                f" Each other one has a page of its own:<ul>{''.join(items)}</ul>"
             )
         return fallback(nodes.raw("", html, format="html"))
 

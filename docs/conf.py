@@ -22,6 +22,7 @@ exclude_patterns = ["include", "results", "sphinx"]
 execdocs_pages = ["how-to/**", "execdocs/**"]
 execdocs_standins = "sphinx/standins"
 execdocs_results = "results"
+execdocs_stamp_pages = ["how-to/**"]
 
 external_toc_path = "sphinx/_toc.yml"
 external_projects_current_project = "rocm"

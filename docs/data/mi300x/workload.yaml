@@ -11,20 +11,20 @@ prompts: 512
 symptoms:
   - {you_see: Preemptions in the server's log, it_means: The KV cache is full, try: "An FP8 KV cache, a shorter --max-model-len, or fewer sequences"}
   - {you_see: Gaps between kernels in a trace, it_means: The GPU waits for the CPU, try: "Graphs, and larger batches"}
-  - {you_see: Matrix products lead the profile, it_means: The weights are the work, try: "AITER, FP8 weights, then TunableOp"}
+  - {you_see: GEMMs lead the profile, it_means: Most time goes into multiplying by the weights, try: "AITER, FP8 weights, then TunableOp"}
   - {you_see: Attention leads the profile, it_means: Contexts are long, try: "Another attention backend, and an FP8 KV cache"}
   - {you_see: All-reduce leads the profile, it_means: The GPUs wait for each other, try: "More copies of the model, on fewer GPUs each"}
-  - {you_see: Output stalls when a long prompt arrives, it_means: Prompts crowd out decoding, try: A lower --max-num-batched-tokens}
+  - {you_see: Output stalls when a long prompt arrives, it_means: Prefill crowds out decode, try: A lower --max-num-batched-tokens}
 
 engine:
   - option: --max-num-seqs
     default: 1024
-    advice: Raise it to 2048 or 4096 for throughput. Lower it to 128 or 256 to save memory.
+    advice: The limit on concurrency. Raise it to 2048 or 4096 for throughput. Lower it to 128 or 256 to save memory.
   - option: --max-num-batched-tokens
     default: 16384
     advice: >-
-      Higher gets long prompts to their first token sooner, and lower keeps other users' output
-      smooth. Use 32768 or more for batch jobs. With 0.11.2, a server's default is 8192.
+      The most tokens in one step. Higher shortens the TTFT of long prompts, and lower keeps other
+      users' TPOT steady. Use 32768 or more for batch jobs. With 0.11.2, a server's default is 8192.
   - option: --max-model-len
     default: The model's limit
     advice: Lower it to your longest prompt plus output, to save memory.
@@ -47,7 +47,7 @@ variables:
     effect: Speeds up large all-reduce calls on 4 to 8 GPUs. INT8, INT6 and INT4 cost accuracy.
   - variable: VLLM_ROCM_SHUFFLE_KV_CACHE_LAYOUT=1
     versions: 0.32.0
-    effect: Helps the ROCM_AITER_FA backend at 32 or more concurrent requests.
+    effect: Helps the ROCM_AITER_FA backend at a concurrency of 32 or more.
 
 backends:
   - {backend: ROCM_ATTN, suits: "Llama, Mistral, Qwen and most others", chosen: "By default, with or without AITER"}
@@ -57,11 +57,11 @@ backends:
   - {backend: TRITON_MLA, suits: The same models, chosen: "By default, without AITER"}
 
 graphs:
-  - {mode: FULL_AND_PIECEWISE, records: "Whole decoding steps, and other steps but for attention", use: "The default, and usually the fastest. It takes the most memory."}
-  - {mode: FULL_DECODE_ONLY, records: Whole decoding steps only, use: "When memory is short, or prompts are short."}
-  - {mode: PIECEWISE, records: Every step but for attention, use: When an attention backend misbehaves in a graph.}
-  - {mode: FULL, records: Every step whole, use: "Small models with short prompts. ROCM_AITER_FA and the MLA backends cannot do it."}
-  - {mode: NONE, records: Nothing, use: Debugging.}
+  - {mode: FULL_AND_PIECEWISE, records: "A decode step as one graph. A step with prefill in pieces, with attention outside them.", use: "The default, and usually the fastest. It takes the most memory."}
+  - {mode: FULL_DECODE_ONLY, records: A decode step as one graph. Prefill runs with none., use: "When memory is short, or prompts are short."}
+  - {mode: PIECEWISE, records: "Every step in pieces, with attention outside them.", use: When an attention backend misbehaves in a graph.}
+  - {mode: FULL, records: Every step as one graph., use: "Small models with short prompts. ROCM_AITER_FA and the MLA backends cannot do it."}
+  - {mode: NONE, records: Nothing., use: Debugging.}
 
 quantization:
   - method: FP8 checkpoint
@@ -106,8 +106,8 @@ triton:
   - knob: BLOCK_M, BLOCK_N, BLOCK_K
     advice: Choose tiles that give 1024 workgroups or more, so that all 304 compute units have work.
   - knob: num_stages
-    advice: Use 2 for a kernel with one matrix product, and 1 for a kernel with two or none. Advice from 2024 says 0, which is out of date.
+    advice: Use 2 for a kernel with one GEMM, and 1 for a kernel with two or none. Advice from 2024 says 0, which is out of date.
   - knob: waves_per_eu
     advice: Asks the compiler to use fewer registers. It helps when a kernel only just misses the next level of occupancy.
   - knob: matrix_instr_nonkdim
-    advice: The size of the matrix instruction, 16 or 32. For matrix products, 16 usually wins.
+    advice: The size of the matrix instruction, 16 or 32. For GEMMs, 16 usually wins.

@@ -1,6 +1,6 @@
 # Sources: ROCm/legacy-rocm-build, docs/data/how-to/rocm-for-ai/inference/previous-versions/
 # vllm_0.11.1_20251103-benchmark-models.yaml at fbd9c0f, less its two float4 models, which need an
-# MI350X or MI355X. `published` is the part of published.yaml that the guide runs.
+# MI350X or MI355X.
 # That list leaves --dtype at auto, which is mostly bfloat16. Here a model gets float16 where
 # ROCm/MAD scripts/vllm/configs at 0b753d4 chooses it for gfx942, and is otherwise called bfloat16.
 image:
@@ -13,6 +13,8 @@ image:
 
 # How `vllm bench throughput` is told the lengths.
 length_flags: {input: --input-len, output: --output-len}
+# That command has no flag for a warm-up yet.
+warm_up_flags: []
 
 models:
   - id: llama-3.1-8b
@@ -38,7 +40,6 @@ models:
     precision: float8
     gpus: 8
     flags: [--dtype, float16, --max-model-len, 8192, --max-num-batched-tokens, 131072, --kv-cache-dtype, fp8]
-    published: {input: 128, output: 2048, prompts: 3200, output_tokens_per_second: 13279.6}
   - id: llama-3.1-405b
     name: Llama 3.1 405B
     repo: meta-llama/Llama-3.1-405B-Instruct
@@ -54,7 +55,6 @@ models:
     precision: float8
     gpus: 8
     flags: [--dtype, float16, --max-model-len, 8192, --max-num-batched-tokens, 131072, --kv-cache-dtype, fp8]
-    published: {input: 128, output: 2048, prompts: 1500, output_tokens_per_second: 3816.8}
   - id: llama-3.3-70b
     name: Llama 3.3 70B
     repo: meta-llama/Llama-3.3-70B-Instruct

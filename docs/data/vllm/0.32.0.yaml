@@ -2,6 +2,7 @@
 # digest. The hyphens in the tag are real.
 # AMD lists no models for this image. These are the ones in ROCm/MAD scripts/vllm/models.json at
 # 31207d9 that have gfx942 settings in configs/default.yaml at 0b753d4 or extended.yaml at 1a30229.
+# None needs --trust-remote-code: vLLM and Transformers 5.16 have all of their architectures.
 # `other_attention` is the backend that vllm/platforms/rocm.py ranks next after ROCM_ATTN, or for
 # Qwen3.5 the one measured in vLLM issue 56945.
 image:
@@ -15,6 +16,7 @@ image:
 # How `vllm bench throughput` is told the lengths. This version accepts --input-len and
 # --output-len, but then measures its default lengths.
 length_flags: {input: --random-input-len, output: --random-output-len}
+warm_up_flags: [--num-warmups, 32]
 
 models:
   - id: llama-3.1-8b

@@ -97,6 +97,7 @@ models:
     repo: core42/jais-13b-chat
     gated: true
     weight_files: "*.bin"
+    remote_code: true
     family: JAIS
     precision: float16
     gpus: 1
@@ -106,6 +107,7 @@ models:
     repo: core42/jais-30b-chat-v3
     gated: true
     weight_files: "*.bin"
+    remote_code: true
     family: JAIS
     precision: float16
     gpus: 1

@@ -43,6 +43,9 @@ properties:
     required: [input, output]
     additionalProperties: false
     properties: {input: {type: string}, output: {type: string}}
+  warm_up_flags:
+    description: How `vllm bench throughput` is told to warm up. With none, the guides add a short run.
+    $ref: "#/$defs/words"
   # For an image that is measured with MAD's scripts.
   mad:
     type: object
@@ -58,7 +61,7 @@ then:
   required: [options, sweeps, figures]
   properties: {models: {items: {required: [mad_tag]}}}
 else:
-  required: [length_flags, model]
+  required: [length_flags, warm_up_flags, model]
   properties: {models: {items: {required: [flags]}}}
 
 $defs:
@@ -96,14 +99,7 @@ $defs:
       note:
         description: Shown under the picker.
         type: string
-      published:
-        description: A load for which AMD has published a figure on this image.
-        type: object
-        required: [input, output, prompts, output_tokens_per_second]
-        additionalProperties: false
-        properties:
-          input: {type: integer}
-          output: {type: integer}
-          prompts: {type: integer}
-          output_tokens_per_second: {type: number}
+      remote_code:
+        description: MAD's script keeps --trust-remote-code, which runs the repository's own Python.
+        type: boolean
       mad_tag: {type: string}

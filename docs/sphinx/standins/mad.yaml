@@ -68,7 +68,8 @@ revisions:
         --log-level: text
       does:
         - needs: path=models.json
-        - {needs: env=MAD_SECRETS_HFTOKEN, if: tags.repo=meta-llama/*}
+        # The guide edits MAD to pass this on, in place of MAD_SECRETS_HFTOKEN.
+        - {needs: env=HF_TOKEN, if: tags.repo=meta-llama/*}
         - makes: logs
         - writes: logs/${tags}.live.log
         - writes: ${output}

@@ -181,10 +181,9 @@ class _Proof:
             item = f'<li><a href="{escape(self._urls[scenario.id])}">{label}</a>'
             if self._stamped:
                 state = standing(self._app.env, scenario).state
-                url = address(self._app, scenario) if state in _WANT_A_RUN else None
-                verdict = (
-                    f'<a href="{escape(url)}">{VERDICTS[state]}</a>' if url else VERDICTS[state]
-                )
+                verdict = VERDICTS[state]
+                if state in _WANT_A_RUN and (url := address(self._app, scenario)):
+                    verdict = f'<a href="{escape(url)}">{verdict}</a>'
                 item += f": {verdict}"
             items.append(item)
         return nodes.raw("", f"<ul>{''.join(items)}</ul>", format="html")

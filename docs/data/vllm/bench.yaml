@@ -15,7 +15,7 @@ misses:
     look_at: Run it again. If it stays slow and the others pass, suspect the software before the node.
 
 serving_figures:
-  - {figure: TTFT, meaning: "Time to first token: queueing and prefill, which reads the prompt", better: Lower}
+  - {figure: TTFT, meaning: "Time to first token: queuing and prefill, which reads the prompt", better: Lower}
   - {figure: TPOT, meaning: "Time per output token: the mean for each later token, in decode", better: Lower}
   - {figure: ITL, meaning: "Inter-token latency: the gap between two pieces of streamed output", better: Lower}
   - {figure: E2EL, meaning: "End-to-end latency: from sending a request to its last token", better: Lower}

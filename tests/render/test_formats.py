@@ -31,6 +31,18 @@ def test_a_format_with_no_picker_shows_one_variant_and_a_table(project, builder,
         assert absent not in text
 
 
+def test_that_table_has_lists_and_mappings_too(project):
+    project.write(
+        "m.yaml", "all: [{id: a, flags: [-a], env: {A: 1}}, {id: b, flags: [-b, 2], env: {B: 2}}]"
+    )
+    block = "```shell\n{{ m.env | quote }} run {{ m.flags | quote }}\n```"
+    project.write(
+        "guide.md", f"# G\n```{{catalog}} m.yaml\n```\n```{{variants}} m in all\n```\n{block}"
+    )
+    assert project.build(builder="text").returncode == 0
+    assert re.search(r'"B=2" .* "-b 2"', (project.folder / "text/guide.txt").read_text())
+
+
 def test_a_data_edit_rebuilds_its_pages_also_in_parallel(project):
     write_guide(project)
     for number in range(8):  # Sphinx reads a small project in one process.
@@ -44,6 +56,7 @@ def test_a_data_edit_rebuilds_its_pages_also_in_parallel(project):
     project.write("models.yaml", MODELS.replace("large", "huge").replace("app:1.2", "app:1.3"))
     assert project.build("-j2").returncode == 0
     assert "acme/app:1.3" in (html / "guide.html").read_text()
+    assert [path.name for path in html.glob("_variants/guide/[hl]*")] == ["huge.html"]
     assert [path.name for path in scripts.glob("*-[hl]*-script.sh")] == [
         "guide-bench-huge-script.sh"
     ]
@@ -64,4 +77,4 @@ def test_a_variant_costs_only_its_values(project):
         sizes.append(len(page))
     assert page.count("This prose is sent once") == page.count("printf") == 1
     assert 'href="../_scripts/guide/guide-bench-m0-script.sh"' in page
-    assert (sizes[1] - sizes[0]) / 20 < 1600  # with its rows in three tables
+    assert (sizes[1] - sizes[0]) / 20 < 1600  # with its rows in tables and lists

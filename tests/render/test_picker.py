@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import follow
 from tests.render.guide import THEMES
 from tests.support import Project
 
@@ -61,12 +62,10 @@ def test_a_link_into_another_variants_content_opens_that_variant(visit):
     expect(page.get_by_label("Model")).to_have_value("large")
 
 
-def test_a_block_to_save_shows_its_file_name_and_a_tolerance_says_of_what(visit):
+def test_a_block_to_save_shows_its_file_name_and_the_tests_rules_stay_off_the_page(visit):
     page = visit("guide.html?model=large").page
     expect(page.locator(".execdocs-file:visible")).to_have_text("Save as large.yaml")
-    expect(page.get_by_text("Tolerance")).to_contain_text(
-        "10% worse than the baseline from earlier runs"
-    )
+    assert "speed" not in page.locator("section#guide").inner_text()
 
 
 @pytest.mark.parametrize("theme", ["alabaster", "book"])
@@ -96,24 +95,30 @@ def test_the_download_follows_the_picker_and_the_tab(visit, sites):
     assert download.value.path().read_text() == script.stdout
 
 
-def test_without_scripts_one_variant_is_labelled_and_the_rest_tabled(visit):
+def test_without_scripts_one_variant_is_labelled_and_the_others_have_a_page_each(visit):
     page = visit(java_script_enabled=False).page
     expect(page.get_by_label("Model")).to_be_hidden()
     expect(page.get_by_text("Model shown here: Small One.")).to_be_visible()
-    expect(page.locator(".execdocs-fallback").first.get_by_text("acme/Large-70B")).to_be_visible()
-
-
-def test_without_scripts_every_variants_sections_and_script_can_be_reached(visit, sites):
-    page = visit(java_script_enabled=False).page
-    expect(page.locator("details", has_text="tokens a second")).to_have_text(
-        [
-            "Only for Other <b>One</b> Expect 100 tokens a second.",
-            "Only for Large One Expect 800 tokens a second.",
-        ],
-        use_inner_text=True,
+    expect(page.get_by_text("tokens a second")).to_be_hidden()
+    follow(page.get_by_role("link", name="Large One", exact=True))
+    for text in ("Running Large One", "Use several GPUs.", "Expect 800 tokens", "large.yaml"):
+        expect(page.get_by_text(text)).to_be_visible()
+    expect(page.locator("pre").first).to_have_text(
+        '# 😀 many\necho "on Large One" 8large \\\n    acme/Large-70B'
     )
-    several = page.locator(".execdocs-conditional:visible", has_text="Use several GPUs.")
-    expect(several).to_contain_text("Only for Large One")
+    expect(page.get_by_text("a card")).to_have_attribute(
+        "href", "https://example.org/acme/Large-70B"
+    )
+    assert "backstage" not in page.content()
+    follow(page.get_by_role("link", name="The full page"))
+    follow(page.get_by_role("link", name="Other <b>One</b>", exact=True))
+    expect(page.get_by_text("Running Other <b>One</b>")).to_be_visible()
+    expect(page.get_by_text("Expect 100 tokens a second.")).to_be_visible()
+    expect(page.get_by_text("Use several GPUs.")).to_have_count(0)
+
+
+def test_without_scripts_every_variants_script_can_be_reached(visit, sites):
+    page = visit(java_script_enabled=False).page
     page.get_by_text("The script for each").click()
     links = page.locator(".execdocs-proof details a:visible")
     addresses = {link.get_attribute("href") for link in links.all()}

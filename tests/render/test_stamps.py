@@ -58,6 +58,14 @@ CASES = {
         [{"started": "2999-01-01T00:00:00+00:00"}, {"outcome": "failed", "reason": "no disk"}],
         "Failed on 8 x MI300X, 2026-01-01. Reason: no disk.",
     ),
+    "reader": (
+        [{"contributed": True}],
+        "Verified on 8 x MI300X, 2026-01-01, in a run that a reader contributed.",
+    ),
+    "image": (
+        [{"host": HostRecord("laptop", cpu="Acme 9000", image="debian:12")}],
+        "Verified on Acme 9000, using no GPU, in debian:12, 2026-01-01.",
+    ),
     "edited": (
         [{"fingerprint": "1:other"}],
         "Commands changed since the last run on 8 x MI300X, 2026-01-01.",
@@ -105,7 +113,7 @@ def test_the_status_page_holds_every_stamp_with_the_failures_first(site):
     assert stamps(site, "status") == [CASES[page][1] for page in pages]
     text = (site.folder / "html/status.html").read_text()
     assert (
-        "2 of 9 verified, 1 partly verified, 2 failed, 1 changed since their last run, 3 not"
+        "4 of 11 verified, 1 partly verified, 2 failed, 1 changed since their last run, 3 not"
         in text
     )
     assert 'href="passed.html"' in text
@@ -136,7 +144,9 @@ def test_an_incremental_build_follows_records_and_other_pages(project):
     assert stamps(project, "first") + stamps(project, "status") == [NOT_RUN] * 4
 
 
-def test_no_stamp_without_the_setting(project):
+@pytest.mark.parametrize("settings", ["", "execdocs_results = 'r'\nexecdocs_stamp_pages = ['a/*']"])
+def test_no_stamp_unless_the_settings_ask_for_it(project, settings):
+    project.configure(settings)
     project.write("guide.rst", PAGE)
     build(project)
     assert stamps(project, "guide") == []

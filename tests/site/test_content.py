@@ -1,5 +1,6 @@
 """What other pages rely on, and what the data files must agree about."""
 
+import html
 import re
 
 import pytest
@@ -17,6 +18,7 @@ FRAMEWORKS = "how-to/llm-fine-tuning-optimization/llm-inference-frameworks"
 VERSIONS = [path.stem for path in matching_files(DOCS / "data/vllm", "[0-9]*.yaml")]
 GUIDES = {version: f"{GUIDE}-{version}" for version in VERSIONS} | {"0.6.4": GUIDE}
 PUBLISHED = GUIDE.replace("vllm-benchmark", "published-results")
+SPEED = GUIDE.replace("vllm-benchmark", "node-speed")
 # AMD's pages link to these.
 LABELS = {
     GUIDE: [
@@ -78,33 +80,46 @@ def test_the_guide_is_under_100_kb(site):
     assert (site / f"{GUIDE}.html").stat().st_size < 100_000
 
 
-def test_the_home_page_sends_readers_to_the_newest_release(site):
-    assert links(site, "index")[0] == GUIDES[VERSIONS[-1]]
+def test_the_home_page_sends_readers_to_the_speed_check_and_to_the_newest_release(site):
+    assert links(site, "index")[0] == SPEED
+    assert GUIDES[VERSIONS[-1]] in links(site, "index")
 
 
-def test_the_reference_figures_are_amds_published_ones():
+def test_the_speed_check_runs_every_load_of_amds_newest_figures():
     published = data("published")
-    release = data("0.11.1")
-    rows = {
-        (row["model"], row["lengths"], row["prompts"]): row["tokens_per_second"]
-        for row in published["throughput"]
-        if row["vLLM"] == release["image"]["components"]["vLLM"]
-    }
-    models = [model for model in release["models"] if "published" in model]
-    assert len(models) == 2
-    for model in models:
-        load = model["published"]
-        key = (model["name"].split()[2], f"{load['input']} / {load['output']}", load["prompts"])
-        assert load["output_tokens_per_second"] == rows[key]
+    newest = published["sources"][-1]["vLLM"]
+    rows = [row for row in published["throughput"] if row["vLLM"] == newest]
+    amds = [model for model in published["references"] if model["publisher"] == "AMD"]
+    assert [load for model in amds for load in model["loads"]] == rows
+    for model in amds:
+        assert {(load["model"], load["vLLM"]) for load in model["loads"]} == {
+            (model["name"].split()[2], model["vLLM"])
+        }
 
 
-def test_the_published_page_gives_the_number_to_reach_and_opens_the_guide_on_that_model(site):
-    row = r'(?s)href="vllm-benchmark-0.11.1.html\?model=llama-3.1-70b_fp8".*?</tr>'
-    assert re.findall(r">([\d.]+)<", re.search(row, article(site, PUBLISHED))[0]) == [
-        "0.11.1",
-        "13279.6",
-        "11288",
-    ]
+def test_the_speed_check_gives_the_number_to_reach(site):
+    row = re.search(r"(?s)>128 / 2048<.*?</tr>", article(site, SPEED))[0]
+    assert re.findall(r">([\d.]+)<", row) == ["3200", "13279.6", "11288", "9"]
+    assert SPEED in links(site, PUBLISHED)
+
+
+def test_only_a_model_that_needs_it_may_run_code_from_its_repository():
+    for scenario in load_plan(DOCS).scenarios:
+        code = "\n".join(step.code for step in scenario.steps)
+        if scenario.page == GUIDE:  # MAD's script passes the flag unless it is edited out
+            assert ("s/--trust-remote-code//g" in code) != scenario.variant.startswith("jais")
+        elif scenario.page.startswith((GUIDE, SPEED, TUNING)):
+            assert "--trust-remote-code" not in code
+
+
+def test_with_no_javascript_every_variant_has_its_own_commands(site):
+    for scenario in load_plan(DOCS).scenarios:
+        if scenario.variant and scenario.page.startswith("how-to/"):
+            copies = (site / "_variants" / scenario.page).glob(f"{scenario.variant}*.html")
+            pages = (page.read_text() for page in (site / f"{scenario.page}.html", *copies))
+            text = html.unescape(re.sub("<[^>]*>", "", "".join(pages)))
+            for step in scenario.steps:
+                assert step.hidden or step.code.strip() in text, (scenario.id, step.line)
 
 
 def test_a_guide_links_to_the_newest_one_that_has_each_model_that_it_lacks(site):
@@ -132,7 +147,7 @@ def test_every_benchmark_needs_whole_cards_and_a_whole_report_and_has_a_directio
 
 
 def test_nothing_is_verified_without_a_record(site):
-    if any((DOCS / "results").glob("*.json")):
+    if any((DOCS / "results").rglob("*.json")):
         pytest.skip("this checkout has fetched records")
     for page in ("status", *GUIDES.values()):
         assert "not yet run on hardware" in article(site, page).lower()

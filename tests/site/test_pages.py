@@ -48,10 +48,10 @@ def test_the_site_takes_the_systems_colors(visit):
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
 
 
-def test_a_newcomer_reaches_the_newest_guide_in_one_click(visit):
+def test_a_newcomer_reaches_the_speed_check_in_one_click(visit):
     page = visit().open("index.html")
     follow(page.get_by_role("link", name="Start here"))
-    expect(page.locator(".bd-docs-nav a.current")).to_contain_text("(newest)")
+    expect(page.locator("article h1")).to_contain_text("Is my node as fast as it should be?")
     assert page.get_by_label("Model", exact=True).is_visible()
 
 
@@ -213,27 +213,29 @@ def test_copy_leaves_out_prompts_and_output(visit):
     ]
 
 
-def test_amds_figure_is_shown_only_for_the_models_that_have_one(visit):
+def test_the_picker_says_whether_a_model_has_a_figure_and_the_choice_follows_the_link(visit):
     page = visit().open(f"{GUIDE}-0.11.1.html")
-    comparison = page.get_by_text("For this model and image AMD reports")
-    assert not comparison.is_visible()
+    none = page.locator("article p", has_text="We know of no published figure")
+    expect(none).to_contain_text("Llama 3.1 70B FP8")
+    expect(none).to_be_visible()
     page.get_by_label("Model", exact=True).select_option("llama-3.1-405b_fp8")
-    assert comparison.is_visible()
-    assert "3816.8" in comparison.inner_text()
-
-
-def test_the_number_to_reach_leads_to_the_guide_and_the_model_follows_to_the_newest(visit):
-    page = visit().open("how-to/performance-validation/mi300x/published-results.html")
-    follow(page.get_by_role("link", name="Llama 3.1 405B FP8").first)
+    expect(none).to_be_hidden()
+    follow(page.get_by_role("link", name="the speed check", exact=True))
+    expect(page.get_by_role("cell", name="3816.8")).to_be_visible()
+    follow(page.locator(".bd-docs-nav").get_by_role("link", name="(newest)"))
     chosen = page.get_by_label("Model", exact=True).locator("option:checked")
     expect(chosen).to_have_text("Llama 3.1 405B FP8")
-    follow(page.locator(".bd-docs-nav").get_by_role("link", name="(newest)"))
-    expect(page.locator(".bd-docs-nav a.current")).to_contain_text("(newest)")
-    expect(chosen.or_(page.locator(".execdocs-warning")).first).to_contain_text("405B FP8")
 
 
 def test_with_no_javascript_amds_figure_can_be_read_for_each_model(visit):
-    page = visit(java_script_enabled=False).open(f"{GUIDE}-0.11.1.html")
-    comparison = page.locator("details", has_text="3816.8")
-    expect(comparison.locator("summary")).to_have_text("Only for Llama 3.1 405B FP8")
-    expect(comparison.get_by_text("3816.8").first).to_be_visible()
+    page = visit(java_script_enabled=False).open(GUIDE.replace("vllm-benchmark", "node-speed.html"))
+    expect(page.get_by_role("cell", name="13279.6")).to_be_visible()
+    follow(page.get_by_role("link", name="Llama 3.1 405B FP8").first)
+    expect(page.get_by_role("cell", name="3816.8")).to_be_visible()
+
+
+def test_a_missing_stamp_leads_to_the_commands_for_that_choice(visit):
+    page = visit().open(f"{GUIDE}.html?model=qwen2-7b&tab=standalone")
+    follow(page.get_by_role("link", name="Not yet run on hardware.", exact=True))
+    expect(page.locator("article pre:visible")).to_contain_text(f"{GUIDE}[qwen2-7b,standalone]")
+    expect(page.locator("article h1")).to_be_in_viewport()

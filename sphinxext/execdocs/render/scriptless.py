@@ -37,7 +37,8 @@ _PAGE = """<!DOCTYPE html>
 <title>{label}</title>
 <style>:root {{ color-scheme: light dark }}
 body {{ max-width: 50em; margin: auto; padding: 1em; font: 1em/1.5 sans-serif }}
-p, td {{ overflow-wrap: anywhere }} pre {{ padding: 0.75em; overflow-x: auto; background: #8882 }}
+p, td, pre {{ overflow-wrap: anywhere }}
+pre {{ padding: 0.75em; white-space: pre-wrap; background: #8882 }}
 blockquote {{ margin: 0; padding-left: 1em; border-left: 2px solid #888 }}</style>
 <main><h1>{label}</h1>
 <p>This is a plain copy for your choice. <a href="{back}">The full page</a> has the links to other

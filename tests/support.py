@@ -1,5 +1,6 @@
 """Helpers that tests of several packages share."""
 
+import fcntl
 import os
 import shutil
 import subprocess
@@ -27,6 +28,20 @@ def missing(what):
 def tool(name):
     path = os.pathsep.join([str(BIN), str(ROOT / ".tools/bin"), os.environ["PATH"]])
     return shutil.which(name, path=path) or missing(name)
+
+
+def built_once(tmp_path_factory, name, build):
+    """A folder that all of xdist's workers share. The first to ask calls `build(folder)`."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+    folder, done = shared / name, shared / f"{name}.done"
+    with (shared / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not done.exists():
+            build(folder)
+            done.touch()
+    return folder
 
 
 class Project:

@@ -2,20 +2,23 @@ import pytest
 
 from tests.browser import Visit, serve
 from tests.render.guide import THEMES, write_guide, write_records
-from tests.support import Project
+from tests.support import Project, built_once
 
 
 @pytest.fixture(scope="session")
 def sites(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sites")
-    for theme, settings in THEMES.items():
-        project = Project(folder / theme)
-        project.configure(f"execdocs_results = 'results'\n{settings}")
-        write_guide(project)
-        write_records(project)
-        result = project.build()
-        assert result.returncode == 0, result.stderr
-    return folder
+    """The guide in each theme, built once for all workers."""
+
+    def build(folder):
+        for theme, settings in THEMES.items():
+            project = Project(folder / theme)
+            project.configure(f"execdocs_results = 'results'\n{settings}")
+            write_guide(project)
+            write_records(project)
+            result = project.build()
+            assert result.returncode == 0, result.stderr
+
+    return built_once(tmp_path_factory, "render-sites", build)
 
 
 @pytest.fixture

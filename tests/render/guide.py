@@ -218,6 +218,9 @@ def write_guide(project):
     project.write("newer.rst", NEWER)
     project.write("guide.rst", GUIDE)
     project.write("corners.rst", CORNERS)
+    top, step = "---\norphan: true\n---\n# Guide\nAbout.\n", "```shell\ntrue\n```\n"
+    project.write("one-step.md", f"{top}\nRun this.\n{step}")
+    project.write("headings.md", f"{top}## Why\nText.\n## One\n{step}## Two\n{step}")
 
 
 def write_records(project):

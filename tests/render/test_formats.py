@@ -5,6 +5,38 @@ import pytest
 
 from tests.reading import MODELS
 from tests.render.guide import write_guide
+from tests.support import Project
+
+LISTS = """
+:orphan:
+
+Lists
+=====
+
+.. variants:: m in [{"id": "a", "flags": ["-a"], "env": {"A": 1}},
+                    {"id": "b", "flags": ["-b", 2], "env": {"B": 2}}]
+
+.. code-block:: shell
+
+   {{ m.env | quote }} run {{ m.flags | quote }}
+"""
+BUILDERS = ("text", "latex", "man", "singlehtml", "epub")
+
+
+@pytest.fixture(scope="module")
+def formats(tmp_path_factory):
+    """One process reads the pages once, and writes every format."""
+    project = Project(tmp_path_factory.mktemp("formats"))
+    write_guide(project)
+    project.write("lists.rst", LISTS)
+    project.configure("version = '1'\ncopyright = 'Acme'")
+    program = (
+        "from sphinx.cmd.build import main\n"
+        f"for b in {BUILDERS}: assert not main(['-Wq', '-d', 'doctrees', '-b', b, 'docs', b]), b"
+    )
+    result = project.run("python", "-c", program)
+    assert result.returncode == 0, result.stderr
+    return project.folder
 
 
 @pytest.mark.parametrize(
@@ -17,12 +49,8 @@ from tests.render.guide import write_guide
         ("epub", "*.epub"),
     ],
 )
-def test_a_format_with_no_picker_shows_one_variant_and_a_table(project, builder, pattern):
-    write_guide(project)
-    project.configure("version = '1'\ncopyright = 'Acme'")
-    result = project.build("-d", "doctrees", builder=builder)
-    assert result.returncode == 0, result.stderr
-    [path] = (project.folder / builder).glob(pattern)
+def test_a_format_with_no_picker_shows_one_variant_and_a_table(formats, builder, pattern):
+    [path] = (formats / builder).glob(pattern)
     data = zipfile.ZipFile(path).read("guide.xhtml") if builder == "epub" else path.read_bytes()
     text = data.decode()
     assert re.search(r"Model shown here: \S*Small One.*Large One.*It runs", text, re.DOTALL)
@@ -31,16 +59,8 @@ def test_a_format_with_no_picker_shows_one_variant_and_a_table(project, builder,
         assert absent not in text
 
 
-def test_that_table_has_lists_and_mappings_too(project):
-    project.write(
-        "m.yaml", "all: [{id: a, flags: [-a], env: {A: 1}}, {id: b, flags: [-b, 2], env: {B: 2}}]"
-    )
-    block = "```shell\n{{ m.env | quote }} run {{ m.flags | quote }}\n```"
-    project.write(
-        "guide.md", f"# G\n```{{catalog}} m.yaml\n```\n```{{variants}} m in all\n```\n{block}"
-    )
-    assert project.build(builder="text").returncode == 0
-    assert re.search(r'"B=2" .* "-b 2"', (project.folder / "text/guide.txt").read_text())
+def test_that_table_has_lists_and_mappings_too(formats):
+    assert re.search(r'"B=2" .* "-b 2"', (formats / "text/lists.txt").read_text())
 
 
 def test_a_data_edit_rebuilds_its_pages_also_in_parallel(project):

@@ -23,19 +23,13 @@ def test_beside_the_picker_they_follow_the_model_and_the_tab(visit):
     expect(line).to_contain_text("exit status 127", **SEEN)
 
 
-def test_with_no_picker_they_come_before_the_first_step_and_its_introduction(project):
-    project.configure("execdocs_results = 'results'")
-    project.write("guide.md", "# Guide\n\nAbout.\n\nRun this.\n```shell\ntrue\n```")
-    assert project.build().returncode == 0
-    text = (project.folder / "html/guide.html").read_text()
+def test_with_no_picker_they_come_before_the_first_step_and_its_introduction(sites):
+    text = (sites / "alabaster/html/one-step.html").read_text()
     assert re.search("About.*Not yet run.*Download as script.*Run this", text, re.DOTALL)
 
 
-def test_for_steps_under_several_headings_they_come_before_the_first_heading(project):
-    step = "```shell\ntrue\n```"
-    project.write("guide.md", f"# Guide\nAbout.\n## Why\nText.\n## One\n{step}\n## Two\n{step}")
-    assert project.build().returncode == 0
-    text = (project.folder / "html/guide.html").read_text()
+def test_for_steps_under_several_headings_they_come_before_the_first_heading(sites):
+    text = (sites / "alabaster/html/headings.html").read_text()
     assert re.search("About.*Download as script.*<h2>Why", text, re.DOTALL)
 
 

@@ -122,6 +122,7 @@ references:
     url: *results_page
     vLLM: 0.11.1
     caveat: AMD gives no engine flags for that release, so these are the ones that it gave for 0.10.0.
+    if_passed: This node is as fast as it should be.
     loads: [*70B-128-2048, *70B-128-4096, *70B-500-2000, *70B-2048-2048]
   - <<: *amd
     id: llama-3.1-405b_fp8
@@ -141,7 +142,8 @@ references:
     vLLM: as of May 2025
     caveat: >-
       They are not AMD's, and vLLM has changed much since, so take them as a floor: this finds a GPU
-      that is far too slow, and tests only the first one.
+      that is far too slow, and tests only the first of the node's GPUs.
+    if_passed: This GPU reaches the floor.
     loads:
       - {input: 1000, output: 2000, prompts: 200, tokens_per_second: 4336.96}
       - {input: 5000, output: 1000, prompts: 200, tokens_per_second: 1924.98}

@@ -49,10 +49,10 @@ class Commands(Overview):
         if scenario.needs.root:
             flags += ["--allow", "root"]
         code = template.replace("SCENARIO", shlex.join(flags))
-        names = self.env.titles[scenario.page].astext(), signpost(self.env, scenario).label
-        lead = nodes.paragraph("", "", nodes.strong("", ": ".join(filter(None, names))))
+        title, choice = self.env.titles[scenario.page].astext(), signpost(self.env, scenario).label
+        lead = nodes.paragraph("", "", nodes.strong("", f"{title} ({choice})" if choice else title))
         if needs := phrases(scenario.needs):
-            lead += nodes.Text(f". It needs {', '.join(needs)}.")
+            lead += nodes.Text(f". Needs: {', '.join(needs)}.")
         block = nodes.literal_block(code, code, language="text")
         return nodes.container("", lead, block, ids=[_anchor(scenario)], is_div=True)
 

@@ -91,9 +91,7 @@ class PlainCopies:
                 f'<li><a href="{self._write(doctree, picker, each)}">{escape(each.label)}</a>'
                 for each in others
             )
-            html += (
-                f" Each other one has a page of its own:<ul>{''.join(items)}</ul>"
-            )
+            html += f" Each other one has a page of its own:<ul>{''.join(items)}</ul>"
         return fallback(nodes.raw("", html, format="html"))
 
     def _write(self, doctree: nodes.document, picker: Picker, variant: Variant) -> str:

@@ -1,10 +1,12 @@
 import tempfile
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
 from tests.browser import chromium
 from tests.engine import Engine
+from tests.machine import Machine
 from tests.support import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -44,6 +46,20 @@ def engine(podman, monkeypatch):
     for name, value in podman.env.items():
         monkeypatch.setenv(name, value)
     return podman
+
+
+@pytest.fixture(scope="session")
+def machine():
+    """Namespaces with an ordinary user, a real sudo and no outside network."""
+    with closing(Machine()) as machine:
+        yield machine
+
+
+@pytest.fixture(scope="session")
+def dockerd(machine):
+    """That machine, with a real dockerd which holds `tests.engine.IMAGE`."""
+    machine.start_dockerd()
+    return machine
 
 
 @pytest.fixture(scope="module")

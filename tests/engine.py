@@ -78,26 +78,27 @@ class Engine:
         return [p for p in running() if any(folder in word for word in p.words) and "-n" in p.words]
 
     def make_image(self, name, programs=None):
-        root = self._folder / "root"
-        shutil.rmtree(root, ignore_errors=True)
-        for folder in ("bin", "tmp", "root", "usr"):
-            (root / folder).mkdir(parents=True)
-        shutil.copy(tool("busybox"), root / "bin/busybox")
-        shutil.copy(tool("bash-static"), root / "bin/bash")
-        for program, text in (programs or {}).items():
+        self(*import_arguments(self._folder, name, programs))
+
+
+def import_arguments(scratch, name, programs=None):
+    """For an image of busybox and bash. `programs` are more scripts for /bin; None removes one."""
+    root = scratch / "root"
+    shutil.rmtree(root, ignore_errors=True)
+    for folder in ("bin", "tmp", "root", "usr"):
+        (root / folder).mkdir(parents=True)
+    shutil.copy(tool("busybox"), root / "bin/busybox")
+    shutil.copy(tool("bash-static"), root / "bin/bash")
+    for program, text in (programs or {}).items():
+        (root / "bin" / program).unlink(missing_ok=True)
+        if text is not None:
             (root / "bin" / program).write_text(text)
             (root / "bin" / program).chmod(0o755)
-        for applet in subprocess.check_output([root / "bin/busybox", "--list"], text=True).split():
-            if not (root / "bin" / applet).exists():
-                (root / "bin" / applet).symlink_to("busybox")
-        for folder in ("lib", "lib64"):
-            (root / folder).symlink_to(f"usr/{folder}")
-        with tarfile.open(self._folder / "root.tar", "w") as archive:
-            archive.add(root, ".")
-        self(
-            "import",
-            "--change=CMD /bin/bash",
-            "--change=WORKDIR /root",
-            self._folder / "root.tar",
-            name,
-        )
+    for applet in subprocess.check_output([root / "bin/busybox", "--list"], text=True).split():
+        if not (root / "bin" / applet).exists():
+            (root / "bin" / applet).symlink_to("busybox")
+    for folder in ("lib", "lib64"):
+        (root / folder).symlink_to(f"usr/{folder}")
+    with tarfile.open(scratch / "root.tar", "w") as archive:
+        archive.add(root, ".")
+    return "import", "--change=CMD /bin/bash", "--change=WORKDIR /root", scratch / "root.tar", name

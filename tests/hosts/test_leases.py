@@ -215,7 +215,7 @@ def test_cudas_name_for_the_list_narrows_the_lease(simulate, monkeypatch):
             "HIP_VISIBLE_DEVICES": "0,1",
             "CUDA_VISIBLE_DEVICES": "0,1",
         }
-        assert len(held.share.others) == 6
+        assert held.share.others == 6
     with pytest.raises(Unavailable, match="this host has 2 x"), take("gpus=3"):
         pass
 

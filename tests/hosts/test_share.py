@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from sphinxext.execdocs.hosts.share import OutsideLease, Share
+from sphinxext.execdocs.hosts.share import LeaseError, Share
 from sphinxext.execdocs.syntax.docker import parse_launch
 
 NODES = [f"/dev/dri/renderD{minor}" for minor in range(128, 192, 8)]
-ONE = Share(NODES[1:2], NODES[:1] + NODES[2:])
+ONE = Share(NODES[1:2], 7)
 MINE = "--device=/dev/kfd --device=/dev/dri/renderD136"
 MOUNT = "--volume=/dev/dri/renderD136:/dev/dri/renderD136"
 PRIVILEGES = (
@@ -71,13 +71,13 @@ def test_a_container_is_held_to_the_lease(monkeypatch, options, expected):
     ],
 )
 def test_what_cannot_be_held_is_refused_with_the_remedy(options):
-    with pytest.raises(OutsideLease, match=r"\(renderD136\); write .*`:requires: gpus=8`"):
+    with pytest.raises(LeaseError, match=r"\(renderD136\); write .*`:requires: gpus=8`"):
         confined(options)
 
 
 def test_a_file_of_variables_cannot_widen_the_lease(tmp_path):
     (tmp_path / "env").write_text("A=1\nAMD_VISIBLE_DEVICES=all\n")
-    with pytest.raises(OutsideLease, match="move AMD_VISIBLE_DEVICES to `-e`"):
+    with pytest.raises(LeaseError, match="move AMD_VISIBLE_DEVICES to `-e`"):
         confined(f"--env-file {tmp_path}/env")
 
 
@@ -96,10 +96,10 @@ def test_with_nobody_to_protect_a_launch_runs_as_written(share):
 
 
 def test_a_scenario_with_no_gpu_gets_none():
-    assert confined("--privileged --gpus all --device /dev/dri", Share([], NODES)) == PRIVILEGES
+    assert confined("--privileged --gpus all --device /dev/dri", Share([], 8)) == PRIVILEGES
 
 
-def test_it_is_light_enough_for_the_shim():
+def test_it_is_light_enough_for_the_wrapper():
     program = (
         "import sys; before = set(sys.modules); import sphinxext.execdocs.hosts.share; "
         "assert not {'dataclasses', 'subprocess', 'socket'} & (sys.modules.keys() - before)"

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from sphinxext.execdocs.hosts.share import Share
-from sphinxext.execdocs.run.containers import removal
+from sphinxext.execdocs.run.containers.engine import Engine
 from sphinxext.execdocs.run.containers.isolation import Isolation
+from sphinxext.execdocs.syntax.docker import read_engine_line
 from tests.engine import IMAGE
 from tests.scenarios import console, outcomes, run_live, step, wait_for
 from tests.support import tool
@@ -21,8 +22,8 @@ def leaves_no_container(engine):
     assert engine.containers() == []
 
 
-def passes(*steps):
-    result = run_live(*steps, grace=1)
+def passes(*steps, **options):
+    result = run_live(*steps, grace=1, **options)
     assert result.record.outcome == "passed", result.report
     return result
 
@@ -143,6 +144,7 @@ def test_a_container_started_by_a_script_or_through_sudo_is_removed(tmp_path, mo
         f"sh -c 'docker run -d {IMAGE} sleep 999'",
         f"sudo -u root env A=1 docker run -it --hostname box {IMAGE}",
         console("$ hostname\nbox"),
+        allow_root=True,
     )
 
 
@@ -169,19 +171,15 @@ def test_leaving_an_exec_shell_that_runs_a_server():
     )
 
 
-def test_a_container_can_empty_a_folder_that_its_root_filled(tmp_path):
-    Isolation("id", Share(), tmp_path, str).rewrite(["podman"], "run", [IMAGE])
-    (tmp_path / "work/.cache/a").mkdir(parents=True)
-    removal.empty_as_root(tmp_path, tmp_path / "work")
-    assert list((tmp_path / "work").iterdir()) == []
+def rewritten(line, folder, share=Share()):  # noqa: B008
+    isolation = Isolation("id", share, folder, Engine(("false",)))
+    return " ".join(isolation.rewrite(read_engine_line(line.split())))
 
 
 def test_a_container_gets_only_the_leased_render_nodes(tmp_path):
-    isolation = Isolation("id", Share(["/dev/dri/renderD136"]), tmp_path, str)
-    given = "-it --device /dev/kfd --device=/dev/dri/ -e ROCR_VISIBLE_DEVICES --name x img a -t"
-    _, *words = isolation.rewrite(["docker"], "run", given.split())
-    assert " ".join(words) == (
-        "--name=x-id --label=execdocs.run=id -i "
+    given = "run -it --device /dev/kfd --device=/dev/dri/ -e ROCR_VISIBLE_DEVICES --name x img a -t"
+    assert rewritten(given, tmp_path, Share(["/dev/dri/renderD136"])) == (
+        "run --name=x-id --label=execdocs.run=id -i "
         "--device=/dev/kfd --device=/dev/dri/renderD136 img a -t"
     )
 
@@ -199,10 +197,27 @@ def test_a_page_sees_and_manages_its_containers_as_it_named_them(engine):
     engine("rm", "--force", "--time=0", "stranger")
 
 
-def test_an_option_keeps_its_value(tmp_path):
-    words = "--restart unless-stopped -m 4g web".split()
-    rewritten = Isolation("id", Share(), tmp_path, str).rewrite(["docker"], "update", words)
-    assert " ".join(rewritten) == "update --restart unless-stopped -m 4g web-id"
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("update --restart always -m 4g web", "update --restart=always -m 4g web-id"),
+        ("commit -m app app app:v2", "commit -m app app-id app:v2"),
+        ("container cp app:/app app", "container cp app-id:/app app"),
+        ("export -o app app", "export -o app app-id"),
+        ("network create app", "network create app"),
+        ("network connect app app", "network connect app app-id"),
+        ("inspect --type image app", "inspect --type image app"),
+        ("logs app -f", "logs -f app-id"),
+        ("top app app", "top app-id app"),
+        ("exec --newer x -t=false app ls app", "exec --newer=x app-id ls app"),
+        ("stop app --no-such", "stop --no-such app-id"),
+        ("build -t app . --no-such", "build -t app . --no-such"),
+        ("buildx build --push -t app .", "buildx build --push -t app ."),
+    ],
+)
+def test_only_the_name_of_a_container_gets_the_suffix(given, expected, tmp_path):
+    rewritten("create --name app img", tmp_path)
+    assert rewritten(given, tmp_path) == expected
 
 
 def test_pruning_spares_what_others_made(engine):
@@ -218,7 +233,7 @@ def test_pruning_spares_what_others_made(engine):
     engine("image", "exists", IMAGE)
 
 
-def test_a_container_that_passes_the_shim_is_named(engine):
+def test_a_container_that_passes_the_wrapper_is_named(engine):
     heard = []
     start = f"echo 'PATH=/usr/bin:/usr/sbin; podman create --name stray {IMAGE}' >start.sh"
     run_live(start, "bash start.sh", announce=heard.append)

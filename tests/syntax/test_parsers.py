@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sphinxext.execdocs.run.shell.prepare import Preparer
 from sphinxext.execdocs.syntax.commands import read_command
 from sphinxext.execdocs.syntax.console import parse_console
-from sphinxext.execdocs.syntax.docker import parse_launch, split_verb
+from sphinxext.execdocs.syntax.docker import read_engine_line
 from sphinxext.execdocs.syntax.images import parse_image
 from sphinxext.execdocs.syntax.statements import split_statements
 from tests.scenarios import step
@@ -62,7 +62,7 @@ def test_splitting(code, commands):
     ],
 )
 def test_which_commands_open_a_shell(line, opens):
-    launch = parse_launch(split_verb(line.split())[2])
+    launch = read_engine_line(line.split()).launch
     assert (launch.target, launch.opens_shell()) == ("img", opens)
 
 

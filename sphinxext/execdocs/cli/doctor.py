@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..extract import load_plan, scenarios_under
 from ..hosts import Gpu, Unavailable, find_gpus, lease, simulated, unmet
-from ..hosts.abilities import describe, engine_problem
+from ..hosts.abilities import describe, engine_error
 from ..hosts.leases import is_busy, is_leased
 from ..plan import Needs, Scenario
 from ..plan.wording import phrases
@@ -41,9 +41,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.clear or arguments.gpus > 0:
-        _clear()
+        _clear(retry=True)
     _show_gpus(find_gpus())
-    engines = {name: engine_problem(name) for name in ENGINES}
+    engines = {name: engine_error(name) for name in ENGINES}
     working = [name for name, problem in engines.items() if not problem]
     print(f"Container engine: {', '.join(working) or 'none'}")
     for name, problem in engines.items():
@@ -80,7 +80,7 @@ def _show_scenarios(
         return f"needs a working {broken[0]}" if broken else unmet(need, allow_root=allow_root)
 
     missing = {need: held for need, held in by_need(scenarios).items() if why_not(need)}
-    reasons = {each.id: ["all its steps are skipped"] * each.runs_nothing for each in scenarios}
+    reasons = {s.id: ["all its steps are skipped"] if s.runs_nothing else [] for s in scenarios}
     for need, held in missing.items():
         why = why_not(need) or ""
         for scenario in held:
@@ -115,9 +115,9 @@ def _kind(need: Needs) -> str:
     return "never run live" if need.reboot else "hardware"
 
 
-def _clear() -> None:
-    for run_id in clear_abandoned(_GRACE):
-        print(f"Removed what the killed run {run_id} left behind", flush=True)
+def _clear(retry: bool = False) -> None:
+    for message in clear_abandoned(_GRACE, retry):
+        print(message[0].upper() + message[1:], flush=True)
 
 
 def _check_free(count: int) -> int:

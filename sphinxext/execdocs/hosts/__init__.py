@@ -1,6 +1,6 @@
 """What this host has, and the sharing of it between runs.
 
-The engine shim imports `share` at every call, so nothing else is loaded until it is asked for.
+The engine wrapper imports `share` at every call, so nothing else is loaded until it is asked for.
 """
 
 TYPE_CHECKING = False

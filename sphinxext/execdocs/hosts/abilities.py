@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,26 +13,29 @@ from ..plan import Needs
 from ..plan.needs import GIB
 from .gpus import Gpu, find_gpus
 
+NEEDS_ROOT = "needs root; `--allow root` (or --execdocs-allow=root) lets it change this host"
 _ENGINE_SECONDS = 30
 
 
-def unmet(needs: Needs, *, allow_root: bool) -> str | None:
+def unmet(
+    needs: Needs, *, allow_root: bool, has_command: Callable[[str], object] = shutil.which
+) -> str | None:
     """Every reason why a live run cannot start here, or None."""
-    return "; ".join(_reasons(needs, allow_root)) or None
+    return "; ".join(_reasons(needs, allow_root, has_command)) or None
 
 
-def _reasons(needs: Needs, allow_root: bool) -> Iterator[str]:
+def _reasons(needs: Needs, allow_root: bool, has_command: Callable[[str], object]) -> Iterator[str]:
     if needs.reboot:
         yield "needs a reboot, so it is only ever rehearsed"
     if needs.root and not allow_root:
-        yield "needs root; `--allow root` (or --execdocs-allow=root) lets it change this host"
+        yield NEEDS_ROOT
     if needs.gpus and (shortage := gpu_shortage(needs, find_gpus())):
         yield shortage
     for name in needs.env:
         if not os.environ.get(name):
             yield f"needs the environment variable {name}"
     for name in needs.commands:
-        if not shutil.which(name):
+        if not has_command(name):
             yield f"needs the command {name}"
 
 
@@ -65,7 +68,7 @@ def processor_name() -> str | None:
     return os.uname().machine
 
 
-def engine_problem(name: str) -> str | None:
+def engine_error(name: str) -> str | None:
     """Why containers cannot be run with this client. One with no daemon is not an engine."""
     path = shutil.which(name)
     if not path:

@@ -19,7 +19,12 @@ _PRODUCTS = {
     0x74A1: "MI300X",
     0x74A2: "MI308X",
     0x74A5: "MI325X",
+    0x74A8: "MI308X HF",
+    0x74A9: "MI300X HF",
     0x74B5: "MI300X VF",
+    0x74B6: "MI308X",
+    0x74B9: "MI325X VF",
+    0x74BD: "MI300X HF",
     0x75A0: "MI350X",
     0x75A3: "MI355X",
 }
@@ -65,16 +70,32 @@ def simulated() -> bool:
 
 def find_gpus() -> list[Gpu]:
     """The GPUs that this process may use. HIP's list picks from what the runtime's list left."""
-    gpus = installed_gpus()
-    if "ROCR_VISIBLE_DEVICES" in os.environ:
-        gpus = _pick(gpus, os.environ["ROCR_VISIBLE_DEVICES"])
-    listings = [os.environ[name] for name in HIP_LISTS if name in os.environ]
+    gpus, runtime_list = list(_installed(_sysfs())), os.environ.get("ROCR_VISIBLE_DEVICES")
+    if runtime_list is not None:
+        gpus = _pick(gpus, runtime_list)
+    # Slurm sets every list to the same numbers, and means the same GPUs by each.
+    listings = [
+        os.environ[name] for name in HIP_LISTS if os.environ.get(name) not in (None, runtime_list)
+    ]
     return _pick(gpus, next(filter(None, listings), "")) if listings else gpus
 
 
-def installed_gpus() -> list[Gpu]:
-    """Every GPU of this host, whatever the variables that choose among them say."""
-    return list(_installed(Path(os.environ.get("EXECDOCS_SYSFS") or "/sys")))
+def count_gpus() -> int:
+    """All of this host's, which an engine's daemon can reach even if this process cannot.
+
+    The kernel refuses to describe a GPU that a cgroup hides, but still lists its node.
+    """
+    return sum(_properties(node).get("simd_count") != 0 for node in _nodes(_sysfs()))
+
+
+def _sysfs() -> Path:
+    return Path(os.environ.get("EXECDOCS_SYSFS") or "/sys")
+
+
+def _nodes(sysfs: Path) -> list[Path]:
+    """A folder for each processor and each GPU, in the kernel's order."""
+    nodes = (sysfs / "class/kfd/kfd/topology/nodes").glob("*")
+    return sorted((node for node in nodes if node.name.isdecimal()), key=lambda n: int(n.name))
 
 
 def _installed(sysfs: Path) -> Iterator[Gpu]:
@@ -105,8 +126,7 @@ def _installed(sysfs: Path) -> Iterator[Gpu]:
 
 def _gpu_nodes(sysfs: Path) -> Iterator[tuple[Path, dict[str, int]]]:
     """In a container, GPUs that were not passed in stay listed. ROCm does not number those."""
-    nodes = (sysfs / "class/kfd/kfd/topology/nodes").glob("*")
-    for node in sorted((n for n in nodes if n.name.isdecimal()), key=lambda n: int(n.name)):
+    for node in _nodes(sysfs):
         properties = _properties(node)
         minor = properties.get("drm_render_minor")
         present = minor and (simulated() or Path(f"/dev/dri/renderD{minor}").exists())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..plan import Needs
 from .abilities import gpu_shortage
-from .gpus import BUSY_ABOVE, HIP_LISTS, Gpu, find_gpus, installed_gpus, simulated
+from .gpus import BUSY_ABOVE, HIP_LISTS, Gpu, count_gpus, find_gpus, simulated
 from .locks import is_locked, place_in_line, try_lock, unlock
 from .share import Share
 
@@ -49,8 +49,7 @@ class Lease(NamedTuple):
     @property
     def share(self) -> Share:
         """What holds the scenario's containers to these GPUs."""
-        mine = self.render_nodes
-        return Share(mine, [g.render_node for g in installed_gpus() if g.render_node not in mine])
+        return Share(self.render_nodes, count_gpus() - len(self.gpus))
 
 
 class _Waiting(NamedTuple):

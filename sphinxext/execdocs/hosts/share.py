@@ -1,4 +1,4 @@
-"""A container's share of the GPUs. Kept light: the engine shim imports it at every call."""
+"""A container's share of the GPUs. Kept light: the engine wrapper imports it at every call."""
 
 import os
 import re
@@ -22,15 +22,20 @@ _PRIVILEGES = (
 )
 
 
-class OutsideLease(Exception):
+class LeaseError(Exception):
     """A launch asks for GPUs that its scenario does not hold. The message has the remedy."""
 
 
 class Share(NamedTuple):
-    """The render nodes of a scenario's GPUs, and those of the host's other GPUs."""
+    """The render nodes of a scenario's GPUs, and how many other GPUs the host has."""
 
     leased: Sequence[str] = ()
-    others: Sequence[str] = ()
+    others: int = 0
+
+    @property
+    def whole_node(self) -> str:
+        """The remedy that always works."""
+        return f"ask for the whole node with `:requires: gpus={len(self.leased) + self.others}`"
 
     def confine(self, options: Sequence[Option]) -> list[Option]:
         """The options of a `run` or `create`, changed to reach the leased GPUs and no others."""
@@ -123,12 +128,11 @@ class Share(NamedTuple):
         self,
         option: Option,
         remedy: str = f"write `--device {_RENDER_FOLDER}`, which then means the leased GPUs",
-    ) -> OutsideLease:
+    ) -> LeaseError:
         held = ", ".join(map(_base, self.leased)) or "none"
-        everything = len(self.leased) + len(self.others)
-        return OutsideLease(
+        return LeaseError(
             f"`{option.name} {option.value}` reaches GPUs outside this scenario's lease ({held}); "
-            f"{remedy}, or ask for the whole node with `:requires: gpus={everything}`"
+            f"{remedy}, or {self.whole_node}"
         )
 
 

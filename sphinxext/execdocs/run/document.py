@@ -223,6 +223,8 @@ class ScenarioDocument(Document):
                     continue
                 failure = raised
             break
+        if self._is_held_back(index):
+            return False
         self._record(index, "passed", time.monotonic() - started, attempt)
         if failure:
             self._fail(index, failure)
@@ -246,6 +248,14 @@ class ScenarioDocument(Document):
             command=cause.command[:2000] or None,
             message=cause.message or None,
         )
+
+    def _is_held_back(self, index: int) -> bool:
+        """If the step was refused root, skip it, and the steps that would build on it."""
+        if reason := self.mode.held_back():
+            self._cannot_run(index, reason)
+            if not self._taken[index].parsed.optional:
+                self._halted = reason
+        return bool(reason)
 
     def _cannot_run(self, index: int, reason: str) -> None:
         """Skip the step. Unless the page marks it as optional, that leaves it unchecked."""

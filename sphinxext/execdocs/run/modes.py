@@ -1,30 +1,41 @@
-"""The two ways to run a scenario: live, or rehearsed with stand-ins."""
+"""The ways to run a scenario: live on this host, live in an image, or rehearsed."""
 
 from __future__ import annotations
 
 import os
+import re
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import hosts
+from ..hosts.abilities import NEEDS_ROOT
 from ..plan import Needs, Scenario, Step
 from ..results.record import HostRecord, Record
-from .containers.wrapper_setup import install_shim
+from ..syntax.docker import ENGINES
+from .containers.engine import Engine
+from .containers.removal import unclaimed
+from .containers.wrapper import ROOT_WAS_ASKED
+from .containers.wrapper_setup import install_wrappers, without_root
 from .options import Options
 from .unchecked import Unchecked
-from .workspace import Workspace, private_folder
+from .workspace import Workspace
 
 if TYPE_CHECKING:
     from ..rehearsal import Rehearsal
     from ..results.judge import Judge
+    from .containers.image import CleanMachine
 
 NEEDS_A_LIVE_RUN = "needs a live run"
+_CALLS_SUDO = f"calls `sudo`, so it {NEEDS_ROOT}"
+# Looking for containers that the wrapper did not see takes time, so only such steps prompt it.
+_MAY_PASS_THE_WRAPPER = re.compile(r"sudo|su |PATH=|env -|\.sh\b|make")
 
 
 class Mode:
-    """All that differs between the two, for one scenario."""
+    """All that differs between them, for one scenario."""
 
     is_live: bool
     is_contained = False  # whether `command` starts the first shell in a container
@@ -45,6 +56,10 @@ class Mode:
         """Why the step cannot run here, if it cannot."""
         raise NotImplementedError
 
+    def held_back(self) -> str | None:
+        """Why the step that has just run was refused something, if it was. It then says nothing."""
+        return None
+
     def adapt(self, code: str, in_inner_shell: bool) -> str:
         """The code as it has to be typed here."""
         return code
@@ -61,7 +76,10 @@ class Mode:
 
 
 class Live(Mode):
-    """The real tools, with GPUs and ports leased until `held` closes. Raises hosts.Unavailable."""
+    """The real tools, on this host. Raises hosts.Unavailable.
+
+    The scenario's GPUs and ports are leased until `held` closes.
+    """
 
     is_live = True
 
@@ -76,11 +94,13 @@ class Live(Mode):
     ) -> None:
         super().__init__()
         self._scenario, self._options, self._history = scenario, options, history
-        if reason := hosts.unmet(scenario.needs, allow_root=options.allow_root):
+        self._held = held
+        if reason := self._unmet(scenario.needs):
             raise hosts.Unavailable(reason)
 
         def take(needs: Needs) -> hosts.Lease:
-            return held.enter_context(hosts.lease(needs, on_wait=options.announce, clear=clear))
+            lease = hosts.lease(self._from_host(needs), on_wait=options.announce, clear=clear)
+            return held.enter_context(lease)
 
         self._leased, self._why_not_more = self._with_optional_steps(), ""
         try:
@@ -94,14 +114,32 @@ class Live(Mode):
         self._judge: Judge | None = None
 
     def prepare(self, workspace: Workspace) -> None:
-        self.setup = install_shim(private_folder(), self.env, workspace, lambda: self._lease.share)
+        path, allow_root = self.env.get("PATH", os.defpath), self._options.allow_root
+        self._root_was_asked = workspace.control / ROOT_WAS_ASKED
+        if not allow_root:
+            self.command = (*without_root(path), *self.command)
+        self.setup = install_wrappers(self.env, workspace, self._lease.share, allow_root)
+        if any(_MAY_PASS_THE_WRAPPER.search(s.code) for s in self._scenario.steps if not s.skip):
+            found = filter(None, (shutil.which(name, path=path) for name in ENGINES))
+            engines = [Engine((each,)) for each in found]
+            self._held.callback(self._name_strays, engines, unclaimed(engines))
+
+    def held_back(self) -> str | None:
+        if not self.pretended():
+            return None
+        self._root_was_asked.unlink()
+        return _CALLS_SUDO
+
+    def pretended(self) -> Sequence[str]:
+        """A job may call `sudo` after its step has ended."""
+        return [_CALLS_SUDO] if self._root_was_asked.exists() else []
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
         if not step.optional:
             return None
         needs, leased = step.needs, self._leased
         is_leased = needs.gpus <= leased.gpus and set(needs.ports) <= set(leased.ports)
-        return self._unmet(needs) or (None if is_leased else self._why_not_more)
+        return self._unmet_when_optional(needs) or (None if is_leased else self._why_not_more)
 
     def judge(
         self, step: Step, reports: Sequence[tuple[str, bytes]], mask: Callable[[str], str]
@@ -119,14 +157,52 @@ class Live(Mode):
     def _with_optional_steps(self) -> Needs:
         needs = self._scenario.needs
         for step in self._scenario.steps:
-            if step.optional and not step.skip and not self._unmet(step.needs):
+            if step.optional and not step.skip and not self._unmet_when_optional(step.needs):
                 with suppress(ValueError):
                     needs |= step.needs
         return needs
 
-    def _unmet(self, needs: Needs) -> str | None:
+    def _unmet_when_optional(self, needs: Needs) -> str | None:
         """An earlier step may install a command, so only the shell can tell of those."""
-        return hosts.unmet(replace(needs, commands=()), allow_root=self._options.allow_root)
+        return self._unmet(replace(needs, commands=()))
+
+    def _unmet(self, needs: Needs) -> str | None:
+        return hosts.unmet(needs, allow_root=self._options.allow_root)
+
+    def _from_host(self, needs: Needs) -> Needs:
+        """What has to be leased."""
+        return needs
+
+    def _name_strays(self, engines: list[Engine], before: set[str]) -> None:
+        for name in sorted(unclaimed(engines) - before):
+            message = f"container {name} appeared during the run, untracked; it is left as it is"
+            self._options.announce(f"{self._scenario.id}: {message}")
+
+
+class InImage(Live):
+    """The real tools, in a new container of the image."""
+
+    is_contained = True
+
+    def __init__(self, image: CleanMachine, *arguments: Any) -> None:
+        """The other arguments are those of `Live`."""
+        self._image = image
+        super().__init__(*arguments)
+        self.host = replace(self.host, image=image.name, image_id=image.id)
+
+    def prepare(self, workspace: Workspace) -> None:
+        variables = declared_variables(self._scenario)
+        self.command = self._image.create(workspace, variables, self._lease.render_nodes)
+
+    def pretended(self) -> Sequence[str]:
+        return ()
+
+    def _unmet(self, needs: Needs) -> str | None:
+        reason = hosts.unmet(needs, allow_root=True, has_command=self._image.has_command)
+        return reason and f"{reason} (in {self._image.name})"
+
+    def _from_host(self, needs: Needs) -> Needs:
+        return needs if not needs.ports or self._image.shares_ports else replace(needs, ports=())
 
 
 class Rehearsed(Mode):

@@ -16,19 +16,21 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from sybil.example import SybilFailure
 
 from ..hosts import Unavailable, simulated
-from ..plan import InputError, Needs, Plan, Scenario
+from ..plan import Finding, InputError, Needs, Plan, Scenario
 from ..results.record import HostRecord, Record
 from ..results.record import Mode as ModeName
 from ..results.reports import writers
+from .containers.image import CleanMachine
 from .document import ScenarioDocument
 from .failure import cause_of
+from .folders import remove_tree
 from .interrupts import Interrupts
-from .modes import Live, Mode, Rehearsed, declared_variables
+from .modes import InImage, Live, Mode, Rehearsed, declared_variables
 from .options import Options
 from .secrets import Secrets
 from .shell.session import Session
 from .transcript import Transcript
-from .workspace import Workspace, clear_abandoned, remove_tree, scratch_folder
+from .workspace import Workspace, clear_abandoned, scratch_folder
 
 if TYPE_CHECKING:
     from ..rehearsal import Rehearsal
@@ -82,7 +84,7 @@ class Result(NamedTuple):
 
 
 class Runner:
-    """Raises InputError if a stand-in is faulty, or if a rehearsal has no sandbox.
+    """Raises InputError if a stand-in is faulty, or the sandbox or the image is not to be had.
 
     `run` may be called from several threads. A signal does not raise: it ends the running steps,
     and `interrupts.check()` then tells.
@@ -95,6 +97,10 @@ class Runner:
         self._env = dict(os.environ)
         self._held = ExitStack()
         self.close = weakref.finalize(self, self._held.close)
+        if options.start_in and not options.start_in.is_dir():
+            raise InputError(Finding(str(options.start_in), 0, "start-in", "no such folder"))
+        image = options.image
+        self._image = None if image is None else CleanMachine(image, options.announce)
         self._rehearsal = None if options.live else self._set_up_rehearsal()
         self._ahead: dict[int, tuple[ScenarioDocument, ExitStack]] = {}
         self._held.callback(_close_all, self._ahead)
@@ -103,7 +109,8 @@ class Runner:
     def title(self) -> str:
         """What kind of run this is."""
         if self.options.live:
-            return "live" + ", with simulated GPUs" * simulated()
+            title = f"live, in {self._image.name}" if self._image else "live"
+            return f"{title}, with simulated GPUs" if simulated() else title
         return "rehearsal, not sandboxed" if self.options.no_sandbox else "rehearsal, sandboxed"
 
     def select(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
@@ -116,7 +123,9 @@ class Runner:
             return list(scenarios)
         from ..schedule.selection import changed, shard
 
-        due = changed(scenarios, self.history, self._mode_name) if options.changed else scenarios
+        due, image_id = scenarios, self._image.id if self._image else None
+        if options.changed:
+            due = changed(scenarios, self.history, self._mode_name, image_id)
         if options.shard:
             return shard(scenarios, self.history, *options.shard, folder=options.results, due=due)
         return list(due)
@@ -198,7 +207,8 @@ class Runner:
         if self._rehearsal:
             self._clear()
             return Rehearsed(scenario, self._rehearsal)
-        return Live(scenario, self.options, self._env, held, self._clear, lambda: self.history)
+        arguments = scenario, self.options, self._env, held, self._clear, lambda: self.history
+        return InImage(self._image, *arguments) if self._image else Live(*arguments)
 
     def _open(self, scenario: Scenario) -> tuple[ScenarioDocument, ExitStack]:
         """The scenario ready for its first step, and what gives back all that it holds."""
@@ -214,13 +224,11 @@ class Runner:
 
         workspace = Workspace.create()
         held.callback(lambda: announce(*workspace.remove()))
+        announce(*workspace.fill(scenario, Path(self.plan.root), options.start_in))
         mode.prepare(workspace)
-        workspace.add_downloads(scenario, Path(self.plan.root))
         secrets = Secrets(declared_variables(scenario))
         secrets.learn(mode.env)
         transcript = Transcript(secrets, options.echo, announce)
-        if mode.is_live:
-            held.callback(lambda: announce(*workspace.name_strays(scenario, mode.env)))
         session = Session(mode, workspace, transcript, self.interrupts, options.grace)
         held.callback(lambda: announce(*session.close()))
         return ScenarioDocument(scenario, self.plan.root, session, mode, options)
@@ -228,11 +236,13 @@ class Runner:
     def _clear(self) -> None:
         """Remove what killed runs left. This is also where a wait for GPUs notices a signal."""
         self.interrupts.check()
-        for run_id in clear_abandoned(self.options.grace):
-            self.options.announce(f"removed what the killed run {run_id} left behind")
+        for message in clear_abandoned(self.options.grace):
+            self.options.announce(message)
 
     def _blank(self, scenario: Scenario, host: HostRecord, attempt: int) -> Record:
         started = datetime.now(timezone.utc).isoformat(timespec="microseconds")
+        if self._image:
+            host = replace(host, image=self._image.name, image_id=self._image.id)
         images = {image.tag: image.digest for image in scenario.images}
         identity = scenario.id, scenario.fingerprint, self._mode_name
         blank = Record(*identity, "skipped", started, 0, host, images=images, attempt=attempt)

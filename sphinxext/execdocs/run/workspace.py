@@ -6,7 +6,6 @@ import re
 import shutil
 import stat
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -14,21 +13,25 @@ from pathlib import Path
 
 from ..hosts import state_folder
 from ..plan import Scenario
-from ..syntax.docker import ENGINES
 from . import processes
 from .containers import removal
+from .folders import copy_folder, is_full, remove_tree
 
-_NOTE = re.compile(r"\d+\.[0-9a-f]{12}")  # a runner's process id, and its run's
-_MAY_PASS_THE_SHIM = re.compile(r"sudo|su |PATH=|env -|compose|\.sh\b|make")
+_LEFT = "left"  # in a note's name, in place of the runner's id: the folder could not be removed
+_NOTE = re.compile(rf"(\d+|{_LEFT})\.[0-9a-f]{{12}}")
 
 
 class Workspace:
-    """The note is locked for as long as its runner lives."""
+    """A scenario starts in `work`. The runner keeps its own files in `control` and `machine`.
+
+    The note is named for the runner's process and the run, and is locked while that process lives.
+    """
 
     def __init__(self, folder: Path, note: Path, lock: int) -> None:
         self.folder, self.work, self.control = folder, folder / "work", folder / "control"
+        self.machine = folder / "machine"  # notes the container in which the scenario itself runs
         self.run_id = note.suffix[1:]
-        self._note, self._lock, self._created = note, lock, time.time()
+        self._note, self._lock = note, lock
 
     @classmethod
     def create(cls) -> "Workspace":
@@ -47,45 +50,45 @@ class Workspace:
             raise
         return workspace
 
-    def add_downloads(self, scenario: Scenario, root: Path) -> None:
-        """Save the files that the page offers and its steps name, as a reader would."""
+    def fill(self, scenario: Scenario, root: Path, start_in: Path | None) -> list[str]:
+        """Copy that folder, and save the page's downloads. Returns notes of what is left out."""
+        notes = copy_folder(start_in, self.work) if start_in else []
         for path in scenario_files(scenario):
             shutil.copy(root / path, self.work)
+        return notes
 
     def remove_containers(self, grace: float) -> list[str]:
         """Returns what could not be removed."""
-        if not os.access(self.control, os.F_OK):
-            return []
         return removal.remove_containers(self.control, self.run_id, grace)
 
-    def name_strays(self, scenario: Scenario, env: dict[str, str]) -> Iterator[str]:
-        """Tell of containers that the scenario may have started where the shim could not see."""
-        if any(_MAY_PASS_THE_SHIM.search(step.code) for step in scenario.steps if not step.skip):
-            found = (shutil.which(name, path=env.get("PATH")) for name in ENGINES)
-            names = {
-                n for e in filter(None, found) for n in removal.unlabelled_since(e, self._created)
-            }
-            for name in sorted(names):
-                yield f"container {name} appeared during the run, untracked; it is left as it is"
-
     def remove(self) -> list[str]:
-        """Returns what could not be removed."""
-        try:
-            self.work.rmdir()
-            self.folder.rmdir()
-        except OSError:
+        """Returns what could not be removed. A mount that the page has made is left as it is."""
+        errors = removal.remove_containers(self.machine, self.run_id, None)
+        if is_full(self.folder):
             remove_tree(self.work)
-            if self.work.exists():
-                removal.empty_as_root(self.control, self.work)
-            remove_tree(self.folder)
+            if os.path.lexists(self.work):
+                removal.remove_work_as_root(self.control, self.folder)
+            if not os.path.lexists(self.work):  # otherwise a retry will need `control`
+                remove_tree(self.folder)
+        if self.folder.exists():
+            with suppress(OSError):
+                self._note.rename(self._note.with_stem(_LEFT))
+            errors.append(
+                f"could not remove {self.folder}, which holds a mount or another user's files; "
+                "once it does not, run `execdocs doctor --clear`"
+            )
         self._note.unlink(missing_ok=True)
         os.close(self._lock)
-        return [f"could not remove {self.folder}"] if self.folder.exists() else []
+        return errors
 
 
-def clear_abandoned(grace: float) -> Iterator[str]:
-    """Remove the processes, containers and folders of this user's dead runs. Yields their ids."""
+def clear_abandoned(grace: float, retry: bool = False) -> Iterator[str]:
+    """Remove the processes, containers and folders of this user's dead runs, and say so.
+
+    With `retry`, try again the folders that could not be removed before.
+    """
     notes = [name for name in os.listdir(private_folder()) if _NOTE.fullmatch(name)]  # noqa: PTH208
+    notes = [name for name in notes if retry or not name.startswith(_LEFT)]
     if not notes:
         return
     # One at a time: a note that another run is clearing would look like a living run's.
@@ -94,8 +97,9 @@ def clear_abandoned(grace: float) -> Iterator[str]:
         fcntl.flock(turn, fcntl.LOCK_EX)
         for name in notes:
             if workspace := _take_over(private_folder() / name):
-                _clear(workspace, grace)
-                yield workspace.run_id
+                killed = "" if name.startswith(_LEFT) else "killed "
+                done = f"removed what the {killed}run {workspace.run_id} left behind"
+                yield from _clear(workspace, grace) or [done]
     finally:
         os.close(turn)
 
@@ -117,22 +121,11 @@ def has_run(pid: int) -> bool:
     return any(private_folder().glob(f"{pid}.*"))
 
 
-def remove_tree(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    if folder.exists():  # some tools leave read-only folders
-        for parent, names, _ in os.walk(folder):
-            for path in (Path(parent, name) for name in names):
-                with suppress(OSError):
-                    if not path.is_symlink():
-                        path.chmod(0o700)
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _clear(workspace: Workspace, grace: float) -> None:
+def _clear(workspace: Workspace, grace: float) -> list[str]:
     workspace.remove_containers(grace)
     processes.stop(processes.Family(workspace.run_id).members, grace)
     workspace.remove_containers(0)  # one may have been starting
-    workspace.remove()
+    return workspace.remove()
 
 
 @cache
@@ -157,7 +150,7 @@ def _take_over(note: Path) -> Workspace | None:
 
 
 def private_folder() -> Path:
-    """For this user's notes and shims."""
+    """For this user's notes and wrappers."""
     return _private_folder(state_folder())
 
 

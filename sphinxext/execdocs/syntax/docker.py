@@ -1,48 +1,59 @@
-"""The command line that Docker and podman share. Kept light: small helper programs import it."""
+"""Read a command line of Docker or podman by their grammars. Kept light, for the wrapper."""
 
 from collections.abc import Sequence
+from functools import cache
+from string import ascii_letters
 from typing import NamedTuple
 
 from .commands import Command, ends_at_prompt, read_command
+from .grammar import Grammar, Parameter, Reading, grammar_of
 
 ENGINES = ("docker", "podman")
-
-# Of `run`, `create` and `exec`, these options take no value. All the others take one.
-_SHORT_SWITCHES = "Pdiqt"
-_LONG_SWITCHES = frozenset(
-    "--detach --disable-content-trust --env-host --help --http-proxy --init --interactive "
-    "--no-healthcheck --no-hosts --oom-kill-disable --passwd --privileged --publish-all --quiet "
-    "--read-only --read-only-tmpfs --replace --rm --rmi --rootfs --sig-proxy --tls-verify --tty "
-    "--unsetenv-all --use-api-socket".split()
-)
-_GLOBAL_SWITCHES = frozenset(
-    "-D --debug -r --remote --syslog --tls --tlsverify -h --help -v --version".split()
-)
+_END = "\0"  # no real word; it shows whether the last option lacks its value
 
 
 class Option(NamedTuple):
+    """An option as it was spelled. A switch has no value."""
+
     name: str
     value: str | None
 
     def words(self) -> list[str]:
         if self.value is None:
             return [self.name]
-        joined = self.name.startswith("--") or self.name[1] in _SHORT_SWITCHES
-        return [f"{self.name}={self.value}"] if joined else [self.name, self.value]
+        is_long = self.name.startswith("--")
+        return [f"{self.name}={self.value}"] if is_long else [self.name, self.value]
 
 
 class Launch(NamedTuple):
-    """What follows `run`, `create` or `exec`."""
+    """What follows a verb, such as `run` or `exec`."""
 
     options: list[Option]
-    target: str | None  # the image, or for `exec` the container
-    command: list[str]
+    operands: list[str]
+
+    @property
+    def target(self) -> str | None:
+        """The image of a `run`, or the container of an `exec`."""
+        return self.operands[0] if self.operands else None
+
+    @property
+    def command(self) -> list[str]:
+        return self.operands[1:]
 
     def values(self, *names: str) -> list[str]:
         return [value for name, value in self.options if name in names and value is not None]
 
     def has(self, *names: str) -> bool:
         return any(name in names and value != "false" for name, value in self.options)
+
+    def without(self, *names: str) -> "Launch":
+        return Launch([each for each in self.options if each.name not in names], self.operands)
+
+    def adding(self, *options: Option) -> "Launch":
+        return Launch([*options, *self.options], self.operands)
+
+    def words(self) -> list[str]:
+        return [*(word for option in self.options for word in option.words()), *self.operands]
 
     def opens_shell(self) -> bool:
         """Whether the text says that the reader gets a prompt. A run observes it instead."""
@@ -52,42 +63,83 @@ class Launch(NamedTuple):
         return not program or ends_at_prompt(read_command(program))
 
 
+class EngineLine(NamedTuple):
+    """All that follows the engine's name."""
+
+    settings: list[str]  # the options before the verbs, such as `--context gpu`
+    words: list[str]  # the rest
+    verbs: list[str]  # the first one or two of those
+    verb: str  # in its usual spelling: `container ls` is `ps`, and `network rm` stays so
+    launch: Launch
+    roles: list[str]  # the grammar's name for each operand, such as `container` or `image`
+
+
+def read_engine_line(arguments: Sequence[str], engine: str = "docker") -> EngineLine:
+    """Compose has options of its own before its verbs, so those verbs are its operands."""
+    rest = parse_launch(arguments, (), engine).operands
+    verbs, levels = rest[:1], _levels(tuple(rest[:1]), engine)
+    if len(rest) > 1 and verbs != ["compose"] and any(rest[1] in each.commands for each in levels):
+        verbs, levels = rest[:2], _levels(tuple(rest[:2]), engine)
+    launch = parse_launch(rest[len(verbs) :], tuple(verbs), engine)
+    verb = " ".join(levels[0].verbs if levels else verbs).removeprefix("container ")
+    roles: list[str] = []
+    for argument in levels[0].arguments if levels else ():
+        roles += [argument.name] * (len(launch.operands) if argument.many else 1)
+    settings = list(arguments[: len(arguments) - len(rest)])
+    return EngineLine(settings, rest, verbs, verb, launch, roles)
+
+
 def launch_of(command: Command) -> tuple[str, Launch]:
-    """The verb of an engine's command, and what follows it. The verb is empty for any other."""
-    _, verb, rest = split_verb(command.arguments if command.name in ENGINES else [])
-    return verb, parse_launch(rest)
+    """The first verb of an engine's command, and what follows. The verb is empty for any other."""
+    if command.name not in ENGINES:
+        return "", Launch([], [])
+    line = read_engine_line(command.arguments, command.name)
+    return line.verb.partition(" ")[0], line.launch
 
 
-def split_verb(arguments: Sequence[str]) -> tuple[list[str], str, list[str]]:
-    """Split what follows the engine's name into the words before the verb, it, and the rest."""
-    index = 0
-    while index < len(arguments) and arguments[index].startswith("-"):
-        word = arguments[index]
-        index += 1 if "=" in word or word in _GLOBAL_SWITCHES else 2
-    if index < len(arguments) and arguments[index] == "container":
-        index += 1
-    verb = arguments[index] if index < len(arguments) else ""
-    return list(arguments[:index]), verb, list(arguments[index + 1 :])
+def parse_launch(
+    words: Sequence[str], verbs: tuple[str, ...] = ("run",), engine: str = "docker"
+) -> Launch:
+    """An option that neither grammar lists is taken to have a value, and is kept for the engine."""
+    levels = _levels(verbs, engine)
+    # After the image of a `run`, or the next verb, the options are no longer this level's.
+    ends = any(each.commands or "rest" in [a.type for a in each.arguments] for each in levels)
+    operand = {"names": "operand", "many": True, "type": "rest" if ends else "text"}
+    grammar = Grammar({"style": "cobra", "arguments": [operand]})
+    long_names = {word.partition("=")[0] for word in words if word.startswith("--")}
+    grammar.options = {name: Parameter([name], {}) for name in long_names} | _options(verbs, engine)
+    launch = Launch([], [])
+    for given in Reading(grammar, [*words, _END]).given:
+        name, value = given.parameter.name, None if given.value == _END else given.value
+        if name == "operand":
+            launch.operands.extend([] if value is None else [value])
+        elif given.parameter.type != "switch":
+            launch.options.append(Option(name, value))
+        elif name.startswith("--"):
+            launch.options.append(Option(name, words[given.index].partition("=")[2] or None))
+        elif value:  # not `-t=false`
+            launch.options.append(Option(name, None))
+    return launch
 
 
-def parse_launch(arguments: Sequence[str]) -> Launch:
-    options: list[Option] = []
-    words = iter(arguments)
-    for word in words:
-        if word == "--":
-            return Launch(options, next(words, None), list(words))
-        if not word.startswith("-") or word == "-":
-            return Launch(options, word, list(words))
-        if word.startswith("--"):
-            name, equals, value = word.partition("=")
-            alone = None if equals or name in _LONG_SWITCHES else next(words, None)
-            options.append(Option(name, value if equals else alone))
-            continue
-        for index, letter in enumerate(word[1:], 2):
-            rest = word[index:]
-            if letter in _SHORT_SWITCHES and not rest.startswith("="):
-                options.append(Option(f"-{letter}", None))
-            else:
-                options.append(Option(f"-{letter}", rest.removeprefix("=") or next(words, None)))
-                break
-    return Launch(options, None, [])
+@cache
+def _levels(verbs: tuple[str, ...], engine: str) -> list[Grammar]:
+    """What each engine accepts after the verbs, this one first. `docker` may well be podman."""
+    levels = []
+    for name in sorted(ENGINES, key=lambda name: name != engine):
+        level = grammar_of(name)
+        for verb in verbs:
+            level = level.command(verb) if level and verb in level.commands else None
+        if level:
+            levels.append(level)
+    return levels
+
+
+@cache
+def _options(verbs: tuple[str, ...], engine: str) -> dict[str, Parameter]:
+    """One for each spelling, since an older engine may know `-t` but not its present long name."""
+    types = {f"-{letter}": "text" for letter in ascii_letters}
+    for level in reversed(_levels(verbs, engine)):
+        for name, option in level.options.items():
+            types[name] = "switch" if option.type == "switch" or option.bare else "text"
+    return {name: Parameter([name], {"type": type}) for name, type in types.items()}

@@ -1,136 +1,180 @@
 """Rewrite an engine's command line so that a scenario has its containers and GPUs to itself."""
 
-import json
 import os
 import re
-from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from ...hosts.share import Share
-from ...syntax.docker import Launch, Option, parse_launch
+from ...syntax.docker import EngineLine, Launch, Option
+from . import compose, terminals
+from .engine import LABEL, Engine, IsolationError, note_label, noted_labels
 
-LABEL = "execdocs.run"
-CONTAINER_LOG = "containers"  # in the control folder: a line of [engine, name, image] for each
-_DESTRUCTIVE = {"kill", "pause", "remove", "rename", "restart", "rm", "stop", "update"}
-_NAMING = {"attach", "commit", "cp", "diff", "export", "inspect", "logs", "network", "port"}
-_NAMING |= {"start", "stats", "top", "unpause", "wait"}
-# Of the destructive verbs' options, these take no value. All the others take one.
-_SWITCHES = re.compile(r"-[afilv]+|--(all|depend|force|help|ignore|latest|link|running|volumes)")
-_EVERY_CONTAINER = re.compile(r"-[fiv]*a[fiv]*|--(all|latest|running)")
-_PRUNED_BY_LABEL = {"image", "network", "system", "volume"}
-
-
-class Forbidden(Exception):
-    """The command would reach what belongs to others."""
+SERVER_LOG = 254  # the descriptor to which a scenario's servers write
+_AUTO_REMOVE = "execdocs.auto-remove"
+_DESTRUCTIVE = {"kill", "pause", "rename", "restart", "rm", "stop", "update"}
+_EVERY_CONTAINER = ("-a", "--all", "-l", "--latest", "--running")
+_PRUNED_BY_LABEL = {"image prune", "network prune", "system prune", "volume prune"}
+_NETWORKS_WITH_NO_NAMES = {"bridge", "default", "host", "none", "pasta", "private", "slirp4netns"}
 
 
 class Isolation:
-    """For one run. `ask` calls the engine with some arguments and returns what it prints."""
+    """For one call of an engine in one run. What the run has made is noted in `control`."""
 
-    def __init__(
-        self, run_id: str, share: Share, control: Path, ask: Callable[[list[str]], str]
-    ) -> None:
-        self.suffix = f"-{run_id}"  # of its containers' names
-        self._label = f"{LABEL}={run_id}"
-        self._share, self._control, self._ask = share, control, ask
+    def __init__(self, run_id: str, share: Share, control: Path, engine: Engine) -> None:
+        self.suffix = f"-{run_id}"  # of the names of its containers and Compose projects
+        self._label, self._auto_remove = f"{LABEL}={run_id}", f"{_AUTO_REMOVE}={run_id}"
+        self._share, self._control, self._engine = share, control, engine
 
-    def rewrite(self, engine: list[str], verb: str, rest: list[str]) -> list[str]:
-        """The verb and the words after it. Raises Forbidden or OutsideLease."""
-        ours = f"--filter=label={self._label}"
-        if verb in {"run", "create", "exec"}:
-            launch = parse_launch(rest)
-            if launch.target is not None and verb == "exec":
-                rest = _words(launch._replace(target=self._if_ours(launch.target)))
-            elif launch.target is not None:
-                rest = self._create(engine, launch)
-        elif verb in {"ps", "ls", "list", "prune"}:
-            named = (re.sub(r"(?<=name=\^)(/?)(.+)(?=\$$)", self._in_filter, word) for word in rest)
-            rest = [ours, *named]
-        elif rest[:1] in (["prune"], ["reset"]):
-            if verb not in _PRUNED_BY_LABEL or rest[0] == "reset":
-                raise Forbidden(
-                    f"`{verb} {rest[0]}` would remove what others on this host use; remove what "
-                    "the page made by name, or mark the step with `:skip:`"
-                )
-            # Whatever the filter, `system prune` would also clear the shared build cache.
-            force = ["--force"] * any(re.fullmatch(r"-a?fa?|--force", word) for word in rest)
-            return ["container" if verb == "system" else verb, "prune", ours, *force]
+    def rewrite(self, line: EngineLine) -> list[str]:
+        """The verbs and the words after them. Raises IsolationError or LeaseError."""
+        verb, launch = line.verb, line.launch
+        if verb in {"run", "create"} and launch.target:
+            launch = self._create(verb, launch)
+        elif verb == "ps":
+            launch = self._listing(launch)
+        elif verb == "prune" or verb.endswith((" prune", " reset")):
+            return self._prune(verb, launch)
         elif verb in _DESTRUCTIVE:
-            rest = self._claim_all(rest)
-        elif verb in _NAMING:
-            rest = [self._if_ours(word) for word in rest]
-        return [verb, *rest]
+            claimed = list(map(self._claimed, launch.operands))
+            if launch.has(*_EVERY_CONTAINER):
+                claimed += self._own_ids
+            launch = Launch(launch.options, claimed).without(*_EVERY_CONTAINER)
+        else:
+            launch = Launch(launch.options, self._operands(line))
+        if verb == "attach" or (verb == "start" and launch.has("-i", "--interactive")):
+            terminals.refuse_attaching(self._engine, launch)
+        elif verb in {"run", "create", "exec"}:
+            launch = terminals.without_terminal(self._engine, verb, launch)
+        return line.words if launch == line.launch else [*line.verbs, *launch.words()]
 
-    def _create(self, engine: list[str], launch: Launch) -> list[str]:
+    def rewrite_compose(self, program: Engine, launch: Launch) -> list[str]:
+        """What follows `docker compose` or `docker-compose`, which `program` is."""
+        project = compose.checked_project(program, launch, self._share) + self.suffix
+        note_label(self._control, self._engine, f"{compose.LABEL}={project}")
+        return launch.without("-p", "--project-name").adding(Option("-p", project)).words()
+
+    def remove_ended(self) -> None:
+        """Do what `--rm` would have done to detached containers, once their last lines are kept."""
+        if (self._control / _AUTO_REMOVE).exists():
+            for id in self._engine.containers(self._auto_remove, "status=exited"):
+                log = self._engine.call("logs", "--tail=25", id)
+                with suppress(OSError):
+                    os.write(SERVER_LOG, (log.stdout + log.stderr).encode())
+                self._engine.call("rm", "--volumes", id)
+
+    def _create(self, verb: str, launch: Launch) -> Launch:
         confined = self._share.confine(launch.options)
         name = (launch.values("--name") or [f"execdocs-{os.urandom(3).hex()}"])[-1]
-        if _is_name(name):
-            (self._control / f"name-{name}").touch()
-        with (self._control / CONTAINER_LOG).open("a") as log:
-            print(json.dumps([engine, name + self.suffix, launch.target]), file=log)
-        options = [Option("--name", name + self.suffix), Option("--label", self._label)]
-        networks = launch.values("--network", "--net")
-        if networks and not re.match(
-            r"(host|none|bridge|default|private|slirp4netns|pasta)$|.*:", networks[0]
-        ):
-            options.append(Option("--network-alias", name))
-        options += [self._renamed(option) for option in confined if option.name != "--name"]
-        return _words(launch._replace(options=options))
+        note_label(self._control, self._engine, self._label)
+        added = [Option("--name", self._claim(name)), Option("--label", self._label)]
+        for network in launch.values("--network", "--net")[:1]:
+            if network not in _NETWORKS_WITH_NO_NAMES and ":" not in network:
+                added.append(Option("--network-alias", name))
+        launch = Launch(list(map(self._renamed, confined)), launch.operands).without("--name")
+        is_detached = verb == "run" and launch.has("-d", "--detach")
+        if is_detached and launch.has("--rm") and not launch.has("--restart", "--rmi"):
+            (self._control / _AUTO_REMOVE).touch()
+            launch = launch.without("--rm").adding(Option("--label", self._auto_remove))
+        return launch.adding(*added)
+
+    def _listing(self, launch: Launch) -> Launch:
+        # Filters by label must all match, so Compose's containers can only be added by id.
+        ids = self._own_ids if self._projects else []
+        ours = [f"id={id}" for id in ids] or [f"label={self._label}"]
+        filters = [
+            re.sub(r"(?<=^name=\^)(/?)(.+)(?=\$$)", lambda m: m[1] + self._container(m[2]), each)
+            for each in launch.values("-f", "--filter")
+        ]
+        options = (Option("--filter", each) for each in (*ours, *filters))
+        return launch.without("-f", "--filter").adding(*options)
+
+    def _prune(self, verb: str, launch: Launch) -> list[str]:
+        if verb not in {"prune", *_PRUNED_BY_LABEL}:
+            raise IsolationError(
+                f"`{verb}` would remove what others on this host use; remove what the page made "
+                "by name, or mark the step with `:skip:`"
+            )
+        # Whatever the filter, `system prune` would also clear the shared build cache.
+        kind = "container" if verb in {"prune", "system prune"} else verb.split()[0]
+        force = ["--force"] if launch.has("-f", "--force") else []
+        return [kind, "prune", f"--filter=label={self._label}", *force]
+
+    def _operands(self, line: EngineLine) -> list[str]:
+        operands, types = list(line.launch.operands), line.launch.values("--type")
+        inspects = line.verb == "inspect" and types in ([], ["container"])
+        for index, (word, role) in enumerate(zip(operands, line.roles, strict=False)):
+            if role == "container" or inspects or (line.verb == "cp" and ":" in word):
+                operands[index] = self._container(word)
+            elif line.verb.startswith(("network ", "volume ")):
+                operands[index] = self._in_project(word)
+        return operands
 
     def _renamed(self, option: Option) -> Option:
         name, value = option.name, option.value or ""
         if value.startswith("container:"):
-            return Option(name, "container:" + self._if_ours(value.removeprefix("container:")))
-        return (
-            Option(name, self._if_ours(value)) if name in {"--volumes-from", "--link"} else option
-        )
+            return Option(name, "container:" + self._container(value.removeprefix("container:")))
+        if name in {"--volumes-from", "--link"}:
+            return Option(name, self._container(value))
+        if name in {"--net", "--network", "-v", "--volume"}:
+            return Option(name, self._in_project(value))
+        return option
 
-    def _if_ours(self, word: str) -> str:
-        name, colon, path = word.partition(":")
-        ours = _is_name(name) and (self._control / f"name-{name}").exists()
-        return name + self.suffix + colon + path if ours else word
+    def _container(self, word: str) -> str:
+        """The real name for `NAME` or `NAME:MORE`, if the container is this run's."""
+        name, colon, more = word.partition(":")
+        if name in self._composed:
+            return self._composed[name] + colon + more
+        is_ours = _is_name(name) and (self._control / f"name-{name}").exists()
+        return name + self.suffix + colon + more if is_ours else word
 
-    def _claim_all(self, rest: list[str]) -> list[str]:
-        options, containers, words = [], [], iter(rest)
-        for word in words:
-            if not word.startswith("-"):
-                containers.append(self._claimed(word))
-            elif _EVERY_CONTAINER.fullmatch(word):
-                options += [f"-{letter}" for letter in "fiv" if letter in word and word[1] != "-"]
-                containers += self._own_ids()
-            else:
-                is_whole = "=" in word or _SWITCHES.fullmatch(word) or re.fullmatch(r"-\w.+", word)
-                options += [word] if is_whole else [word, next(words, "")]
-        return [*options, *containers]
+    def _in_project(self, name: str) -> str:
+        """The real name of a network or volume, if Compose has named it after its project."""
+        for project in self._projects:
+            if name.startswith(prefix := project.removesuffix(self.suffix) + "_"):
+                return f"{project}_{name.removeprefix(prefix)}"
+        return name
 
     def _claimed(self, word: str) -> str:
         """Any name becomes this run's, so `docker rm -f test` cannot hit a neighbour's."""
-        if not _is_name(word) or word.endswith(self.suffix) or self._if_ours(word) != word:
-            return self._if_ours(word)
-        if re.fullmatch(r"[0-9a-f]{1,64}", word):
-            own = [id for id in self._own_ids() if id.startswith(word)]
-            # Only a command that made a container, such as Compose, can have learnt a whole id.
+        is_ours = self.suffix in word or word in self._composed or self._container(word) != word
+        if is_ours or not _is_name(word):
+            return self._container(word)
+        if not word.strip("0123456789abcdef"):
+            own = [id for id in self._own_ids if id.startswith(word)]
+            # Only a tool that made a container can have learnt a whole id.
             if own or len(word) >= 12:
                 return own[0] if len(own) == 1 else word
-        (self._control / f"name-{word}").touch()
-        return word + self.suffix
+        return self._claim(word)
 
+    def _claim(self, name: str) -> str:
+        if _is_name(name):
+            (self._control / f"name-{name}").touch()
+        return name + self.suffix
+
+    @cached_property
+    def _projects(self) -> list[str]:
+        labels = (label.partition("=") for _, label in noted_labels(self._control))
+        return [project for key, _, project in labels if key == compose.LABEL]
+
+    @cached_property
+    def _composed(self) -> dict[str, str]:
+        """The real names of the containers that Compose has made, by the names on the page."""
+        listing = ("ps", "--all", "--format={{.Names}}")
+        return {
+            name.replace(self.suffix, ""): name
+            for project in self._projects
+            for name in self._engine.ask(
+                *listing, f"--filter=label={compose.LABEL}={project}"
+            ).split()
+        }
+
+    @cached_property
     def _own_ids(self) -> list[str]:
-        listing = ["ps", "--all", "--quiet", "--no-trunc", f"--filter=label={self._label}"]
-        return self._ask(listing).split()
-
-    def _in_filter(self, match: re.Match[str]) -> str:
-        return match[1] + self._if_ours(match[2])
+        labels = {label for _, label in noted_labels(self._control)}
+        return [id for label in labels for id in self._engine.containers(label)]
 
 
 def _is_name(word: str) -> bool:
     return re.fullmatch(r"[a-zA-Z0-9][\w.-]{0,200}", word) is not None
-
-
-def _words(launch: Launch) -> list[str]:
-    """There is no terminal to give. A detached container keeps its own, which holds it open."""
-    dropped = () if launch.has("-d", "--detach") else ("-t", "--tty")
-    options = [
-        word for option in launch.options if option.name not in dropped for word in option.words()
-    ]
-    return [*options, launch.target or "", *launch.command]

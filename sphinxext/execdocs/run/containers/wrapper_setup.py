@@ -1,37 +1,39 @@
-"""Put wrapper.py in front of the engines that a scenario's shell would find."""
+"""Put wrapper.py in front of the engines and the `sudo` that a scenario's shell would find."""
 
 import json
 import os
 import shlex
 import shutil
+import stat
 import sys
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...syntax.docker import ENGINES
-from ..workspace import Workspace
-from .wrapper import FOLDER_PREFIX, SETTINGS_VARIABLE, real_folders
+from ...hosts.abilities import engine_error
+from ...hosts.share import Share
+from ..folders import remove_tree
+from ..workspace import Workspace, private_folder
+from .wrapper import CLIENTS, FOLDER_PREFIX, SETTINGS_VARIABLE, real_path
 
-_START = (
+_ELEVATORS = ("sudo", "doas")
+_IMPORT = (
     f"import sys; sys.path.append({str(Path(__file__).parents[4])!r}); "
-    f"import {__package__}.wrapper as s; s.main()"
+    f"from {__package__} import wrapper"
 )
 
 
-def install_shim(
-    home: Path, env: dict[str, str], workspace: Workspace, share: Callable[[], object]
+def install_wrappers(
+    env: dict[str, str], workspace: Workspace, share: Share, allow_root: bool
 ) -> str:
     """Changes env, for scripts. Returns shell functions, which also survive a new PATH."""
-    path = env.get("PATH", os.defpath)
-    calls = _calls(path)
-    if calls.keys().isdisjoint(ENGINES):
+    path, home = env.get("PATH", os.defpath), private_folder()
+    if not (calls := _calls(path, allow_root)):
         return ""
     control = str(workspace.control)
-    settings = json.dumps({"run": workspace.run_id, "control": control, "share": share()})
-    env["PATH"] = f"{_programs(home, path)}{os.pathsep}{path}"
+    settings = json.dumps({"run": workspace.run_id, "control": control, "share": share})
+    env["PATH"] = f"{_programs(home, calls)}{os.pathsep}{path}"
     env[SETTINGS_VARIABLE] = settings
     functions = "".join(
         f"function {name} {{ {call} || return; }}\n" for name, call in calls.items()
@@ -43,33 +45,41 @@ def install_shim(
     )
 
 
-def _programs(home: Path, path: str) -> Path:
-    calls = _calls(path)
-    folder = home / f"{FOLDER_PREFIX}{zlib.crc32(ascii(calls).encode()):08x}"
-    if not folder.exists():
-        _write_programs(folder, calls)
-    return folder
+@cache
+def without_root(path: str) -> tuple[str, ...]:
+    """A prefix for a command, so that the kernel refuses it root however it calls `sudo`."""
+    found = filter(None, (shutil.which(name, path=f"{path}:{os.defpath}") for name in _ELEVATORS))
+    can_elevate = os.geteuid() and any(Path(each).stat().st_mode & stat.S_ISUID for each in found)
+    if not (can_elevate and (setpriv := shutil.which("setpriv"))):
+        return ()
+    engine_error("podman")  # its first call, with no root, needs a set-user-ID helper
+    return setpriv, "--no-new-privs"
 
 
 @cache
-def _calls(path: str) -> dict[str, str]:
-    """How to call the shim, by each program's name and by its full path."""
+def _calls(path: str, allow_root: bool) -> dict[str, str]:
+    """The code that calls the wrapper, by each program's name and by its full path."""
     calls = {}
-    for name in (*ENGINES, "sudo"):
-        if real := shutil.which(name, path=os.pathsep.join(real_folders(path))):
-            calls[name] = shlex.join([sys.executable, "-I", "-S", "-c", _START, real]) + ' "$@"'
+    for name in (*CLIENTS, *_ELEVATORS):
+        if real := shutil.which(name, path=real_path(path)):
+            action = "run" if allow_root or name in CLIENTS else "refuse_root"
+            words = [sys.executable, "-I", "-S", "-c", f"{_IMPORT}; wrapper.{action}()", real]
+            calls[name] = f'{shlex.join(words)} "$@"'
             if shlex.quote(real) == real:
                 calls[real] = calls[name]
     return calls
 
 
-def _write_programs(folder: Path, calls: dict[str, str]) -> None:
-    """Runs share the folder, so it appears whole."""
-    draft = folder.with_suffix(f".{os.urandom(4).hex()}")
-    draft.mkdir()
-    for name in calls.keys() & {*ENGINES, "sudo"}:
-        (draft / name).write_text(f"#!/bin/sh\nexec {calls[name]}\n")
-        (draft / name).chmod(0o755)
-    with suppress(OSError):
-        draft.rename(folder)
-    shutil.rmtree(draft, ignore_errors=True)
+def _programs(home: Path, calls: dict[str, str]) -> Path:
+    """A folder with a program for each name. Runs share it, so it appears whole."""
+    folder = home / f"{FOLDER_PREFIX}{zlib.crc32(ascii(calls).encode()):08x}"
+    if not folder.exists():
+        draft = folder.with_suffix(f".{os.urandom(4).hex()}")
+        draft.mkdir()
+        for name in calls.keys() & {*CLIENTS, *_ELEVATORS}:
+            (draft / name).write_text(f"#!/bin/sh\nexec {calls[name]}\n")
+            (draft / name).chmod(0o755)
+        with suppress(OSError):
+            draft.rename(folder)
+        remove_tree(draft)
+    return folder

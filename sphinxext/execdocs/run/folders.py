@@ -1,0 +1,103 @@
+"""Copy a user's folder for a scenario, and remove a scenario's folder. Neither harms the user's."""
+
+import errno
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..plan import Finding, InputError
+
+
+def remove_tree(folder: Path) -> None:
+    """Remove all that can be removed, but never enter or change a mount."""
+    with suppress(RecursionError):
+        _remove_folder(str(folder), None)
+
+
+def is_full(folder: str | Path, parent: int | None = None) -> bool:
+    """Try to remove the folder. True if it is no mount point, and only its contents prevent that.
+
+    The kernel answers EBUSY for a mount point before it looks inside, even for a bind mount, which
+    `st_dev` does not reveal.
+    """
+    try:
+        os.rmdir(folder, dir_fd=parent)
+    except OSError as error:
+        return error.errno in (errno.ENOTEMPTY, errno.EEXIST)
+    return False
+
+
+def _remove_folder(name: str, parent: int | None) -> None:
+    if not is_full(name, parent):
+        return
+    with suppress(OSError):  # some tools leave read-only folders
+        os.chmod(name, 0o700, dir_fd=parent)
+    with suppress(OSError):
+        inside = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+        try:
+            for child in os.listdir(inside):  # noqa: PTH208
+                try:
+                    os.unlink(child, dir_fd=inside)
+                except OSError:
+                    _remove_folder(child, inside)
+        finally:
+            os.close(inside)
+        os.rmdir(name, dir_fd=parent)
+
+
+def copy_folder(source: Path, target: Path) -> list[str]:
+    """Fill the empty target, less what git ignores. Returns a note for each link left out.
+
+    Nothing in the copy leads back to the source: no link, no remote and no shared git folder.
+    """
+    source, notes = source.resolve(), []
+    if (source / ".git").exists():  # its history, but not its settings, which may hold a token
+        _git(source, "clone", "--no-checkout", "--no-hardlinks", "--dissociate", ".", str(target))
+        _git(target, "remote", "remove", "origin")
+        _git(target, "reset", "--quiet")
+    is_in_checkout = any((folder / ".git").exists() for folder in source.parents)
+    left_out = {target.parent, *(_ignored(source) if is_in_checkout else ())}
+    for path in _contents(source, left_out):
+        copy = target / path.relative_to(source)
+        if path.is_symlink():
+            aim = Path(os.path.realpath(path))
+            if aim.is_relative_to(source):
+                copy.symlink_to(os.path.relpath(aim, path.parent))
+            else:
+                notes.append(f"the link {path} leads out of {source}, so the copy lacks it")
+        elif path.is_dir():
+            copy.mkdir()
+        elif path.is_file():
+            shutil.copy2(path, copy)
+    return notes
+
+
+def _contents(folder: Path, left_out: set[Path]) -> Iterator[Path]:
+    """Each folder comes before what it holds. A submodule has its own rules of what to ignore."""
+    if (folder / ".git").exists():
+        left_out = {*left_out, folder / ".git", *_ignored(folder)}
+    for path in folder.iterdir():
+        if path not in left_out:
+            yield path
+            if path.is_dir() and not path.is_symlink():
+                yield from _contents(path, left_out)
+
+
+def _ignored(folder: Path) -> list[Path]:
+    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return [folder / name for name in _git(folder, "ls-files", *options).split("\0")]
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    # In a git hook, GIT_DIR and GIT_INDEX_FILE name the user's own repository.
+    own = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+    env = {name: value for name, value in os.environ.items() if name not in own}
+    command = ["git", "-c", "clone.defaultRemoteName=origin", *arguments]
+    git = subprocess.run(command, cwd=folder, env=env, capture_output=True)
+    if git.returncode:
+        message = f"git cannot read this checkout: {os.fsdecode(git.stderr).strip()}"
+        raise InputError(Finding(str(folder), 0, "start-in", message))
+    return os.fsdecode(git.stdout)

@@ -110,3 +110,42 @@ def test_a_signal_stops_what_runs_and_begins_no_more(project, jobs):
     assert run.returncode == 130
     assert not is_running(sleep)
     assert "passed" not in {record["outcome"] for record in records(project)}
+
+
+def test_a_run_that_only_skips_has_tested_nothing(project):
+    page(project, "guide", ":requires: reboot\n\ntrue")
+    for flags in ([], ["--strict"]):
+        result = project.execdocs("run", "docs", "--live", *flags)
+        assert (result.returncode, "nothing was tested" in result.stderr) == (2, True)
+    for flags in (["--shard=1/1"], ["--changed", "--results=results"]):
+        assert project.execdocs("run", "docs", "--live", *flags).returncode == 0
+
+
+def test_changed_rehearses_what_an_edit_to_a_stand_in_touches(project):
+    project.configure('execdocs_standins = "standins"')
+    for name in ("acme", "bolt"):
+        project.write(f"standins/{name}.yaml", f"command: {name}\nsource: a test")
+        page(project, name, name)
+    page(project, "partly", "true", ":requires: live\n\ntrue")
+    page(project, "unchecked", "# true")
+
+    def ran():
+        lines = project.execdocs("run", "docs", "--changed", "--results=out").stdout.splitlines()
+        return [" ".join(line.split()[1:3]) for line in lines if line.startswith("[")]
+
+    assert ran() == ["passed acme", "passed bolt", "skipped partly", "skipped unchecked"]
+    project.write("standins/bolt.yaml", "command: bolt\nsource: a test\ndoes: [prints: x]")
+    assert ran() == ["passed bolt", "skipped unchecked"]
+    for path in (project.folder / "out").glob("*.json"):  # as if another execdocs had run them
+        path.write_text(path.read_text().replace('"*": "', '"*": "0'))
+    assert len(ran()) == 4
+
+
+@pytest.mark.parametrize("command", ["run --live --no-conf docs", "list --no-conf docs", "--help"])
+def test_a_full_disk_is_told_in_one_line(project, command):
+    project.write("guide.md", "```shell\ntrue\n```")
+    result = subprocess.run(
+        f"{BIN}/execdocs {command} >/dev/full", shell=True, cwd=project.folder, capture_output=True
+    )
+    message = b"execdocs: cannot write the output: No space left on device\n"
+    assert (result.returncode, result.stderr) == (2, message)

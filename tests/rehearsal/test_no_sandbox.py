@@ -68,7 +68,7 @@ def users_files(tmp_path):
 def test_nothing_runs_and_the_message_says_how_to_get_one(machine, tmp_path, command):
     before = users_files(tmp_path)
     result = machine(*command.split())
-    assert result.returncode == (pytest.ExitCode.USAGE_ERROR if "pytest" in command else 2)
+    assert result.returncode == 2
     assert "package `bubblewrap`" in result.stderr
     assert "--no-sandbox" in result.stderr
     assert users_files(tmp_path) == before

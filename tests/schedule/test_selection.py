@@ -9,7 +9,7 @@ from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.schedule.durations import estimates
 from sphinxext.execdocs.schedule.fleet import Fleet, due
 from sphinxext.execdocs.schedule.jobs import MAX_JOBS, plan_jobs
-from sphinxext.execdocs.schedule.selection import changed, shard
+from sphinxext.execdocs.schedule.selection import changed, rehearsals_due, shard
 from tests.records import SIMULATED, record, scenario
 
 GUIDE, EDITED = scenario(), scenario(code="false")
@@ -39,14 +39,14 @@ FAILED = (StepRecord("guide.rst", 1, "failed"),)
     ],
 )
 def test_what_is_due_live(records, is_due):
-    assert changed([GUIDE], records, "live") == due([GUIDE], records, None) == [GUIDE] * is_due
+    assert changed([GUIDE], records) == due([GUIDE], records, None) == [GUIDE] * is_due
 
 
 def test_rehearsals_and_simulations_resume_from_their_own_records(monkeypatch):
-    assert changed([GUIDE], [record(GUIDE, mode="rehearsal")], "rehearsal") == []
-    assert changed([GUIDE], [record(GUIDE)], "rehearsal") == [GUIDE]
+    assert rehearsals_due([GUIDE], [record(GUIDE, mode="rehearsal")], lambda _: True) == []
+    assert rehearsals_due([GUIDE], [record(GUIDE)], lambda _: True) == [GUIDE]
     monkeypatch.setenv("EXECDOCS_SYSFS", "/simulated")
-    assert changed([GUIDE], [record(GUIDE, host=SIMULATED)], "live") == []
+    assert changed([GUIDE], [record(GUIDE, host=SIMULATED)]) == []
 
 
 def test_an_old_pass_is_due_again():
@@ -65,7 +65,7 @@ def test_shards_partition_though_each_sees_the_records_of_those_before(tmp_path,
     scenarios, future = skewed(40)
     records, ran = future[:10], []
     for k in (3, 1, 4, 2):
-        wanted = changed(scenarios, records, "live") if only_changed else None
+        wanted = changed(scenarios, records) if only_changed else None
         mine = [s.id for s in shard(scenarios, records, k, 4, folder=tmp_path, due=wanted)]
         ran += mine
         records += [each for each in future if each.scenario in mine]

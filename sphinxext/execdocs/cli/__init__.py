@@ -37,16 +37,27 @@ COMMANDS = {
 
 
 class _Output(io.FileIO):
-    """A reader who leaves early, as `head` does, must not change the exit status."""
+    """A reader who leaves early, as `head` does, must not change the exit status.
+
+    Any other error is raised once. What is written after it is dropped, so that it is told once.
+    """
+
+    error: OSError | None = None
 
     def write(self, data: "ReadableBuffer", /) -> int:
         try:
-            return super().write(data)
+            if not self.error:
+                return super().write(data)
         except BrokenPipeError:
-            return memoryview(data).nbytes
+            pass
+        except OSError as error:
+            self.error = OSError(f"cannot write the output: {error.strerror}")
+            raise self.error from None
+        return memoryview(data).nbytes
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    raw = None
     if sys.__stdout__ and sys.stdout is sys.__stdout__:
         raw = _Output(sys.stdout.fileno(), "w", closefd=False)
         # Findings quote any character, whatever the locale.
@@ -54,15 +65,14 @@ def main(argv: Sequence[str] | None = None) -> int:
             io.BufferedWriter(raw), sys.stdout.encoding, "backslashreplace", line_buffering=True
         )
     words = sys.argv[1:] if argv is None else list(argv)
-    gc.disable()  # modules are no garbage, so searching them is time lost
     try:
-        arguments = _parser(words[0] if words else "").parse_args(words)
-    finally:
-        gc.freeze()
-        gc.enable()
-    try:
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
+        try:
+            arguments = _parse(words)
+            status: int = arguments.run(arguments)
+            sys.stdout.flush()
+        finally:
+            if raw and raw.error:  # argparse, for one, goes past it
+                raise raw.error
     except InputError as error:
         print(error, file=sys.stderr)
         return COULD_NOT_RUN
@@ -72,6 +82,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return status
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    """This imports the command's modules, in which the garbage collector would find nothing."""
+    gc.disable()
+    try:
+        return _parser(words[0] if words else "").parse_args(words)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

@@ -6,21 +6,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ..plan import Finding
-from ..run.failure import cause_of
-from ..run.runner import Result
-from ..run.summary import summary_lines
+from ..run.failure import DIFF, cause_of
+from ..run.result import Result, summary_lines
 
-_COLOURS = {"passed": 32, "failed": 31, "skipped": 33}
+_COLOURS = {"passed": 32, "failed": 31, "skipped": 33, "stale": 33}
 
 
 class Progress:
     """With `on_github`, failures also become annotations and a job summary."""
 
-    def __init__(self, on_github: bool) -> None:
+    def __init__(self, on_github: bool, is_updating: bool) -> None:
         self.results: list[Result] = []
-        self._on_github = on_github
+        self._on_github, self._is_updating = on_github, is_updating
+        self._updated: set[tuple[str, int]] = set()  # blocks, by file and line
+        self._not_updated: Sequence[Finding] = ()
         self._in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         self._title, self._total = "", 0
+
+    @property
+    def failed(self) -> list[Result]:
+        """The results that fail the run."""
+        return [result for result in self.results if self._outcome(result) == "failed"]
 
     def begin(self, title: str, total: int) -> None:
         self._title, self._total = title, total
@@ -32,18 +38,23 @@ class Progress:
 
     def add(self, result: Result) -> None:
         self.results.append(result)
-        outcome = f"{result.outcome:7}"
+        word = "stale" if self._is_updating and result.is_only_stale else result.outcome
+        outcome = f"{word:7}"
         if self._in_colour:
-            outcome = f"\033[{_COLOURS[result.outcome]}m{outcome}\033[0m"
+            outcome = f"\033[{_COLOURS[word]}m{outcome}\033[0m"
         count = f"{len(self.results):{len(str(self._total))}}/{self._total}"
         print(f"[{count}] {outcome} {result.scenario.id} ({result.record.seconds:.1f}s)")
+
+    def add_updates(self, updated: Sequence[tuple[str, int]], refused: Sequence[Finding]) -> None:
+        self._updated, self._not_updated = set(updated), refused
 
     def conclude(
         self, faults: Sequence[Finding], passed_over: Sequence[str], seconds: float
     ) -> None:
-        failed = [result for result in self.results if result.has_failed]
-        reports = [*map(str, faults), *(result.report for result in failed)]
-        runs = [(result.scenario.id, result.outcome, result.notes) for result in self.results]
+        failed = self.failed
+        reports = [*map(str, faults), *(result.report for result in failed), *self._updates()]
+        reports += map(str, self._not_updated)
+        runs = [(each.scenario.id, self._outcome(each), each.notes) for each in self.results]
         *notes, totals = summary_lines(runs, self._title)
         left = {
             "not begun": self._total - len(self.results),
@@ -57,9 +68,22 @@ class Progress:
             token = os.urandom(8).hex()
             text = f"::stop-commands::{token}{text.rstrip()}\n::{token}::\n"
             text += self._tell_github(faults, failed)
-        print(
-            f"{text}\n{totals} in {seconds:.1f}s" if text.strip() else f"{totals} in {seconds:.1f}s"
-        )
+        if text.strip():
+            print(text)
+        print(f"{totals} in {seconds:.1f}s")
+
+    def _outcome(self, result: Result) -> str:
+        blocks = {(step.source, step.line) for step in result.stale_steps}
+        return "updated" if result.is_only_stale and blocks <= self._updated else result.outcome
+
+    def _updates(self) -> list[str]:
+        """Each rewritten block once, with its diff."""
+        reports = {}
+        for failure in (each for result in self.results for each in result.failures):
+            cause, block = cause_of(failure), (failure.example.path, failure.example.line)
+            if cause.is_mismatch and block in self._updated:
+                reports[block] = "\n    ".join([f"{cause.place}: updated:", *cause.details[DIFF]])
+        return list(reports.values())
 
     def _tell_github(self, faults: Sequence[Finding], failed: Sequence[Result]) -> str:
         """Write the job summary. Returns the annotations, one for each line that fails."""

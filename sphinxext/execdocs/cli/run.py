@@ -4,7 +4,7 @@
   execdocs run docs/guide.rst --live   run one page with the real tools
   execdocs run --no-conf README.md     any Markdown or reST, with no Sphinx project
 
-Exit status: 0 nothing failed, 1 something did, 2 could not run.
+Exit status: 0 nothing failed, 1 something did, 2 could not run, or every scenario was skipped.
 """
 
 import argparse
@@ -20,8 +20,9 @@ from ..plan import Finding, InputError, Plan, Scenario
 from ..plan.findings import refuse_unknown
 from ..run.flags import add_flags, read_flags, whole_number
 from ..run.interrupts import Interrupts
-from ..run.runner import Result, Runner
-from . import CLEAN, FINDINGS
+from ..run.result import Result
+from ..run.runner import Runner
+from . import CLEAN, COULD_NOT_RUN, FINDINGS
 from .progress import Progress
 
 
@@ -31,6 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
     add("--standins", metavar="DIR", type=Path, help="use these stand-ins, not those in conf.py")
     add_flags(add)
+    add(
+        "--update",
+        action="store_true",
+        help="rewrite expected output that no longer matches; needs --live or --image",
+    )
     add("-k", dest="text", metavar="TEXT", default="", help="run only ids with every word of TEXT")
     add("-j", dest="jobs", metavar="N", type=_jobs, default=1, help="run N at once, or `auto`")
     add("-s", "--show-output", action="store_true", help="show the steps' output as it comes")
@@ -44,19 +50,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    began, progress = time.monotonic(), Progress(arguments.format == "github")
+    began, progress = time.monotonic(), Progress(arguments.format == "github", arguments.update)
     try:
         options = read_flags(arguments, Path.cwd())
     except ValueError as error:
         arguments.refuse(str(error))
+    if arguments.update and not options.live:
+        arguments.refuse("--update needs --live or --image: a stand-in's output is not real")
     echo = (sys.stdout.buffer,) if arguments.show_output else ()
-    options = options._replace(announce=progress.announce, echo=echo)
+    options = options._replace(announce=progress.announce, echo=echo, update=arguments.update)
     found, faults, passed_over = _load(arguments)
     known = [scenario for _, scenarios in found for scenario in scenarios]
     refuse_unknown(options.scenarios or (), {s.id for s in known}, str(arguments.paths[0]))
-    wanted = {
-        id(s) for s in known if all(w in s.id.lower() for w in arguments.text.lower().split())
-    }
+    words = arguments.text.lower().split()
+    wanted = {id(each) for each in known if all(word in each.id.lower() for word in words)}
     if not wanted:
         raise InputError(*faults or [_nothing_to_run(arguments, bool(known), passed_over)])
     interrupts = Interrupts()
@@ -66,16 +73,27 @@ def run(arguments: argparse.Namespace) -> int:
         for runner, scenarios in runners
         for scenario in runner.select([each for each in scenarios if id(each) in wanted])
     ]
-    gc.freeze()  # the plan and the modules stay to the end, so searching them is time lost
+    gc.freeze()  # spares the garbage collector the plan and the modules, which stay to the end
     progress.begin(runners[0][0].title, len(work))
     with interrupts.deferred():
         for result in _results(work, arguments.jobs):
             progress.add(result)
+        if options.update and not interrupts.first:
+            from ..run.updating import update_pages
+
+            everything = (each for plan, _ in found for each in (*plan.scenarios, *plan.held_back))
+            progress.add_updates(*update_pages(progress.results, everything))
         progress.conclude(faults, passed_over, time.monotonic() - began)
         for runner, _ in runners:
             runner.close()
     interrupts.check()
-    return FINDINGS if faults or any(result.has_failed for result in progress.results) else CLEAN
+    if faults or progress.failed:
+        return FINDINGS
+    is_all_skipped = all(result.outcome == "skipped" for result in progress.results)
+    if is_all_skipped and not (options.changed or options.shard):
+        progress.announce("nothing was tested, because every scenario was skipped")
+        return COULD_NOT_RUN
+    return CLEAN
 
 
 def _load(

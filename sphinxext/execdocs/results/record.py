@@ -14,6 +14,8 @@ FORMAT = 1
 Mode = Literal["rehearsal", "live"]
 Outcome = Literal["passed", "failed", "skipped"]
 StepOutcome = Literal["passed", "failed", "timed-out", "interrupted", "skipped", "not-reached"]
+UNCHECKED = "unchecked: "  # starts the reason of a run that could not vouch for a step
+REHEARSED_IN_PART = "rehearsed up to there"  # ends that of one that met a step for a live run
 _UNFINISHED = "did not finish: the run was killed, or is still going"
 
 

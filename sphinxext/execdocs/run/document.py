@@ -11,7 +11,7 @@ from sybil import Document, Example, Region
 from sybil.example import SybilFailure
 
 from ..plan import Scenario, Step, display_path
-from ..results.record import Outcome, StepOutcome, StepRecord
+from ..results.record import REHEARSED_IN_PART, UNCHECKED, Outcome, StepOutcome, StepRecord
 from .attempt import Terminal
 from .evaluators import EVALUATORS, Unmet, evaluate_jobs
 from .failure import DIFF, cause_of
@@ -88,7 +88,7 @@ class ScenarioDocument(Document):
         elif (self._has_broken and not carries_on) or self._halted or self._session.signal:
             pass
         elif step.needs.live and not step.optional and not self.mode.is_live:
-            self._halted = f"{source}:{step.line} {NEEDS_A_LIVE_RUN}; rehearsed up to there"
+            self._halted = f"{source}:{step.line} {NEEDS_A_LIVE_RUN}; {REHEARSED_IN_PART}"
             self._skip(index, NEEDS_A_LIVE_RUN)
         elif not self._go_to(shell):
             self._cannot_run(index, _NOT_OPEN)
@@ -120,7 +120,7 @@ class ScenarioDocument(Document):
         if error := self.transcript.error:
             return "failed", error
         if self.unchecked:
-            return "skipped", f"unchecked: {'; '.join(self.unchecked)}"
+            return "skipped", UNCHECKED + "; ".join(self.unchecked)
         outcomes = {record.outcome for record in self.records}
         if self._halted or "not-reached" in outcomes:
             return "skipped", self._halted or "stopped between steps"
@@ -277,7 +277,7 @@ class ScenarioDocument(Document):
                 self.unchecked.append(entry)
                 self.transcript.note(f"unchecked: {entry}")
             if self.records[index].outcome == "passed":
-                why = f"unchecked: {mask(reason)}"
+                why = UNCHECKED + mask(reason)
                 self.records[index] = replace(self.records[index], outcome="skipped", reason=why)
         unchecked.entries.clear()
 

@@ -56,7 +56,7 @@ class StepFailed(Exception):
         """The few lines that say most about the cause."""
         if diff := self.details.get(DIFF):
             return "\n".join(diff[:_MESSAGE_LINES])
-        lines = [*(self.output or self.details.get(SERVER_LOG, ())), *self.remedies]
+        lines = [*(self.output or self.details.get(SERVER_LOG, [])), *self.remedies]
         return "\n".join(lines[-_MESSAGE_LINES:])
 
     def mask(self, secrets: Secrets) -> None:

@@ -57,7 +57,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "results": {"metavar": "DIR", "help": "write a JSON record and a log of each run here"},
     "changed": {
         "action": "store_true",
-        "help": "leave out what --results shows as passed, in this mode, with today's fingerprint",
+        "help": "leave out what --results shows as passed in this mode, and has not changed since",
     },
     "shard": {"metavar": "K/N", "type": _shard, "help": "run share K of N, counted from 1"},
     "scenarios": {"metavar": "JSON", "type": _ids, "help": "run only the ids in this JSON list"},

@@ -72,10 +72,13 @@ def diff(old: Lines, new: Lines) -> Lines:
 def _without_needless_edits(old: Lines, new: Lines, output: str) -> Lines:
     """A `...` inside a line may cover several lines, which then need not be added."""
     edits = edits_between(old, new)
-    for edit in edits[:_MOST_EDITS_TO_PRUNE]:
-        fewer = [each for each in edits if each is not edit]
-        if matches("\n".join(edited(old, fewer)), output):
-            edits = fewer
+    for index, (start, end, lines) in enumerate(edits[:_MOST_EDITS_TO_PRUNE]):
+        size = end - start
+        for fewer in (old[start:end], lines[max(len(lines) - size, 0) :], lines[:size]):
+            trial = [*edits[:index], LineEdit(start, end, tuple(fewer)), *edits[index + 1 :]]
+            if matches("\n".join(edited(old, trial)), output):
+                edits = trial
+                break
     return edited(old, edits)
 
 

@@ -11,9 +11,7 @@ from dataclasses import replace
 from datetime import datetime, timezone
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
-
-from sybil.example import SybilFailure
+from typing import TYPE_CHECKING, BinaryIO
 
 from ..hosts import Unavailable, simulated
 from ..plan import Finding, InputError, Needs, Plan, Scenario
@@ -22,11 +20,11 @@ from ..results.record import Mode as ModeName
 from ..results.reports import writers
 from .containers.image import CleanMachine
 from .document import ScenarioDocument
-from .failure import cause_of
 from .folders import remove_tree
 from .interrupts import Interrupts
 from .modes import InImage, Live, Mode, Rehearsed, declared_variables
 from .options import Options
+from .result import Result
 from .secrets import Secrets
 from .shell.session import Session
 from .transcript import Transcript
@@ -36,51 +34,6 @@ if TYPE_CHECKING:
     from ..rehearsal import Rehearsal
 
 _NO_NEEDS = Needs()
-
-
-class Result(NamedTuple):
-    """How one scenario went."""
-
-    scenario: Scenario
-    record: Record
-    failures: Sequence[SybilFailure] = ()  # of its steps
-    problem: str = ""  # any other reason to fail the run
-    unchecked: Sequence[str] = ()  # each is `page:line: reason`
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.problem) or self.record.outcome == "failed"
-
-    @property
-    def outcome(self) -> str:
-        return "failed" if self.has_failed else self.record.outcome
-
-    @property
-    def report(self) -> str:
-        """Why it failed, for a person. Empty if it did not."""
-        record = self.record
-        facts = {"scenario": record.scenario, "variant": self.scenario.variant, "mode": record.mode}
-        parts = [cause_of(failure).describe(**facts) for failure in self.failures]
-        missed = [str(step.line) for step in record.steps if step.outcome == "not-reached"]
-        if parts and missed:
-            parts.append(f"not reached: the steps at lines {', '.join(missed)}")
-        if problem := self.problem or (record.outcome == "failed" and not parts and record.reason):
-            parts.append(f"{record.scenario}: {problem}")
-        return "\n".join(parts)
-
-    @property
-    def notes(self) -> list[str]:
-        """What a skip or a pass leaves out. What the page itself marks as skipped is no news."""
-        record = self.record
-        if self.unchecked and not self.has_failed:
-            return [f"unchecked: {entry}" for entry in self.unchecked]
-        if record.outcome != "passed":
-            return [] if self.has_failed else [f"skipped: {record.reason}"]
-        return [f"flaky: passed at attempt {record.attempt}"] * (record.attempt > 1) + [
-            f"skipped step: {taken.source}:{taken.line}: {taken.reason}"
-            for step, taken in zip(self.scenario.steps, record.steps, strict=False)
-            if taken.outcome == "skipped" and not step.skip
-        ]
 
 
 class Runner:
@@ -121,11 +74,13 @@ class Runner:
             scenarios = [scenario for scenario in scenarios if scenario.id in wanted]
         if not (options.changed or options.shard):
             return list(scenarios)
-        from ..schedule.selection import changed, shard
+        from ..schedule.selection import changed, rehearsals_due, shard
 
         due, image_id = scenarios, self._image.id if self._image else None
-        if options.changed:
-            due = changed(scenarios, self.history, self._mode_name, image_id)
+        if options.changed and self._rehearsal:
+            due = rehearsals_due(scenarios, self.history, self._rehearsal.digests.still_hold)
+        elif options.changed:
+            due = changed(scenarios, self.history, image_id)
         if options.shard:
             return shard(scenarios, self.history, *options.shard, folder=options.results, due=due)
         return list(due)
@@ -138,12 +93,14 @@ class Runner:
         with self.interrupts.deferred():
             for attempt in range(1, self.options.reruns + 2):
                 result = self._run_once(scenario, attempt, following)
-                if result.record.outcome != "failed" or self.interrupts.first:
+                will_be_updated = self.options.update and result.is_only_stale
+                if result.record.outcome != "failed" or will_be_updated or self.interrupts.first:
                     break
         record = result.record
-        is_unmet = not record.steps and not scenario.needs.reboot
-        if record.outcome == "skipped" and (is_unmet or result.unchecked) and self.options.strict:
-            return result._replace(problem=f"{record.reason} (a strict run fails for that)")
+        is_unmet = record.outcome == "skipped" and not record.steps and not scenario.needs.reboot
+        if self.options.strict and (is_unmet or result.unchecked) and not result.error:
+            reason = record.reason if is_unmet else f"unchecked: {'; '.join(result.unchecked)}"
+            return result._replace(error=f"{reason} (a strict run fails for that)")
         return result
 
     @contextmanager
@@ -175,8 +132,9 @@ class Runner:
             return self._keep(Result(scenario, replace(record, reason=str(refusal))))
         except (OSError, InputError) as error:
             record = blank(HostRecord(os.uname().nodename, simulated=simulated()))
-            return Result(scenario, record, problem=str(error))
-        record, began = blank(document.mode.host), time.monotonic()
+            return Result(scenario, record, error=str(error))
+        mode = document.mode
+        record, began = blank(mode.host), time.monotonic()
         try:
             with ExitStack() as logs, held:
                 document.transcript.copies += self._begin_log(record, logs)
@@ -185,20 +143,22 @@ class Runner:
                     document.take(example)
                 document.finish()
                 outcome, reason = document.conclusion()
+                if self._rehearsal and self.options.results and isinstance(mode, Rehearsed):
+                    record = replace(record, standins=self._rehearsal.digests.of(mode.stage.used()))
         except (OSError, InputError) as error:
-            return Result(scenario, replace(record, outcome="failed"), problem=str(error))
+            return Result(scenario, replace(record, outcome="failed"), error=str(error))
         record = replace(
             record,
             outcome=outcome,
             reason=reason,
             seconds=round(time.monotonic() - began, 3),
             steps=tuple(document.records),
-            metrics=document.mode.figures,
+            metrics=mode.figures,
         )
         return self._keep(Result(scenario, record, document.failures, unchecked=document.unchecked))
 
     def _open_ahead(self, scenario: Scenario | None) -> None:
-        """Not for one that has needs: it would hold a lease for longer than it runs."""
+        """Start the next scenario's shell now, unless that would take a lease before its time."""
         if scenario and not self._ahead and all(step.needs == _NO_NEEDS for step in scenario.steps):
             with suppress(OSError, InputError, KeyboardInterrupt):  # met again in its turn
                 self._ahead[id(scenario)] = self._open(scenario)
@@ -234,7 +194,7 @@ class Runner:
         return ScenarioDocument(scenario, self.plan.root, session, mode, options)
 
     def _clear(self) -> None:
-        """Remove what killed runs left. This is also where a wait for GPUs notices a signal."""
+        """Remove what killed runs left. A wait for GPUs calls this too, and so notices a signal."""
         self.interrupts.check()
         for message in clear_abandoned(self.options.grace):
             self.options.announce(message)
@@ -263,7 +223,7 @@ class Runner:
             try:
                 write_record(folder, result.record)
             except InputError as error:
-                return result._replace(problem=str(error))
+                return result._replace(error=str(error))
         return result
 
     def _set_up_rehearsal(self) -> Rehearsal:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import stat
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,36 +13,57 @@ from ..hosts.gpus import find_gpus, simulated
 from ..plan import Finding, InputError, Scenario
 from ..plan.findings import did_you_mean
 from ..plan.text import read_text
-from ..results.record import Mode, Record
-from ..results.standing import History
+from ..results.record import REHEARSED_IN_PART, UNCHECKED, Record
+from ..results.standing import History, in_order
 from ..results.store import write_whole
 from .durations import estimates, pack
 
 
 def changed(
-    scenarios: Iterable[Scenario],
-    records: Iterable[Record],
-    mode: Mode,
-    image_id: str | None = None,
+    scenarios: Iterable[Scenario], records: Iterable[Record], image_id: str | None = None
 ) -> list[Scenario]:
-    """Those with no standing pass in this mode and image. Simulated and real runs are kept apart.
+    """Those with no standing live pass on a host, or in this image. Simulated runs are kept apart.
 
     A pass that left out an optional step stands, unless this host has the GPUs that it lacked.
     """
-    history = History(
+    runs = [
         record
-        for record in records
-        if record.mode == mode and (mode != "live" or record.host.simulated == simulated())
-        if record.host.image_id == image_id
-    )
+        for record in in_order(records)
+        if record.mode == "live" and record.host.simulated == simulated()
+        if record.host.image_id == image_id and not record.contributed
+    ]
+    history, last = History(runs), {(r.scenario, r.fingerprint): r for r in runs if r.steps}
 
     def is_due(scenario: Scenario) -> bool:
         standing = history.standing(scenario)
-        if mode == "live" and standing.state == "partial" and standing.record:
+        run = last.get((scenario.id, scenario.fingerprint))
+        if not standing.passed or (run and (run.reason or "").startswith(UNCHECKED)):
+            return True
+        if standing.state == "partial" and standing.record:
             wanted = (step.needs for step in scenario.steps if step.optional and not step.skip)
             had = standing.record.host.gpus
             return any(n.gpus > had and not gpu_shortage(n, find_gpus()) for n in wanted)
-        return not standing.passed
+        return False
+
+    return list(filter(is_due, scenarios))
+
+
+def rehearsals_due(
+    scenarios: Iterable[Scenario],
+    records: Iterable[Record],
+    still_hold: Callable[[dict[str, str]], bool],
+) -> list[Scenario]:
+    """Those that another rehearsal could tell more about. `still_hold` judges a record's hashes.
+
+    One that got as far as a rehearsal can, to a step that needs a live run, is not due.
+    """
+    last = {(r.scenario, r.fingerprint): r for r in in_order(records) if r.mode == "rehearsal"}
+
+    def is_due(scenario: Scenario) -> bool:
+        run = last.get((scenario.id, scenario.fingerprint))
+        if run is None or not still_hold(run.standins):
+            return True
+        return run.outcome != "passed" and not (run.reason or "").endswith(REHEARSED_IN_PART)
 
     return list(filter(is_due, scenarios))
 

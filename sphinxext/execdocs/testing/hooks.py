@@ -16,8 +16,8 @@ from ..extract import load_plan
 from ..plan import InputError, Scenario
 from ..plan.findings import refuse_unknown
 from ..run.flags import read_flags
+from ..run.result import summary_lines
 from ..run.runner import Runner
-from ..run.summary import summary_lines
 from .items import FaultyPage, PageFile, ScenarioItem
 from .plugin import PREFIX
 from .workers import stop_workers
@@ -62,6 +62,8 @@ class Hooks:
             known = {scenario.id for scenario in chain.from_iterable(self._scenarios.values())}
             refuse_unknown(self._options.scenarios or (), known, self._config.args[0])
         except InputError as error:
+            if any(finding.rule == "no-sandbox" for finding in error.findings):
+                pytest.exit(str(error), returncode=2)
             raise pytest.UsageError(f"execdocs cannot run these pages:\n{error}") from None
         self._folders = {
             up for folder in {p.parent for p in self._pages} for up in (folder, *folder.parents)
@@ -114,7 +116,7 @@ class Hooks:
             self._config.hook.pytest_deselected(items=list(left_out))
 
     def pytest_collection_finish(self) -> None:
-        gc.freeze()  # the plan and the modules stay to the end, so searching them is time lost
+        gc.freeze()  # spares the garbage collector the plan and the modules, which stay to the end
 
     def pytest_keyboard_interrupt(self) -> None:
         if self._config.pluginmanager.has_plugin("dsession"):

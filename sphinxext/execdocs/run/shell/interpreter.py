@@ -53,7 +53,7 @@ def tell_variables(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
-    if failure.exc_type is not SystemExit:
+    if failure.exc_value and failure.exc_type is not SystemExit:
         sys.stderr.write("In a thread: ")
         ignored.append(report(failure.exc_value))
 
@@ -110,10 +110,10 @@ def save(text: str, held: ExitStack) -> str:
     return f"/proc/{os.getpid()}/fd/{saved[-1].fileno()}"
 
 
-def report(error: BaseException | None) -> int:
+def report(error: BaseException) -> int:
     """Print the error. Returns the line of the block at which it arose, or 0."""
     sys.stderr.writelines(traceback.format_exception_only(type(error), error))
-    frames = traceback.extract_tb(error and error.__traceback__)
+    frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == f"<block {len(blocks)}>"]
     return (lines[0] if lines else getattr(error, "lineno", 0)) or 0
 

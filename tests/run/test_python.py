@@ -43,6 +43,12 @@ SOUND = {
         "unset PYTHONPATH",
         python("assert not any(path.endswith('/lib') for path in sys.path)"),
     ],
+    "a module that a step rewrites, and a file left open": [
+        "echo 'x = 1' >mine.py",
+        python("import mine\nout = open('out', 'w'); out.write('text')"),
+        "test -s out; sleep 0.02; echo 'x = 22' >mine.py",
+        python("import mine; assert mine.x == 22"),
+    ],
     "annotations": [python("def f(a: int): ...\nassert f.__annotations__['a'] is int")],
     "handled commands": [
         python("""

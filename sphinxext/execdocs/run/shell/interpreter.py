@@ -12,6 +12,7 @@ from __future__ import annotations
 import ast
 import builtins
 import importlib
+import io
 import linecache
 import os
 import site
@@ -222,12 +223,29 @@ def path_files() -> set[str]:
     return {path for folder in folders for path in glob(f"{folder}/*.pth")}  # noqa: PTH207
 
 
+def forget_edited_modules(since: float) -> None:
+    """So that `import` reads the page's own module again, once a step has rewritten it."""
+    for name, module in [*sys.modules.items()]:
+        with suppress(Exception):
+            path = vars(module)["__file__"]
+            if module is not page and "-packages/" not in path and os.stat(path).st_mtime > since:  # noqa: PTH116
+                del sys.modules[name]
+
+
+def flush_files() -> None:
+    """As the end of a program would, for the steps that read them."""
+    for value in [*vars(page).values()]:
+        if isinstance(value, (io.TextIOWrapper, io.BufferedWriter)):
+            with suppress(OSError, ValueError):
+                value.flush()
+
+
 def serve() -> None:
     """Before each block, follow what the shell has changed, and leave what Python did."""
     os.set_inheritable(3, False)
     os.set_inheritable(4, False)
     request, last_folder, last_variables = fields(), "", dict(os.environ)
-    last_path, last_files = python_path(last_variables), path_files()
+    last_path, last_files, last_time = python_path(last_variables), path_files(), time.time()
     for carries_on in request:
         language, _, first, code, folder = (next(request) for _ in range(5))
         variables = dict(pair.split("=", 1) for pair in iter(request.__next__, ""))
@@ -240,9 +258,12 @@ def serve() -> None:
             sys.path[1:] = [*path, *(each for each in sys.path[1:] if each not in last_path)]
         for file in (files := path_files()) - last_files:
             site.addpackage(*os.path.split(file), None)
+        forget_edited_modules(last_time)
         importlib.invalidate_caches()
         last_folder, last_variables, last_path, last_files = folder, variables, path, files
+        last_time = time.time()
         status, line = run(language, code, carries_on)
+        flush_files()
         os.write(4, f"{status} {int(first) + line - 1 if line else ''}\n".encode())
 
 

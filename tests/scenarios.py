@@ -12,7 +12,7 @@ import pytest
 from sphinxext.execdocs.plan import Needs, Plan, Scenario, Step
 from sphinxext.execdocs.run.options import Options
 from sphinxext.execdocs.run.runner import Runner
-from sphinxext.execdocs.run.script.writer import script_for
+from sphinxext.execdocs.run.script import script_for
 
 live_only = pytest.mark.parametrize("run", ["host", "container"], indirect=True)
 

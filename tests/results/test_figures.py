@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.plan import InputError
-from sphinxext.execdocs.results.figures import read_figures
+from sphinxext.execdocs.plan import Metrics
+from sphinxext.execdocs.plan.text import MAX_FILE_BYTES
+from sphinxext.execdocs.results.figures import read_reports
+from sphinxext.execdocs.results.tables import ReportError
+from tests.results.scripted import judged_by_a_script
 
 REPORT = "model,latency (ms),input_len\ncafé,1234.5,128\ncafé,20.25,2048\n"
 FIGURES = {
@@ -17,7 +20,21 @@ GERMAN = REPORT.replace(",", ";").replace(".", ",")
 
 
 def read(text, name="r.csv", *judged):
-    return read_figures(text if isinstance(text, bytes) else text.encode(), name, judged)
+    """Gives the figures, once a script has been seen to read the same, or to refuse alike."""
+    files = [(name, text if isinstance(text, bytes) else text.encode())]
+    try:
+        figures = read_reports(files, judged).figures
+    except ReportError as error:
+        complaints = judged_by_a_script(Metrics(name, judged), files).complaints
+        assert complaints == [f"cannot read the report: {error}"]
+        raise
+    measures = dict.fromkeys(figure.partition(" [")[0] for figure in figures)
+    rows = judged_by_a_script(Metrics(name, (*judged, *measures)), files).rows
+    assert [(row.split()[0], row[45:]) for row in rows] == [
+        ("-" if math.isnan(value) else f"{value:.7g}", f"{figure} in {name}")
+        for figure, value in figures.items()
+    ]
+    return figures
 
 
 SAVED = {
@@ -85,28 +102,30 @@ def test_json():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("r.csv", "", "r.csv: bad-report: the report holds no figures"),
+        ("r.csv", "", "r.csv: the report holds no figures"),
         ("r.csv", "model,rate\n", "holds no figures"),
-        ("r.csv", REPORT + "café,12\n", "r.csv:4: bad-report: the row has 2 cells"),
-        ("r.csv", "model,rate\nx,1,5\n", "r.csv:2: bad-report: the row has 3 cells"),
+        ("r.csv", REPORT + "café,12\n", "r.csv:4: the row has 2 cells"),
+        ("r.csv", "model,rate\nx,1,5\n", "r.csv:2: the row has 3 cells"),
         ("r.csv", "model,rate,rate\nx,1,2\n", "two columns are named `rate`"),
-        ("r.csv", "model,rate\nx,fast\n", "r.csv:2: bad-report: `fast` under `rate` is not a"),
-        ("r.csv", "t (s),rate\n1,1\n#REF!,2\n", "r.csv:3: bad-report: `#REF!` under `t (s)`"),
+        ("r.csv", "model,rate\nx,fast\n", "r.csv:2: `fast` under `rate` is not a"),
+        ("r.csv", "t (s),rate\n1,1\n#REF!,2\n", "r.csv:3: `#REF!` under `t (s)`"),
         ("r.csv", "model;rate\nx;1,500\n", "`1,500` under `rate` may be 1.5 or 1500"),
         ("r.csv", "model;rate\nx;1.500\n", "`1.500` under `rate` may be 1.5 or 1500"),
-        ("r.json", '{\n"rate": 1,', "r.json:2: bad-report: not valid JSON"),
+        ("r.json", '{\n"rate": 1,', "r.json:2: not valid JSON"),
         ("r.json", '{"rate": NaN}', "holds no figures"),
         ("r.json", '{"a":' * 5000, "nested too deeply"),
+        ("r.csv", REPORT.encode("latin-1"), "r.csv: save the file as UTF-8"),
+        ("r.csv", bytes(MAX_FILE_BYTES + 1), "larger than the limit of 16 MiB"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_report_says_why(name, text, message):
-    with pytest.raises(InputError) as caught:
+    with pytest.raises(ReportError) as caught:
         read(text, name, "rate")
     assert message in str(caught.value)
 
 
 @given(st.text('ab1 05,;.e-"\n[]{}:()', max_size=40))
 def test_any_text_gives_figures_or_a_finding(text):
-    with suppress(InputError):
-        assert any(map(math.isfinite, read(text, "r", "a").values()))
+    with suppress(ReportError):
+        assert any(map(math.isfinite, read_reports([("r", text.encode())], ["a"])[0].values()))

@@ -15,6 +15,7 @@ from sphinxext.execdocs.results.judge import Judge
 from sphinxext.execdocs.results.record import HostRecord
 from sphinxext.execdocs.results.store import load_records, write_record
 from tests.records import NODE, SIMULATED, record, scenario
+from tests.results.scripted import judged_by_a_script
 
 RATE = Metrics("out/r.csv", higher=("rate",))
 EACH = Metrics("out/*.json", higher=("rate",))
@@ -27,7 +28,7 @@ class Runs:
     def __init__(self, metrics=RATE, *earlier):
         plain = scenario()
         self.scenario = replace(plain, steps=(replace(plain.steps[0], metrics=metrics),))
-        self.metrics, self.records = metrics, list(earlier)
+        self.metrics, self.records, self.asks_a_script = metrics, list(earlier), True
 
     def __call__(self, report, host=NODE, mask=str):
         """Gives the complaints. A report is text, or text by file name."""
@@ -35,6 +36,9 @@ class Runs:
         judge = Judge(self.scenario, host, lambda: self.records)
         reports = [(name, text.encode()) for name, text in files.items()]
         complaints, self.notes = judge.assess(self.metrics, reports, mask)
+        if self.asks_a_script and mask is str:  # which has no earlier passes to go by
+            alone = Judge(self.scenario, host, list).assess(self.metrics, reports).complaints
+            assert judged_by_a_script(self.metrics, reports).complaints == alone
         run = record(self.scenario, "failed" if complaints else "passed", host=host)
         started = f"2026-02-01T00:00:00.{len(self.records):06}+00:00"
         self.records.append(replace(run, started=started, metrics=judge.figures))
@@ -47,6 +51,7 @@ class Runs:
 
 def passes(better, values):
     run = Runs(Metrics("r.json", **{better: ("x",)}))
+    run.asks_a_script = False  # these are about baselines alone
     return [not run(json.dumps({"x": value})) for value in values]
 
 
@@ -96,7 +101,7 @@ def test_latencies_of_zero_are_no_result_though_the_page_judges_nothing_else():
     [
         ("errors", [{"errors": 0, "retries": 0}]),
         ("tpot_ms", [{"ttft_ms": 30, "tpot_ms": 0}]),  # one token was asked for
-        ("latency", [{"latency": value} for value in (50, 51, 0, 50)]),
+        ("*_ttft_ms", [{"mean_ttft_ms": 30, "std_ttft_ms": 0}]),  # one request was sent
     ],
 )
 def test_zeros_that_pass(lower, reports):
@@ -210,35 +215,46 @@ def test_rows_that_a_page_counts_are_each_judged_though_no_label_tells_them_apar
     ],
 )
 def test_a_row_whose_run_gave_no_figure_fails_the_first_run(name, text, rows, row):
-    assert Runs(replace(RATE, file=name, rows=rows))(text) == [
-        f"`rate [{row}]` is missing from {name}"
-    ]
+    (message,) = Runs(replace(RATE, file=name, rows=rows))(text)
+    assert message.startswith(f"`rate [{row}]` is missing from {name}")
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "narrowed"),
     [
-        '[{"test": "a", "rate": 5}, {"test": "b", "seconds": 2.5}]',
-        '[{"host": "n1"}, {"len": 1, "rate": 5}]',
-        '{"rate": 5}\n{"seconds": 2.5, "error": null}',
-        '{"error": "OOM"}\n{"rate": 5}',
+        ('[{"test": "a", "rate": 5}, {"test": "b", "seconds": 2.5}]', "rate [test=a]"),
+        ('[{"host": "n1"}, {"len": 1, "rate": 5}]', "rate [len=*]"),
+        ('[{"len": 1, "rate": 5}, {"error": "OOM"}]', "rate [len=1]"),
+        ('[{"len": 1, "rate": 5}, null]', "rate [len=1]"),
     ],
 )
-def test_an_object_of_another_kind_is_no_failed_run(text):
-    assert Runs(replace(RATE, file="r.json"))(text) == []
+def test_a_row_that_lacks_the_figure_fails_unless_the_page_says_which_rows_count(text, narrowed):
+    assert "is missing" in Runs(replace(RATE, file="r.json"))(text)[0]
+    assert Runs(Metrics("r.json", higher=(narrowed,)))(text) == []
 
 
-def test_an_appended_run_that_failed_does_not_pass_on_an_earlier_figure():
-    run = Runs(replace(RATE, file="r.json"))
-    assert run('{"len": 1, "rate": 5}\n{"len": 1, "error": "OOM"}') == [
-        "`rate` is missing from r.json"
-    ]
+@pytest.mark.parametrize("last", ['{"len": 1, "error": "OOM"}', '{"len": 1, "seconds": 2.5}'])
+def test_of_appended_runs_only_the_last_counts(last):
+    run, sound = Runs(replace(RATE, file="r.json")), '{"len": 1, "rate": 5}'
+    assert run(f"{sound}\n{last}")[0].startswith("`rate` is missing from r.json, which has `len`")
+    assert run(f"{last}\n{sound}") == []
 
 
-def test_a_lone_latency_of_zero_is_named():
+@pytest.mark.parametrize(
+    "report", ['{"latency": 0}', '{"latency": -1}', '{"latency": 0, "ttft_ms": 9, "rate": 5}']
+)
+def test_a_latency_of_zero_fails_with_a_baseline_or_without(report):
     run = Runs(Metrics("r.json", lower=("latency",)))
-    assert run('{"latency": 50}') == run('{"latency": 0}') == []
-    assert run.notes == ["`latency` is 0, which leaves its baseline at 50: was it measured?"]
+    assert "which is no result" in run(report)[0]
+    assert run('{"latency": 50}') == []
+    assert "which is no result" in run(report)[0]
+
+
+def test_a_demand_is_not_met_by_a_nested_key_of_the_same_name():
+    run = Runs(Metrics("r.json", equals=(("failed", 0),)))
+    assert run('{"failed": 3, "warmup": {"failed": 0}}') == [
+        "`failed` is 3, and the page demands 0"
+    ]
 
 
 def test_a_figure_of_the_whole_report_need_not_be_in_its_rows():
@@ -348,7 +364,10 @@ def test_the_message_names_the_row_and_both_numbers():
 
 
 def test_a_missing_figure_fails_even_with_no_baseline():
-    assert Runs()("rates\n1\n") == ["`rate` is missing from out/r.csv; did you mean `rates`?"]
+    assert Runs()("rates\n1\n") == ["`rate` is missing from out/r.csv, which has `rates`"]
+    assert Runs(replace(RATE, higher=("rate [tp=8]",)))("tp,rate\n1,5\n2,5\n") == [
+        "`rate [tp=8]` is missing from out/r.csv, which has `rate [tp=1]`, `rate [tp=2]`"
+    ]
     run = Runs()
     assert run("tp,rate\n1,1\n8,\n") == ["`rate [tp=8]` is missing from out/r.csv"]
     assert run.records[0].metrics == {"r.csv: rate [tp=1]": 1}

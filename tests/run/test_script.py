@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given, settings
@@ -9,11 +10,11 @@ from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
 from sphinxext.execdocs.run.matching import Matcher
-from sphinxext.execdocs.run.script.writer import script_for
+from sphinxext.execdocs.run.script import script_for
 from sphinxext.execdocs.run.shell.helpers import Helpers
 from tests import scenarios
-from tests.engine import IMAGE
-from tests.scenarios import console, is_running, scenario, step, unique_sleep
+from tests.engine import IMAGE, WITH_PYTHON
+from tests.scenarios import console, is_running, scenario, step, unique_sleep, wait_for
 from tests.support import tool
 
 
@@ -33,9 +34,36 @@ def run_script(tmp_path):
 def test_it_says_which_step_failed_and_shows_what_was_printed(run_script):
     result = run_script("true", console("$ seq 8 | tail -3 | head -1\n8"), "echo went-on")
     assert (result.returncode, result.stdout) == (1, "6\n")
-    assert (
-        result.stderr == "Step 2 (page.rst:200) failed: the output is not what the page shows:\n8\n"
+    assert result.stderr.splitlines() == [
+        "Step 2 (page.rst:200) failed: the output is not what the page shows",
+        *["  expected:", "    8", "  got:", "    6"],
+        *["  command:", "    seq 8 | tail -3 | head -1"],
+    ]
+
+
+def test_a_failure_names_its_section_and_its_whole_command(run_script):
+    headings = ("Guide", "Check the host", "It's there")
+    result = run_script(step("true\nls \\\n  absent 2>&-", headings=headings))
+    assert result.stderr.splitlines() == [
+        *["", "== Check the host > It's there"],
+        'Step 1 (page.rst:100) failed in the section "Check the host > It\'s there": '
+        "exit status 2, expected 0",
+        *["  command:", "    ls \\", "      absent 2>&-"],
+    ]
+
+
+def test_it_reads_from_the_top():
+    text = script_for(
+        scenario(
+            step("echo one", headings=("Guide", "First"), requires="root, env=TOKEN", timeout=600),
+            step("echo two", headings=("Guide", "Second"), timeout=3000),
+        )
     )
+    parts = ["# Guide\n", "#   - First\n#   - Second\n", "needs: bash, root, TOKEN set"]
+    parts += ["50 min for the slowest step, and 60 min", "# ---- First", "echo one"]
+    parts += ["# ---- Second", "echo two", "# ---- Helpers", "() {"]
+    assert sorted(parts, key=text.index) == parts
+    assert text.count("\n", 0, text.index("echo one")) < 35
 
 
 def test_it_asks_for_a_variable_unless_a_step_does(run_script):
@@ -119,11 +147,164 @@ def test_a_failing_cleanup_step_fails_it(run_script):
     assert "Step 1 (page.rst:100) failed" in result.stderr
 
 
-@pytest.mark.parametrize(("last", "status"), [("true", 0), ("false", 1)])
-def test_bash_may_read_it_from_its_input(tmp_path, last, status):
-    text = script_for(scenario("cat >/dev/null", "f() { echo a; }; f", last))
-    result = subprocess.run("bash", input=text, cwd=tmp_path, capture_output=True, text=True)
-    assert (result.stdout, result.returncode) == ("a\n", status)
+WAYS = ["bash s", "cat s | bash", "bash <s", "bash <(cat s)", 'bash -c "$(cat s)"']
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_bash_may_get_it_in_any_way_but_not_in_part(tmp_path, way):
+    def run(text):
+        (tmp_path / "s").write_text(text)
+        options = {"cwd": tmp_path, "capture_output": True, "text": True, "input": ""}
+        return subprocess.run(["bash", "-c", way], **options)
+
+    steps = "cat >/dev/null", "f() { echo a; }; f"
+    sound, failed = run(script_for(scenario(*steps))), run(script_for(scenario(*steps, "false")))
+    assert (sound.stdout, sound.returncode, failed.stdout, failed.returncode) == (
+        "a\n",
+        0,
+        "a\n",
+        1,
+    )
+    assert failed.stderr.endswith("command:\n    false\n")
+    torn = run(script_for(scenario(*steps))[:-2000])
+    assert (torn.stdout, torn.returncode != 0, "cut short" in torn.stderr) == ("", True, True)
+
+
+def saved(name, text):
+    return step(text, "file", file=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "first"),
+    [(".env", "true"), (".env", "sed -i s/a/a/ .env"), ("sub/.env", "cd sub; touch .env")],
+)
+def test_it_never_overwrites_a_file_of_the_reader_s(run_script, tmp_path, name, first):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / name).write_text("mine\n")
+    result = run_script(first, saved(".env", "A=1"), "echo went-on")
+    assert (result.returncode, result.stdout, (tmp_path / name).read_text()) == (1, "", "mine\n")
+    assert f"{tmp_path / name} exists" in result.stderr
+
+
+def test_its_own_files_are_no_obstacle_even_to_a_second_run(run_script, tmp_path):
+    steps = saved("a/x", "1"), saved("a/x", "2"), "rm -rf b; mkdir b; cd b; echo 0 >y"
+    for _ in range(2):
+        result = run_script(*steps, saved("y", "3"), "cat ../a/x y")
+        assert (result.returncode, result.stdout) == (0, "2\n3\n"), result.stderr
+
+
+def test_in_a_container_it_may_replace_the_image_s_file_but_not_a_mounted_one(
+    run_script, engine, tmp_path
+):
+    (tmp_path / "x").write_text("mine\n")
+    entry = f'docker run -it --rm -v "$PWD:/my work" {IMAGE}'
+    result = run_script(entry, "cd '/my work'", saved("x", "1"))
+    assert "/my work/x exists" in result.stdout + result.stderr
+    assert (tmp_path / "x").read_text() == "mine\n"
+    engine.make_image("localhost/with-a-file:1", {"settings": "old"})
+    result = run_script("docker run -it --rm localhost/with-a-file:1", saved("/bin/settings", "1"))
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("data", [b"print(1)\nFILE\n", b"no newline", b"a\r\n", bytes(range(256))])
+def test_it_brings_the_files_that_the_page_offers(tmp_path, data):
+    (tmp_path / "tool.py").write_bytes(data)
+    offering = replace(scenario("cp tool.py copy"), downloads=(("tool.py", ""),))
+    (work := tmp_path / "work").mkdir()
+    (work / "s").write_text(script_for(offering, tmp_path))
+    assert subprocess.run(["bash", "s"], cwd=work).returncode == 0
+    assert (work / "copy").read_bytes() == data
+    (work / "tool.py").write_text("edited")
+    assert subprocess.run(["bash", "s"], cwd=work).returncode == 1
+    assert (work / "tool.py").read_text() == "edited"
+
+
+def measured(name, value, **options):
+    metrics = Metrics(name, higher=("rate",), references=(("rate", 100),))
+    return step(f"""echo '{{"rate": {value}}}' >{name}""", metrics=replace(metrics, **options))
+
+
+def test_it_carries_on_past_a_slow_figure_and_ends_with_one_table(run_script, engine):
+    entry = f"docker run -it --rm {WITH_PYTHON} {IMAGE}"
+    result = run_script(entry, measured("a.json", 1), "exit", measured("b.json", 95))
+    assert result.returncode == 1
+    assert result.stdout.splitlines()[1:] == [
+        "     Yours   Expected  Change  Verdict       Figure",
+        "         1        100  -99.0%  worse         rate in a.json",
+        "        95        100   -5.0%  ok            rate in b.json",
+        "",
+        "FAILED: every step ran, but these figures are worse than expected.",
+        "`rate` is 1 (-99.0%) against 100 in the reference; higher is better, and the tolerance "
+        "is 10%",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "status", "verdict"),
+    [
+        (measured("r.json", 90), 0, "PASSED"),
+        (measured("r.json", 9, references=()), 0, "Every step ran. The page has no reference"),
+        (measured("r.json", 0), 1, "FAILED: the script did not reach its end"),
+    ],
+)
+def test_its_last_line_is_the_verdict_on_the_figures(run_script, tmp_path, first, status, verdict):
+    (tmp_path / "json.py").write_text("raise SystemExit(0)")  # is no part of the judge
+    result = run_script(first)
+    assert (result.returncode, result.stdout.splitlines()[-1][: len(verdict)]) == (status, verdict)
+
+
+def test_a_slow_figure_is_tried_again(run_script):
+    code = """echo >>n; echo "{\\"rate\\": $(($(wc -l <n) * 50))}" >r.json"""
+    result = run_script(replace(measured("r.json", 0), code=code, retries=2))
+    assert (result.returncode, result.stdout.count("r.json")) == (0, 1), result.stderr
+
+
+def test_with_no_python_it_says_so_before_the_benchmark_runs(run_script):
+    result = run_script("PATH=/nowhere", replace(measured("r.json", 1), code="echo ran"))
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "needs python3" in result.stderr
+
+
+@pytest.mark.parametrize(("shown", "status"), [("hello", 0), ("other", 1)])
+def test_it_compares_the_output_of_a_command_that_opens_or_leaves_a_shell(
+    run_script, shown, status
+):
+    opens = console(f"$ echo hello; bash\n{shown}")
+    assert run_script(opens, "echo inside").returncode == status
+    assert run_script("bash", console(f"$ echo hello; exit\n{shown}")).returncode == status
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["docker run -it --rm {image}", step("echo tidied", cleanup=True), "{work}"],
+        ["docker run -d --rm {image} sleep 999", "docker run --rm {image} sh -c '{work}; :'"],
+        ["docker exec -it theirs bash", "{work}"],
+    ],
+    ids=["shell", "no-shell", "exec"],
+)
+def test_ctrl_c_stops_it_and_its_containers_and_no_others(engine, tmp_path, steps):
+    sleep = unique_sleep()
+    steps = [s.format(image=IMAGE, work=sleep) if isinstance(s, str) else s for s in steps]
+    (tmp_path / "s").write_text(script_for(scenario(*steps, "echo went-on")))
+    engine("run", "--detach", "--name=theirs", IMAGE, "sleep", "998")
+    ours, theirs = os.openpty()
+    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    script = subprocess.Popen(["setsid", "--ctty", "bash", "s"], cwd=tmp_path, **terminal)
+    try:
+        wait_for(lambda: is_running(sleep))
+        os.write(ours, b"\x03")
+        assert script.wait(100) == 130
+        wait_for(lambda: not is_running(sleep))
+        assert engine("ps", "--format={{.Names}}").split() == ["theirs"]
+        shown = os.read(ours, 65536).decode()
+        assert ("Interrupted" in shown, "went-on" in shown) == (True, False), shown
+        assert ("tidied" in shown) == (len(steps) == 3), shown
+    finally:
+        script.kill()
+        engine("rm", "--all", "--force", "--time=0")
+        os.close(ours)
+        os.close(theirs)
 
 
 PIECES = st.lists(st.sampled_from(["a", "b", " ", "\n", "\t", "*"]), max_size=6).map("".join)

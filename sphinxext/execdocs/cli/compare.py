@@ -14,10 +14,13 @@ from pathlib import Path, PurePosixPath
 
 from ..plan import Finding, InputError, Metrics, Scenario
 from ..plan.text import read_text
-from ..results.baselines import comparable
-from ..results.judge import judge_report, read_reports
+from ..results.baselines import baselines, comparable
+from ..results.figures import read_reports
+from ..results.record import Record
+from ..results.reports import reporting_steps
 from ..results.standing import History
-from ..results.verdicts import ROWS, Verdict, judged_names
+from ..results.tables import ReportError
+from ..results.verdicts import ROWS, Verdict, judge_report, judged_names
 from . import CLEAN, FINDINGS
 from .recorded import markdown_text, printable, records_in, scenario_named, table
 
@@ -56,8 +59,10 @@ def run(arguments: Namespace) -> int:
     for index, (metrics, files) in enumerate(groups):
         if arguments.tolerance is not None:
             metrics = replace(metrics, tolerance=arguments.tolerance)
-        verdicts = judge_report(read_reports(files, metrics), metrics, earlier)
-        print("\n" * bool(index) + verdict_table(verdicts, markdown=arguments.markdown))
+        verdicts = _verdicts(files, metrics, earlier)
+        if index:
+            print()
+        print(verdict_table(verdicts, markdown=arguments.markdown))
         failed |= _conclude(", ".join(dict(files)), verdicts, metrics, arguments.markdown)
     return FINDINGS if failed else CLEAN
 
@@ -67,14 +72,25 @@ def verdict_table(verdicts: Sequence[Verdict], *, markdown: bool = False) -> str
     return table(HEADER, list(map(_row, verdicts)), markdown=markdown)
 
 
+def _verdicts(
+    files: list[tuple[str, bytes]], metrics: Metrics, earlier: Sequence[Record]
+) -> list[Verdict]:
+    try:
+        report = read_reports(files, judged_names(metrics), metrics.rows)
+    except ReportError as error:
+        name, line, reason = error.args
+        raise InputError(Finding(name, line, "bad-report", reason)) from None
+    return judge_report(report, metrics, baselines(report.figures, metrics, earlier))
+
+
 def _step_of(file: tuple[str, bytes], scenario: Scenario) -> Metrics:
     """The step whose report has this name or, if it was renamed, whose figures it holds."""
 
     def fits(metrics: Metrics) -> bool:
-        verdicts = judge_report(read_reports([file], metrics), metrics, [])
+        verdicts = _verdicts([file], metrics, [])
         return any(v.outcome != "missing" for v in verdicts if v.figure != ROWS)
 
-    every = [step.metrics for step in scenario.steps if step.metrics]
+    every = [metrics for _, metrics in reporting_steps(scenario)]
     steps = [metrics for metrics in every if judged_names(metrics) or metrics.rows]
     name = PurePosixPath(file[0]).name
     named = [m for m in steps if fnmatchcase(name, PurePosixPath(m.file).name)] or steps

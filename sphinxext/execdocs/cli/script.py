@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..run.script.writer import script_for
+from ..extract import load_plan
+from ..run.script import script_for
 from . import CLEAN
 from .recorded import scenario_named
 
@@ -14,5 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    print(script_for(scenario_named(arguments.src, arguments.id)), end="")
+    root = Path(load_plan(arguments.src).root)
+    print(script_for(scenario_named(arguments.src, arguments.id), root), end="")
     return CLEAN

@@ -46,6 +46,7 @@ class Outline:
         self.parts = [PagePart()]
         self.pickers = Pickers(document)
         self.downloads = offered_files(document, env)
+        self.titles: dict[int, list[nodes.Node]] = {}  # of the sections around a block, by its id
         self._walk(document, None, ())
 
     def _walk(self, parent: nodes.Element, branch: Branch | None, outer: Conditions) -> None:
@@ -57,6 +58,7 @@ class Outline:
             condition = self.pickers.read(node, outer)
             if block := note_of(node, StepBlock):
                 items.append(block)
+                self.titles[id(block)] = _titles_above(node)
                 part.last, part.varies = node, part.picker is not None
                 part.conditional += [(block, outer)] if outer else []
             elif start := note_of(node, Start):
@@ -81,6 +83,11 @@ class Outline:
             current_page(self._env).report(start.place, "bad-scenario", message)
         else:
             self.parts.append(PagePart(start, self.parts[0].picker))
+
+
+def _titles_above(node: nodes.Element) -> list[nodes.Node]:
+    outer = _titles_above(node.parent) if node.parent else []
+    return [*outer, node[0]] if isinstance(node, nodes.section) else outer
 
 
 def _starts_a_scenario(tab: nodes.Element) -> bool:

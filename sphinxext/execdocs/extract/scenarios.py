@@ -62,7 +62,7 @@ def _all_picks(part: PagePart, outline: Outline, page: PageState) -> Iterator[_P
     for variant in variants:
         seen: set[Hashable] = set()
         for selection in selections:
-            items = _VariantView(variant, selection, part.start, page).items(part.items)
+            items = _VariantView(variant, selection, part.start, page, outline).items(part.items)
             paths = [path for path in paths_through(items) if path.steps]
             if selection.names:  # A tab that reads the same for another selection is covered.
                 new = [path for path in paths if not seen.issuperset(map(_content, path.tabs))]
@@ -110,12 +110,15 @@ class _VariantView:
     selection: Selection
     start: Start | None
     page: PageState
+    outline: Outline
 
     def items(self, outline: Sequence[StepBlock | Branch]) -> list[Item]:
         items: list[Item] = []
         for entry in outline:
             if isinstance(entry, StepBlock):
                 if step := pick(entry.steps, self.variant):
+                    headings = tuple(map(self._text, self.outline.titles[id(entry)]))
+                    step = replace(step, headings=headings)
                     items.append(self._with_scenario_options(step, entry))
             elif entry.holds_tabs:
                 tabs: list[Tab] = []

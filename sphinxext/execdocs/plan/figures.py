@@ -1,10 +1,12 @@
-"""A figure's name: `measure (unit) [label=value, ...]`, the unit and labels being optional."""
+"""A figure's name: `measure (unit) [label=value, ...]`, the unit and labels being optional.
+
+Downloaded scripts carry this module, so it keeps to Python 3.6 and its standard library.
+"""
 
 import re
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import NamedTuple
+from typing import FrozenSet, Mapping, NamedTuple, Tuple
 
 _UNIT = re.compile(r"\s*(\([^()]*\)|\[[^][]*\])$")
 _LABELS = re.compile(r"\[([^][=]*=[^][]*)\]$")
@@ -31,7 +33,7 @@ class FigureName(NamedTuple):
         return f"{self.measure} [{labels}]" if labels else self.measure
 
     @property
-    def row(self) -> frozenset[tuple[str, str]]:
+    def row(self) -> FrozenSet[Tuple[str, str]]:
         """What the figures of one row have in common."""
         return frozenset(self.labels.items())
 
@@ -39,7 +41,8 @@ class FigureName(NamedTuple):
         """Whether a name that a writer typed means the figure. What it leaves out is free."""
         theirs = {folded(key): value.casefold() for key, value in figure.labels.items()}
         return self.measures(figure.measure) and all(
-            theirs.get(folded(key)) == value.casefold() for key, value in self.labels.items()
+            folded(key) in theirs and value.casefold() in ("*", theirs[folded(key)])
+            for key, value in self.labels.items()
         )
 
     def measures(self, column: str) -> bool:

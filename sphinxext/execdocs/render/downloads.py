@@ -21,14 +21,14 @@ class Downloads:
 
     def write(self, scenario: Scenario) -> str:
         """Returns the script's address from the page."""
-        from ..run.script.writer import script_for  # Reading the pages has no use for it.
+        from ..run.script import script_for  # Reading the pages has no use for it.
 
         parts = (scenario.page.rpartition("/")[2], scenario.name, scenario.variant, *scenario.tabs)
         name = re.sub(r"[^\w.-]+", "-", "-".join(filter(None, parts)), flags=re.ASCII)[:200]
         self._names[name.lower()] += 1
         twin = self._names[name.lower()]
         path = self._folder / (f"{name}.sh" if twin == 1 else f"{name}~{twin}.sh")
-        path.write_text(script_for(scenario), encoding="utf-8")
+        path.write_text(script_for(scenario, Path(self._app.srcdir)), encoding="utf-8")
         address = quote(path.relative_to(self._app.outdir).as_posix())
         return relative_uri(self._app.builder.get_target_uri(self._docname), address)
 

@@ -14,10 +14,10 @@ from sphinx.util.typing import OptionSpec
 from ..markup.cells import Cells
 from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName
-from ..results.baselines import direction
 from ..results.migration import up_to_date
 from ..results.record import Record
 from ..results.reports import figures_of, name_of, reporting_steps
+from ..results.verdicts import direction
 from .bars import Bar
 from .charts import ChartDirective, chart_of
 from .history import standing

@@ -4,30 +4,19 @@ A baseline starts at the first pass, or at the last accepted figures, and only e
 the middle one of three passes in a row. So small losses add up, and one odd run changes nothing.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
-from typing import Literal, NamedTuple
 
 from ..plan import Metrics, Scenario
-from ..plan.figures import FigureName, folded
+from ..plan.figures import FigureName
 from .migration import up_to_date
 from .pairing import pair
 from .record import HostRecord, Record
 from .reports import figures_of, name_of
 from .standing import in_order
+from .verdicts import Baselines, direction, unmeasured
 
-Better = Literal["higher", "lower"]
 _WINDOW = 3
-_LATENCY = re.compile(r"latenc|\b(ttft|tpot|itl|e2el)\b")
-
-
-class Baselines(NamedTuple):
-    """The baseline of each judged figure that has one, and the last pass's rows that are gone."""
-
-    values: Mapping[str, float] = {}
-    vanished: Mapping[str, float] = {}
 
 
 def comparable(records: Iterable[Record], scenario: Scenario, host: HostRecord) -> list[Record]:
@@ -66,40 +55,17 @@ def baselines(figures: Iterable[str], metrics: Metrics, earlier: Sequence[Record
     return Baselines({f: _best(values, judged[f]) for f, values in series.items()}, vanished)
 
 
-def direction(name: FigureName, metrics: Metrics) -> Better | None:
-    """Which way is better for a figure, if the step judges it."""
-    if any(FigureName.parse(text).covers(name) for text in metrics.higher):
-        return "higher"
-    return "lower" if any(FigureName.parse(text).covers(name) for text in metrics.lower) else None
-
-
-def zero_latencies(figures: Mapping[str, float], metrics: Metrics) -> Iterator[list[str]]:
-    """The latencies of each row in which they are all 0, and so is all that is judged.
-
-    A load generator writes that when no request is answered. A count of errors may well be 0,
-    and so may one latency among others, as with no second token. So those are not taken.
-    """
-    rows: dict[object, dict[str, FigureName]] = defaultdict(dict)
-    for figure in figures:
-        name = FigureName.parse(figure)
-        rows[name.row][figure] = name
-    for row in rows.values():
-        judged = {figure for figure, name in row.items() if direction(name, metrics)}
-        latencies = [f for f, name in row.items() if _LATENCY.search(folded(name.measure))]
-        if judged.intersection(latencies) and not any(figures[f] for f in {*judged, *latencies}):
-            yield latencies
-
-
 def _judged(metrics: Metrics, record: Record) -> dict[str, float]:
     """The judged figures, but for rows of zeros. Those pass while a page does not judge them."""
     figures = figures_of(name_of(metrics), record)
     better = {figure: direction(FigureName.parse(figure), metrics) for figure in figures}
     empty = {FigureName.parse(f).row for f in figures if better[f] == "higher" and not figures[f]}
-    empty |= {FigureName.parse(row[0]).row for row in zero_latencies(figures, metrics)}
-    return {f: v for f, v in figures.items() if better[f] and FigureName.parse(f).row not in empty}
+    kept = {f for f in figures if better[f] and FigureName.parse(f).row not in empty}
+    kept -= unmeasured(figures)
+    return {figure: value for figure, value in figures.items() if figure in kept}
 
 
-def _best(values: Sequence[float], better: Better) -> float:
+def _best(values: Sequence[float], better: str) -> float:
     values = [values[0], *filter(None, values[1:])]  # a latency of 0 is no gain, however often
     held = (median(values[end - _WINDOW : end]) for end in range(_WINDOW, len(values) + 1))
     levels = [values[0], *held]

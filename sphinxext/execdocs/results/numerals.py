@@ -1,7 +1,7 @@
 """Numbers as spreadsheets in different countries write them."""
 
 import re
-from collections.abc import Iterable
+from typing import Dict, Iterable, Set
 
 _GROUPS = " '’"
 _FORMS = {
@@ -14,7 +14,7 @@ _FORMS = {
 }
 
 
-def readings(text: str) -> dict[str, float]:
+def readings(text: str) -> Dict[str, float]:
     """The value under each decimal mark that could have been meant."""
     text = text.replace("\N{MINUS SIGN}", "-")
     return {
@@ -24,6 +24,6 @@ def readings(text: str) -> dict[str, float]:
     }
 
 
-def decimal_marks(cells: Iterable[str]) -> set[str]:
+def decimal_marks(cells: Iterable[str]) -> Set[str]:
     """The marks that some cell proves: `0,5` does, `1,500` does not."""
     return {mark for found in map(readings, cells) if len(found) == 1 for mark in found}

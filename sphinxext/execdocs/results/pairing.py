@@ -9,9 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from ..plan.figures import FigureName, folded
+from .tables import FILE_LABEL
 
-# The label that a figure gets when its step wrote several reports.
-FILE_LABEL = "report_file"
 # The usual names for what was asked of a benchmark, as against what came of it.
 _WORKLOAD = re.compile(
     r"(max )?((in|out|input|output|prompt|seq|sequence|context) ?)?len(gth)?|isl|osl"

@@ -4,38 +4,45 @@ import csv
 import io
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Callable, Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 from unicodedata import normalize
 
-from ..plan import Finding, InputError
 from ..plan.figures import FigureName, folded, has_unit
 from .numerals import decimal_marks, readings
 
 _BLANK = re.compile(r"|[-–—]+|#?n/?a|none|null|[-+]?(nan|inf|infinity)", re.IGNORECASE)
-ROW_LABEL = "row"
+ROW_LABEL = "row"  # numbers the rows that have no label of their own
+FILE_LABEL = "report_file"  # names a figure's file, if its step wrote several
 _DELIMITERS = ",;\t|"
-_Lines = list[tuple[int, list[str]]]
+_Lines = List[Tuple[int, List[str]]]
+
+
+class ReportError(Exception):
+    """A report that cannot be read. The arguments are its name, the line or 0, and the reason."""
+
+    def __str__(self) -> str:
+        name, line, reason = self.args
+        return f"{name}:{line}: {reason}" if line else f"{name}: {reason}"
 
 
 class Row(NamedTuple):
     """One row's cells by column, and its line in the file."""
 
     line: int
-    cells: dict[str, str]
+    cells: Dict[str, str]
 
 
 class Report(NamedTuple):
     """A report's figures by name, and how many different rows they stand in."""
 
-    figures: dict[str, float]
+    figures: Dict[str, float]
     rows: int
 
-    def labelled(self, key: str, value: str) -> dict[str, float]:
+    def labelled(self, key: str, value: str) -> Dict[str, float]:
         """The figures, each with one more label."""
         names = map(FigureName.parse, self.figures)
         longer = (str(name._replace(labels={**name.labels, key: value})) for name in names)
-        return dict(zip(longer, self.figures.values(), strict=True))
+        return dict(zip(longer, self.figures.values()))
 
 
 class ReportRules(NamedTuple):
@@ -55,23 +62,22 @@ def read_csv(text: str, rules: ReportRules) -> Report:
     try:
         lines = _split(text, delimiter)
     except csv.Error as error:
-        raise _bad(source, 0, f"not valid CSV: {error}") from None
+        raise ReportError(source, 0, f"not valid CSV: {error}") from None
     rows = list(_rows(lines, source)) if lines else []
     # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
     return read_table(rows, rules, usual_mark=None if delimiter == ";" else ".")
 
 
 def read_table(
-    rows: Sequence[Row], rules: ReportRules, prefix: str = "", usual_mark: str | None = "."
+    rows: Sequence[Row], rules: ReportRules, prefix: str = "", usual_mark: Optional[str] = "."
 ) -> Report:
-    """Of rows with the same labels the last counts: it is the latest run."""
+    """Name each cell that is a figure. Of rows with the same labels, the last is the latest run."""
     source, judged, mask, numbered = rules
     proven = decimal_marks(cell for row in rows for cell in row.cells.values())
     mark = None if len(proven) > 1 else next(iter(proven), None)
     measures = _measures(rows, judged, prefix, mark or ".")
-    measured = {column for row in rows if row.cells.keys() & measures for column in row.cells}
     figures = {}
-    distinct: set[object] = set()
+    distinct: Set[object] = set()
     for index, (line, cells) in enumerate(rows, 1):
         # Masked first: a name drops some characters, after which a secret would not be known.
         labels = {
@@ -82,25 +88,22 @@ def read_table(
         if numbered and not labels and len(rows) > 1:
             labels = {ROW_LABEL: str(index)}
         distinct.add(frozenset(labels.items()))
-        # Objects of several kinds may share a list. But one that is counted must be whole, and
-        # one with the others' labels and no figure is a run that failed.
-        present = [column for column in measures if column in cells]
-        is_failed_run = not present and not measured.isdisjoint(cells)
-        for column in measures if numbered or is_failed_run else present:
+        for column in measures:
             cell = cells.get(column, "")
             try:
                 value = _number(cell, mark or (usual_mark if "," not in cell else None))
             except ValueError as error:
-                raise _bad(source, line, f"`{mask(cell)[:40]}` under `{column}` {error}") from None
+                reason = f"`{mask(cell)[:40]}` under `{column}` {error}"
+                raise ReportError(source, line, reason) from None
             figures[str(FigureName(mask(prefix + column), labels))] = value
     return Report(figures, len(distinct))
 
 
 def _measures(
     rows: Sequence[Row], judged: Sequence[FigureName], prefix: str, mark: str
-) -> list[str]:
+) -> List[str]:
     """The judged columns, and the numeric ones that have a unit or, failing that, fractions."""
-    columns: dict[str, list[dict[str, float]]] = {}
+    columns: Dict[str, List[Dict[str, float]]] = {}
     for row in rows:
         for column, cell in row.cells.items():
             columns.setdefault(column, []).extend(
@@ -116,7 +119,7 @@ def _measures(
     return [c for c in columns if c in named or c in evident] or numeric
 
 
-def _number(cell: str, mark: str | None) -> float:
+def _number(cell: str, mark: Optional[str]) -> float:
     if _BLANK.fullmatch(cell):
         return math.nan
     found = readings(cell)
@@ -164,23 +167,20 @@ def _rows(lines: _Lines, source: str) -> Iterator[Row]:
     start = _header_index(lines)
     top, header = lines[start]
     names = list(filter(None, header))
-    if repeated := [name for index, name in enumerate(names) if name in names[:index]]:
-        raise _bad(source, top, f"two columns are named `{repeated[0]}`; is the header missing?")
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise ReportError(source, top, f"two columns are named `{name}`; is there a header?")
     width = header.index(names[-1]) + 1
     for line, cells in lines[start + 1 :]:
         if (len(names) > 2 and _is_note(cells, width)) or cells[:width] == header[:width]:
             continue
         if len(cells) < width or any(cells[width:]):
             message = f"the row has {len(cells)} cells, and the header on line {top} has {width}"
-            raise _bad(source, line, message)
-        yield Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
+            raise ReportError(source, line, message)
+        yield Row(line, {name: cell for name, cell in zip(header, cells) if name})
 
 
-def _is_note(cells: list[str], width: int) -> bool:
-    """Text alone on its line. But one word with a blank for each column is a run that failed."""
+def _is_note(cells: List[str], width: int) -> bool:
+    """Whether the line is a footnote. A single word with blank cells is a run that failed."""
     is_failed_run = len(cells) >= width and re.fullmatch(r"\S*\w", cells[0])
     return not (any(cells[1:]) or readings(cells[0]) or is_failed_run)
-
-
-def _bad(source: str, line: int, message: str) -> InputError:
-    return InputError(Finding(source, line, "bad-report", message))

@@ -1,31 +1,37 @@
 """Hold one report's figures against what the page demands and against their baselines."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+import re
+from typing import Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set, Tuple
 
 from ..plan import Metrics
-from ..plan.figures import FigureName
-from ..plan.findings import did_you_mean
-from ..plan.wording import counted
-from .baselines import Baselines, Better, direction, zero_latencies
-from .pairing import FILE_LABEL
-from .tables import ROW_LABEL
+from ..plan.figures import FigureName, folded
+from .tables import FILE_LABEL, ROW_LABEL, Report
 
 REFERENCE, HISTORY, PAGE = "the reference", "earlier passes", "the page"
 ROWS = "(rows)"  # stands where a figure's name would, in the verdict on their number
+_LATENCY = re.compile(r"latenc|\b(ttft|tpot|itl|e2el)\b")
+# An answer of one token has no time between tokens, and a single request has no spread.
+_MAY_BE_ZERO = re.compile(r"\b(tpot|itl|std\w*)\b")
+
+
+class Baselines(NamedTuple):
+    """The baseline of each judged figure that has one, and the last pass's rows that are gone."""
+
+    values: Mapping[str, float] = {}
+    vanished: Mapping[str, float] = {}
 
 
 class Verdict(NamedTuple):
     """One figure beside one thing that it is held against."""
 
     figure: str
-    better: Better | None
+    better: Optional[str]  # "higher" or "lower"
     value: float = math.nan  # NaN if it is missing or blank
-    baseline: float | None = None
+    baseline: Optional[float] = None
     against: str = ""  # where the baseline is from
     tolerance: float = 0.0
-    unmeasured: bool = False  # a latency of 0 that stands for no answer
+    is_unmeasured: bool = False  # a latency of 0
 
     @property
     def outcome(self) -> str:
@@ -34,7 +40,7 @@ class Verdict(NamedTuple):
             return "missing"
         if self.against == PAGE:
             return "ok" if self.value == self.baseline else "differs"
-        if self.unmeasured or (self.better == "higher" and not self.value):
+        if self.is_unmeasured or (self.better == "higher" and not self.value):
             return "no result"
         if self.baseline is None:
             return "no baseline"
@@ -56,15 +62,41 @@ class Verdict(NamedTuple):
         return f"{(self.value - self.baseline) / abs(self.baseline):+.1%}"
 
 
-def judged_names(metrics: Metrics) -> list[str]:
+def judged_names(metrics: "Metrics") -> List[str]:
     """Every name that the step's options give, as the writer typed it."""
     pairs = (*metrics.equals, *metrics.references)
     return list(dict.fromkeys([*(name for name, _ in pairs), *metrics.higher, *metrics.lower]))
 
 
+def direction(name: FigureName, metrics: "Metrics") -> Optional[str]:
+    """Whether `higher` or `lower` is better for a figure, if the step judges it."""
+    if any(FigureName.parse(text).covers(name) for text in metrics.higher):
+        return "higher"
+    return "lower" if any(FigureName.parse(text).covers(name) for text in metrics.lower) else None
+
+
+def unmeasured(figures: Mapping[str, float]) -> Set[str]:
+    """The latencies that are 0 or less, as a load generator writes when no request is answered."""
+    names = {figure: FigureName.parse(figure) for figure in figures}
+    latencies = {f: name for f, name in names.items() if _LATENCY.search(folded(name.measure))}
+    answered = {name.row for figure, name in latencies.items() if figures[figure] > 0}
+    return {
+        figure
+        for figure, name in latencies.items()
+        if figures[figure] <= 0
+        and not (name.row in answered and _MAY_BE_ZERO.search(folded(name.measure)))
+    }
+
+
+def judge_report(report: Report, metrics: "Metrics", earlier: Baselines) -> List[Verdict]:
+    """The verdict on the number of rows, if the page gives one, then those on the figures."""
+    rows = [] if metrics.rows is None else [Verdict(ROWS, None, report.rows, metrics.rows, PAGE)]
+    return rows + verdicts_on(report.figures, metrics, earlier)
+
+
 def verdicts_on(
-    figures: Mapping[str, float], metrics: Metrics, earlier: Baselines
-) -> list[Verdict]:
+    figures: Mapping[str, float], metrics: "Metrics", earlier: Baselines
+) -> List[Verdict]:
     """One for each judged figure and each thing it is held against, and for each that is absent."""
     names = {figure: FigureName.parse(figure) for figure in figures}
     verdicts = [
@@ -73,16 +105,10 @@ def verdicts_on(
         for figure, name in names.items()
         if FigureName.parse(wanted).covers(name)
     ]
-    # A lone 0 where earlier passes had a figure is one odd run, which moves no baseline.
-    unmeasured = {
-        figure
-        for row in zero_latencies(figures, metrics)
-        for figure in row
-        if len(row) > 1 or figure not in earlier.values
-    }
+    empty = unmeasured(figures)
     for figure, name in names.items():
         better = direction(name, metrics)
-        held: list[tuple[float | None, str]] = [
+        held: List[Tuple[Optional[float], str]] = [
             (value, REFERENCE)
             for text, value in metrics.references
             if FigureName.parse(text).covers(name)
@@ -90,7 +116,7 @@ def verdicts_on(
         if figure in earlier.values:
             held.append((earlier.values[figure], HISTORY))
         if better or held:
-            value, is_empty = figures[figure], figure in unmeasured
+            value, is_empty = figures[figure], figure in empty
             verdicts += [
                 Verdict(figure, better, value, baseline, against, metrics.tolerance, is_empty)
                 for baseline, against in held or [(None, "")]
@@ -104,27 +130,22 @@ def verdicts_on(
     return verdicts
 
 
-def complaint(verdict: Verdict, metrics: Metrics, figures: Iterable[str]) -> str:
+def complaint(verdict: Verdict, metrics: "Metrics", figures: Iterable[str]) -> str:
     """Why a failed verdict fails the step."""
-    figure = f"`{verdict.figure}`"
-    match verdict.outcome:
-        case "missing" if verdict.against == HISTORY:
-            return f"{figure} is missing from {metrics.file}, and the last pass had it"
-        case "missing":
-            known = list(figures)
-            labels = FigureName.parse(verdict.figure).labels
-            is_no_slip = verdict.figure in known or FILE_LABEL in labels or ROW_LABEL in labels
-            hint = "" if is_no_slip else did_you_mean(verdict.figure, known)
-            return f"{figure} is missing from {metrics.file}{hint}"
-        case "differs" if verdict.figure == ROWS:
-            rows = counted(round(verdict.value), "row")
-            return f"{metrics.file} has {rows}, and the page demands {metrics.rows}"
-        case "differs":
-            return f"{figure} is {verdict.value:.15g}, and the page demands {verdict.baseline:.15g}"
-        case "no result":
-            return f"{figure} is 0, which is no result: did every request fail?"
-        case "no direction":
-            return f"{figure} has a reference, but neither `:higher:` nor `:lower:` names it"
+    figure, outcome = f"`{verdict.figure}`", verdict.outcome
+    if outcome == "missing" and verdict.against == HISTORY:
+        return f"{figure} is missing from {metrics.file}, and the last pass had it"
+    if outcome == "missing":
+        return f"{figure} is missing from {metrics.file}{_instead(verdict.figure, figures)}"
+    if verdict.figure == ROWS:
+        rows = "1 row" if verdict.value == 1 else f"{verdict.value} rows"
+        return f"{metrics.file} has {rows}, and the page demands {metrics.rows}"
+    if outcome == "differs":
+        return f"{figure} is {verdict.value:.15g}, and the page demands {verdict.baseline:.15g}"
+    if outcome == "no result":
+        return f"{figure} is {verdict.value:g}, which is no result: did every request fail?"
+    if outcome == "no direction":
+        return f"{figure} has a reference, but neither `:higher:` nor `:lower:` names it"
     change = f" ({verdict.change})" if verdict.change else ""
     return (
         f"{figure} is {verdict.value:g}{change} against {verdict.baseline:g} in {verdict.against}; "
@@ -132,11 +153,23 @@ def complaint(verdict: Verdict, metrics: Metrics, figures: Iterable[str]) -> str
     )
 
 
-def _absent(names: list[FigureName], metrics: Metrics) -> Iterator[str]:
-    """Each file and each counted row must hold each measure. Any may meet a name with labels."""
+def _instead(missing: str, figures: Iterable[str]) -> str:
+    """The end of a message that lists what a report has in place of a figure."""
+    names, wanted = list(map(FigureName.parse, figures)), FigureName.parse(missing)
+    if any(map(wanted.covers, names)):
+        return ""  # it is there, but blank
+    other_rows = [str(name) for name in names if wanted.measures(name.measure)]
+    found = [f"`{each}`" for each in dict.fromkeys(other_rows or (n.measure for n in names))]
+    more = f" and {len(found) - 60} more" if len(found) > 60 else ""
+    return f", which has {', '.join(found[:60])}{more}"
+
+
+def _absent(names: List[FigureName], metrics: "Metrics") -> Iterator[str]:
+    """The judged names that nothing matches. One with no labels must match in each file and row."""
     for text in judged_names(metrics):
         wanted = FigureName.parse(text)
-        if not (found := list(filter(wanted.covers, names))):
+        found = list(filter(wanted.covers, names))
+        if not found:
             yield text
         elif not wanted.labels:
             by_row = metrics.rows and all(ROW_LABEL in name.labels for name in found)

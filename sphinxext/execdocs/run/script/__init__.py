@@ -1,5 +1,5 @@
 """The download: what a scenario needs, beyond the runner's guards, to be one bash file."""
 
-from .writer import script_for
+from .layout import script_for
 
 __all__ = ["script_for"]

@@ -1,19 +1,25 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154
-# What a downloaded script needs beside shared.sh. The same rule for paragraphs holds.
+# What a downloaded script needs beside shared.sh. A script gets only the paragraphs whose
+# functions it names, so a paragraph may hold no blank line.
 
+# Sets this shell up. Descriptor 251 is the reader's keyboard, and 253 their standard error.
+# 245 and 246 each hold one line, which any process can take to mark a failure: a signal from
+# a subshell may be lost, and `||` may hide a status. A retry refills 246, but never 245.
 doc_begin() {
     local copy
     exec 253>&2 251<&0 246<<<ok 245<<<ok
-    # Programs do not inherit bash's own copy of standard error, so no daemon holds a log open.
+    # Use bash's own copy of standard error. Programs do not inherit it, so no daemon holds it open.
     for copy in {10..19}; do
         [[ ! /dev/fd/$copy -ef /dev/fd/253 ]] || { exec 253>&"$copy" && break; }
     done 2>/dev/null
     exec 254>&253
     shopt -s expand_aliases
-    doc_stop='exit "$doc_failed"' doc_title='' doc_finished='' doc_scratch='' doc_capturing='' doc_endings=()
+    doc_stop='exit "$doc_failed"' doc_title='' doc_finished='' doc_capturing='' doc_interrupted=''
+    doc_endings=() doc_engines=() doc_watchers=()
+    doc_scratch=$(command -p mktemp -d || command -p mktemp -d -p /dev/shm) || exit
     doc_at_exit 0 doc_end
-    trap 'exit 130' INT
-    trap 'exit 143' TERM HUP
+    trap 'doc_interrupted=1; exit 130' INT
+    trap 'doc_interrupted=1; exit 143' TERM HUP
     doc_watch
 }
 # Starts a step. With nobody at the keyboard, a shell that opens unforeseen reads a line that fails.
@@ -22,47 +28,112 @@ doc_step() { # TITLE [EXPECTED_STATUS]
     doc_title=$1 doc_allowed=${2-} doc_met='' doc_why='' doc_where=''
     [[ -t 251 ]] || exec <<<'echo "This script cannot follow you into that shell." >&2; exit 97'
 }
-doc_report() {
+# Says which step failed, why, and at which command.
+doc_report() { # STATUS LINE REASON
+    local reason=$3 place=${doc_heading:+ in the section \"$doc_heading\"}
     doc_release
-    echo "${doc_title:-The script} failed: $3" >&253
+    [[ $reason != "exit status $1" ]] || reason+=', expected 0'
+    echo "${doc_title:-The script} failed$place: $reason" >&253
+    doc_show_command "$2" >&253
     read -r -u 246 || :
 }
-# Bash can lose a subshell's signal, and `||` can hide a status, so a failure also takes the word on 246.
+# Prints the command at a line of this script, with the lines that continue it.
+doc_show_command() {
+    local lines first last continued='[\\|]$'
+    [[ $1 = [1-9]* && $1 != *[!0-9]* ]] || return 0
+    mapfile -t -O "${doc_first:-1}" lines <<<"$doc_text"
+    for ((first = $1; first > 1; first--)); do [[ ${lines[first - 1]-} =~ $continued ]] || break; done
+    for ((last = $1; ; last++)); do [[ ${lines[last]-} =~ $continued ]] || break; done
+    [[ ${lines[first]-doc_} != doc_* ]] || return 0
+    lines=("${lines[@]:first:last - first + 1}")
+    echo '  command:'
+    printf '    %s\n' "${lines[@]//; doc_piped/}"
+}
+# Fails if any process has marked a failure since the last call.
 doc_still_sound() {
     if read -r -u 246 doc_each; then exec 246<<<ok; else doc_failed=1 && exec 246<<<ok && return 1; fi
 }
-doc_note() { :; }
-# Unless it was begun by a try, this also takes the word on 245, which no retry puts back.
+doc_note() { :; } # a subshell's failure is reported by the shell that waits for it
+# Reports a failed command substitution, whose status bash drops, and signals the main shell.
 doc_dropped() {
     [[ -n ${doc_left-} ]] || read -r -u 245 || :
     doc_report "$@"
     kill -URG "$$"
 }
+# Shows any output that doc_capture has held back.
 doc_release() {
     [[ -n $doc_capturing ]] || return 0
     doc_capturing=''
     exec >&247 2>&248 247>&- 248>&-
     command -p cat "$doc_scratch/output"
 }
+# However the script ends: runs the cleanup steps, stops what it started, and gives the verdict.
 doc_end() {
     local status=$doc_exit ending
     trap - EXIT URG
+    kill "${doc_watchers[@]}" 2>/dev/null || :
     doc_release
     exec 2>&253
     doc_still_sound && read -r -u 245 && [[ -n $doc_finished ]] || status=$((status ? status : 1))
-    [[ -n $doc_finished$doc_failed ]] || doc_report "$status" 0 "it ended the shell"
+    if [[ -n $doc_interrupted ]]; then
+        [[ -n ${doc_proof-} ]] || echo 'Interrupted. Stopping what this script has started.' >&2
+    elif [[ -z $doc_finished$doc_failed ]]; then
+        doc_report "$status" 0 "it ended the shell"
+    fi
     for ending in "${doc_endings[@]}"; do
         doc_failed=''
         exec 246<<<ok
         # Unlike `( )`, this kind of subshell still knows the jobs, so `kill %1` works.
         { ending=$(exec >&244 244>&- && doc_note() { doc_report "$@"; } && "$ending"); } 244>&1
     done
+    ((status == 0)) || doc_stop_containers
     doc_stop_jobs
     [[ -z ${doc_exits[3 * $$ + 1]-} ]] || (eval "${doc_exits[3 * $$ + 1]}")
-    [[ -z $doc_scratch ]] || command -p rm -rf "$doc_scratch"
-    ((status)) || [[ -z ${doc_proof-} ]] || echo "$doc_proof"
+    if [[ -n ${doc_proof-} ]]; then doc_tell_outer "$status"; else doc_conclude "$status" || status=$?; fi
+    command -p rm -rf "$doc_scratch"
     exit "$status"
 }
+# Prints the table of figures and the verdict. Returns 1 if a figure was worse than expected,
+# and 2 if something could not be checked.
+doc_conclude() { # STATUS
+    if [[ -s $doc_scratch/figures ]]; then
+        printf '\n%10s %10s %7s  %-12s  %s\n' Yours Expected Change Verdict Figure
+        command -p cat "$doc_scratch/figures"
+    fi
+    if (($1)); then
+        [[ ! -s $doc_scratch/figures ]] || printf '\nFAILED: the script did not reach its end.\n'
+        return "$1"
+    elif [[ -s $doc_scratch/worse ]]; then
+        printf '\nFAILED: every step ran, but these figures are worse than expected.\n'
+        command -p cat "$doc_scratch/worse" && return 1
+    elif [[ -s $doc_scratch/unchecked ]]; then
+        printf '\nNOT A PASS: nothing failed, but this could not be checked.\n'
+        command -p cat "$doc_scratch/unchecked" && return 2
+    elif [[ -s $doc_scratch/figures && $(<"$doc_scratch/figures") = *'  not compared  '* ]]; then
+        printf '\nEvery step ran. The page has no reference for the figures marked "not compared".\n'
+    elif [[ -s $doc_scratch/figures ]]; then
+        printf '\nPASSED: every figure is as expected, within the tolerance.\n'
+    fi
+}
+# In a container or other inner shell: hands its results to doc_follow, outside.
+doc_tell_outer() { # STATUS
+    local kind line
+    for kind in figures worse unchecked; do
+        [[ -e $doc_scratch/$kind ]] || continue
+        while IFS='' read -r line; do echo "$doc_proof:$kind:$line"; done <"$doc_scratch/$kind"
+    done
+    (($1)) || echo "$doc_proof:passed:"
+}
+# Stops the running containers that have this run's label. It removes none.
+doc_stop_containers() {
+    local engine id IFS=$' \n'
+    for engine in "${doc_engines[@]}"; do
+        for id in $($engine ps --quiet --filter "label=$doc_label" || :); do
+            $engine stop -t 3 "$id" >/dev/null 2>&1 || :
+        done
+    done
+}
+# Asks each background job to stop, and kills those that are left after ten seconds.
 doc_stop_jobs() {
     local job patience IFS=$'\n'
     for job in $(jobs -p); do kill -- "-$job" || kill "$job" || :; done
@@ -81,8 +152,28 @@ doc_any_job_runs() {
     return 1
 }
 
-doc_make_scratch() {
-    [[ -n $doc_scratch ]] || doc_scratch=$(command -p mktemp -d)
+doc_section() {
+    doc_heading=$1
+    printf '\n== %s\n' "$1" >&253
+}
+
+doc_unchecked() { # LINE REASON
+    echo "$doc_title: $2" >>"$doc_scratch/unchecked"
+}
+
+# Chooses a label for this run's containers. A program in a container may ignore Ctrl-C, and bash
+# would wait for it, so a watcher stops the containers if the script is still there 3 seconds on.
+doc_label_containers() { # ENGINE...
+    doc_engines=("$@")
+    export doc_label="execdocs.script=$$-$RANDOM$RANDOM$RANDOM"
+    doc_watchers+=("$(
+        trap - ERR
+        {
+            trap 'command -p sleep 3; doc_stop_containers' INT HUP
+            while [[ -e /proc/$$ ]]; do command -p sleep 1; done
+        } </dev/null >/dev/null 2>&1 253>&- 254>&- &
+        echo "$!"
+    )")
 }
 
 doc_exited_as_promised() {
@@ -92,19 +183,23 @@ doc_exited_as_promised() {
 # Holds output back, for comparing it with the page's.
 doc_capture() {
     local status=$?
-    doc_make_scratch || return
     exec 247>&1 248>&2 >"$doc_scratch/output" 2>&1
-    doc_capturing=1
+    doc_capturing=1 doc_captured=$((BASH_LINENO[0] + 1))
     return "$status"
 }
 # In the expected text, `...` stands for any text, and alone on a line for any number of lines.
 doc_expect() {
-    local status=$? LC_ALL=C pattern rest piece first=1
+    local status=$? LC_ALL=C pattern rest piece first=1 indent=$'\n    '
     pattern=$'\n'$(doc_as_seen)$'\n'
+    [[ $pattern != $'\n\n' ]] || pattern=$'\n'
     doc_release
     rest=$'\n'$(doc_as_seen <"$doc_scratch/output")$'\n'
     [[ $rest != $'\n\n' ]] || rest=$'\n'
-    doc_why=$'the output is not what the page shows:'${pattern%$'\n'}
+    piece=${pattern%$'\n'} doc_where=${doc_captured-} doc_captured=''
+    doc_why=$'the output is not what the page shows\n  expected:'${piece//$'\n'/$indent}
+    piece=$(printf %s "${rest#$'\n'}" | command -p tail -n 20)
+    doc_why+=$'\n  got:'$indent${piece//$'\n'/$indent}
+    [[ -n $piece ]] || doc_why+='(nothing)'
     while [[ $pattern = *...* ]]; do
         piece=${pattern%%...*} pattern=${pattern#*...}
         [[ -z $first || $rest = "$piece"* ]] || return 1
@@ -113,7 +208,7 @@ doc_expect() {
         [[ $piece != *$'\n' || $pattern != $'\n'* ]] || rest=$'\n'$rest
     done
     [[ $rest = "$pattern" || (-z $first && $rest = *"$pattern") ]] || return 1
-    doc_why=''
+    doc_why='' doc_where=''
     return "$status"
 }
 # Text as a terminal leaves it: no colour, no overwritten progress bar, no trailing space.
@@ -133,26 +228,63 @@ doc_as_seen() {
     done
 }
 
-# Fails unless each JSON report that the step wrote gives the figure this value.
-doc_equals() { # NAME VALUE
-    local file
-    [[ -z ${EXECDOCS_STAGE-} ]] || return 0 # a rehearsal's reports hold no figures
-    for file in "${doc_files[@]}"; do
-        [[ $(<"$file") =~ \""$1"\"[[:space:]]*:[[:space:]]*"$2"(\.0*)?[^0-9.e] ]] ||
-            { doc_why="$1 is not $2 in $file" && return 1; }
-    done
+# Notes which of the files to be saved are here before the script starts, and when that is.
+doc_protect() { # PATH...
+    local path
+    doc_yours=$'\n'
+    for path; do [[ ! -e $path ]] || doc_yours+=$(command -p realpath -- "$path")$'\n'; done
+    doc_began=$(TZ=UTC0 command -p stat -c %z "$doc_scratch")
+    command -p sleep 0.011 # the kernel's clock for files moves in ticks
 }
 
-# Fails unless the CSV reports that the step wrote have this many rows below their headers.
-doc_rows() {
-    local file rows=0
-    [[ -z ${EXECDOCS_STAGE-} ]] || return 0 # a rehearsal's reports hold no figures
-    for file in "${doc_files[@]}"; do
-        rows=$((rows - 1 + $(command -p grep -c '[^[:space:],;]' "$file" || :)))
-    done
-    ((rows == $1)) || { doc_why="${doc_files[*]} has $rows rows, not $1" && return 1; }
+# Saves its input under a name, but never over a file of yours that has other text.
+doc_save() { # PATH [SHA-256 OF ANOTHER VERSION THAT THE PAGE SAVES]...
+    local digest
+    command -p cat >"$doc_scratch/text" || return
+    if [[ -f $1 ]] && ! doc_is_the_scripts "$1"; then
+        digest=$(command -p sha256sum <"$1") || return
+        [[ $(command -p sha256sum <"$doc_scratch/text") != "$digest" ]] || return 0
+        [[ " ${*:2} " = *" ${digest%% *} "* ]] || {
+            doc_why="$(command -p realpath -- "$1") exists, with other text than the page's."
+            doc_why+=' It is left as it is. Move it away, or run this script in an empty folder.'
+            return 1
+        }
+    fi
+    [[ $1 != ?*/* ]] || command -p mkdir -p -- "${1%/*}" || return
+    command -p cat "$doc_scratch/text" >"$1"
+}
+# Whether a file was made since the script began, or came with the image of its new container.
+doc_is_the_scripts() {
+    local path made mount LC_ALL=C
+    path=$(command -p realpath -- "$1")
+    [[ ${doc_yours-} != *$'\n'"$path"$'\n'* ]] || return 1
+    made=$(TZ=UTC0 command -p stat -c %w -- "$path")
+    [[ $made = [0-9]* ]] || made=$(TZ=UTC0 command -p stat -c %y -- "$path") # no time of birth
+    [[ -z ${doc_began-} || ! $made > $doc_began ]] || return 0
+    [[ -n ${doc_in_new_container-} ]] || return 1
+    while IFS=' ' read -r _ _ _ _ mount _; do
+        [[ $path/ != "$(printf %b "${mount//\\/\\0}")"/* ]] || return 1
+    done </proc/self/mountinfo
 }
 
+doc_need_python() {
+    command -v python3 >/dev/null || { doc_why='it needs python3, to judge its figures' && return 1; }
+}
+
+# Judges the reports that the step wrote. The table comes at the end. A figure that is only worse
+# than expected fails the script then, so that the later steps still give theirs.
+doc_judge() { # OPTION... NAME
+    local status=0 reasons
+    reasons=$(doc_judge_program | python3 -I - "$@" "${doc_files[@]}" 2>&1 >"$doc_scratch/rows") ||
+        status=$?
+    if ((status == 0 || ${doc_left:-0} == 0)); then # no further try will replace these figures
+        command -p cat "$doc_scratch/rows" >>"$doc_scratch/figures"
+        ((status != 3)) || { echo "$reasons" >>"$doc_scratch/worse" && status=0; }
+    fi
+    ((status == 0)) || { doc_why=$reasons && return 1; }
+}
+
+# Runs a step again while it fails.
 doc_retry() { # TIMES FUNCTION
     local doc_left doc_status doc_earlier=("${!doc_jobs[@]}")
     for ((doc_left = $1; doc_left >= 0; doc_left--)); do
@@ -187,30 +319,82 @@ doc_confirm_reboot() {
 }
 
 # Runs a function that opens a shell, and has that shell run the steps on this function's input.
-# The shell has to prove that it ran them all.
+# The shell answers in lines that hold a random word, and has to say that it ran them all.
 doc_follow() {
-    local doc_word="passed-$$-$RANDOM$RANDOM"
-    doc_make_scratch || return
+    local doc_word="doc$$x$RANDOM$RANDOM"
+    command -p rm -f "$doc_scratch"/{begun,passed,output}
+    : >"$doc_scratch/output"
     {
         echo '[ -z "$BASH" ] || set +o emacs +o vi +o history; PS1= PS2='
-        echo "exec bash -c 'eval \"\$(cat <&9)\"' 9<<'$doc_word' </dev/null"
+        echo "exec bash -c 'doc_text=\$(cat <&9); eval \"\$doc_text\"' 9<<'$doc_word' 8<&0 </dev/null"
         # shellcheck disable=SC2046
         (IFS=$'\n' && declare -f $(compgen -A function doc_))
         alias doc_stopping doc_detached 2>/dev/null || :
-        declare -p doc_unwind doc_trap doc_interpreter doc_since doc_folder 2>/dev/null || :
+        declare -p doc_unwind doc_trap doc_interpreter doc_since doc_folder doc_fresh 2>/dev/null || :
+        declare -p doc_heading doc_yours doc_began 2>/dev/null || :
         echo "$doc_fresh doc_proof=$doc_word; doc_begin; doc_title=$(printf %q "$doc_title")"
         echo '[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc); doc_watch'
+        echo 'doc_end_with_outer; echo "$doc_proof:begun:"'
         command -p cat
         echo "$doc_word"
     } >"$doc_scratch/steps"
-    "$1" <"$doc_scratch/steps" | while IFS='' read -r line || [[ -n $line ]]; do
-        if [[ $line = *"$doc_word"?($'\r') && $line != *=* ]]; then
-            printf %s "${line%"$doc_word"*}" && : >"$doc_scratch/$doc_word"
-        else
-            printf '%s\n' "$line"
-        fi
-    done
+    "$1" < <(doc_feed_inner 2>/dev/null 253>&- 254>&-) | doc_hear_inner
     local status=${PIPESTATUS[0]}
     ((status == 0)) || return "$status"
-    [[ -e $doc_scratch/$doc_word ]] || { doc_why="no shell ran the steps that were meant for it" && return 1; }
+    [[ -e $doc_scratch/passed ]] || { doc_why="no shell ran the steps that were meant for it" && return 1; }
+}
+# Sends the steps, then a space each second, as a sign that this script still runs. If no shell
+# has begun in a minute, the input ends, since some other program may be waiting for that.
+doc_feed_inner() {
+    local limit=$((SECONDS + 60))
+    command -p cat "$doc_scratch/steps"
+    until [[ -e $doc_scratch/begun ]]; do
+        [[ -d $doc_scratch ]] && ((SECONDS < limit)) || return 0
+        command -p sleep 0.05
+    done
+    while [[ -e /proc/$$ ]] && printf ' '; do command -p sleep 1; done
+}
+# Shows the inner shell's output, and keeps its answers. Outlives Ctrl-C, to show its cleanup too.
+doc_hear_inner() {
+    local line answer
+    trap '' INT
+    while IFS='' read -r line || [[ -n $line ]]; do
+        if [[ $line = *"$doc_word":* ]]; then
+            printf %s "${line%%"$doc_word":*}"
+            answer=${line#*"$doc_word":} answer=${answer%$'\r'}
+            printf '%s\n' "${answer#*:}" >>"$doc_scratch/${answer%%[!a-z]*}"
+        else
+            printf '%s\n' "$line"
+            [[ -e $doc_scratch/begun ]] || printf '%s\n' "$line" >>"$doc_scratch/output"
+        fi
+    done
+}
+# In the inner shell, which Ctrl-C may not reach: when the spaces stop, stops the steps.
+doc_end_with_outer() {
+    doc_watchers+=("$(
+        trap - ERR
+        {
+            read -r -n 1 -u 8 || exit
+            while read -r -n 1 -u 8; do :; done
+            doc_signal_family TERM "$$"
+            command -p sleep 5
+            doc_signal_family KILL "$$"
+        } >/dev/null 2>&1 253>&- 254>&- &
+        echo "$!"
+    )")
+    exec 8<&-
+}
+# Signals a process and all that descend from it, but for the one that calls this.
+doc_signal_family() { # SIGNAL PID
+    local file line children=() family=("$2") each IFS=' '
+    for file in /proc/[0-9]*/stat; do
+        read -r line <"$file" || continue
+        read -r _ each _ <<<"${line##*) }"
+        [[ ${line%% *} = "$BASHPID" ]] || children[each]+=" ${line%% *}"
+    done
+    for ((each = 0; each < ${#family[@]}; each++)); do
+        # shellcheck disable=SC2206
+        family+=(${children[family[each]]-})
+    done
+    kill "-$1" "${family[@]}"
 }

@@ -1,8 +1,6 @@
-"""A scenario as a bash script that a reader can keep, read and run.
+"""A scenario's steps as bash. They have the runner's guards, so both fail for the same reasons."""
 
-Its statements have the runner's guards and helpers, so the two fail for the same reasons.
-"""
-
+import hashlib
 import re
 import shlex
 from collections.abc import Iterator
@@ -11,108 +9,113 @@ from fnmatch import fnmatchcase
 from pathlib import PurePath
 from textwrap import indent
 
-from ...plan import Scenario, Step
+from ...plan import Metrics, Scenario, Step
 from ...plan.languages import is_python, is_shell
 from ...syntax.bash import ShellCode
 from ...syntax.commands import Command
-from ...syntax.console import console_fault, exchanges_of, statements_of
+from ...syntax.console import console_fault, exchanges_of
+from ...syntax.docker import launch_of
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
 from ..promises import checks, promised
 from ..shell.conditions import stops_something
-from ..shell.helpers import Helpers
-from ..shell.prepare import Preparer, failing, here_document, python_server, readiness, saving
-from ..workspace import scenario_files
+from ..shell.prepare import (
+    Prepared,
+    PreparedStep,
+    Preparer,
+    failing,
+    here_document,
+    python_server,
+    readiness,
+    saving,
+)
 
-_HEADER = """\
-#!/usr/bin/env bash
-{title}
-# Run this in an empty folder. It stops at the first failure, and says which step that was.
-# The steps are at the end, below the `doc_` helpers that they use.
-# shellcheck disable=SC1090,SC1091,SC2015,SC2016,SC2030,SC2031,SC2034,SC2089,SC2090,SC2119
-# shellcheck disable=SC2120,SC2154,SC2262,SC2263,SC2317,SC2319,SC2320
-[[ $- != *s* ]] || exec bash -c 'eval "$(cat <&9)"' 9<&0 # if bash reads this from its input
-"""
-_DIVIDER = "# " + " The steps ".center(76, "-")
-# Not left to the EXIT trap, under which bash runs no subshell's own, and so hides failures.
+# Run here if all went well: under the EXIT trap, bash would hide a failure in a subshell.
 _CLEAN_UP = """\
 for doc_ending in "${doc_endings[@]}"; do doc_endings=("${doc_endings[@]:1}"); "$doc_ending"; done
 """
-# These abandon a command, and no trap tells.
+# If one of these expansions fails, bash abandons the command and runs no trap.
 _MAY_NOT_EXPAND = re.compile(r"\$\(\(|\$\[|\$\{\w+[:\[][^-=+?@*]")
-_ASSIGNMENT = re.compile(r"^doc_\w+=.*", re.MULTILINE)
+_LABEL = ' --label "$doc_label"'
 
 
 @dataclass
 class _Part:
     """What one shell runs: the host's, or one that a statement opened."""
 
-    entry: str = ""  # that statement
-    replaces: bool = False  # whether it does so by `exec`
-    body: str = ""
-    cleanups: list[str] = field(default_factory=list)
+    entry: Prepared | None = None  # that statement
+    greeting: str = ""  # the output that the page shows for it
+    section: str = ""  # the last one announced
+    lines: list[str] = field(default_factory=list)
+    clean_ups: list[str] = field(default_factory=list)
+    engines: set[str] = field(default_factory=set)  # the commands that start its containers
 
-    def text(self, number: int) -> str:
-        names = [f"clean_up_{number}_{n}" for n, _ in enumerate(self.cleanups, 1)]
-        endings = "".join(
-            f"{name}() {{\n{code.strip()}\n}}\n"
-            for name, code in zip(names, self.cleanups, strict=True)
-        )
+    def code(self) -> tuple[str, str]:
+        """Its steps, and the functions that hold its cleanup steps."""
+        names = [f"clean_up_{number}" for number, _ in enumerate(self.clean_ups, 1)]
+        code, functions = "".join(f"{line}\n" for line in self.lines), ""
+        if "doc_started" in code or "doc_detached" in code:
+            code += "doc_check_jobs settle\n"
+        if self.engines:
+            code = f"doc_label_containers {shlex.join(sorted(self.engines))}\n{code}"
         if names:
-            endings = (
-                f"# However this ends, these run.\n{endings}doc_endings=({' '.join(names)})\n\n"
-            )
-        checked = "doc_check_jobs settle\n" * bool(re.search("doc_started|doc_detached", self.body))
-        return f"{endings}{self.body.lstrip()}{checked}{_CLEAN_UP * bool(names)}doc_finished=1\n"
+            code = f"doc_endings=({' '.join(names)}) # these run however it ends\n{code}{_CLEAN_UP}"
+            bodies = zip(names, self.clean_ups, strict=True)
+            functions = "".join(f"{name}() {{\n{body}\n}}\n\n" for name, body in bodies)
+        return f"{code}doc_finished=1\n", functions
 
 
-def script_for(scenario: Scenario) -> str:
-    """The text of the script."""
-    steps = _Writer(scenario).text()
-    helpers = Helpers("script").needed_by(f"doc_begin\n{steps}")
-    if "doc_follow" in steps:  # an inner shell gets the helpers' variables as they start out
-        fresh = [line for line in _ASSIGNMENT.findall(helpers) if line.endswith(("''", "' '"))]
-        helpers += f"doc_fresh={shlex.quote(' '.join(fresh))}\n\n"
-    header = _HEADER.format(title=_comment(f"The steps of {scenario.id}"))
-    return f"{header}\n{helpers}{_DIVIDER}\n\ndoc_begin\n{_needs(scenario)}\n{steps}"
+class _LabellingPreparer(Preparer):
+    """Also labels each new container, so that the script can stop its own and no other."""
+
+    def __init__(self) -> None:
+        super().__init__(for_script=True)
+        self.engines: set[str] = set()
+
+    def prepare(self, statement: Statement) -> Prepared:
+        code = statement.code
+        commands = ShellCode(code).commands if "docker" in code or "podman" in code else []
+        for command in sorted(commands, key=lambda each: each.starts, reverse=True):
+            verb = launch_of(command)[0]
+            if verb in {"run", "create"}:
+                end = command.starts[command.words.index(verb)] + len(verb)
+                code = code[:end] + _LABEL + code[end:]
+                sudo = "sudo -n " if "sudo" in command.wrappers else ""
+                self.engines.add(sudo + command.name)
+        return super().prepare(statement._replace(code=code))
 
 
-def _needs(scenario: Scenario) -> str:
-    code = "\n".join(step.code for step in scenario.steps)
-    names = [n for n in scenario.needs.env if not re.search(rf"\bread\b.*\b{n}\b", code)]
-    lines = [f': "${{{name}:?set it before you run this script}}"\n' for name in names]
-    for name in (shlex.quote(PurePath(path).name) for path in scenario_files(scenario)):
-        lines.append(
-            f"[[ -e {name} ]] || {{ echo Save {name} from the page here first. >&2; exit 1; }}\n"
-        )
-    return "".join(lines)
+class Writer:
+    """Writes each step into the part for the shell that the reader would then be in."""
 
-
-class _Writer:
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._preparer = scenario, Preparer(for_script=True)
+        self._scenario, self._preparer = scenario, _LabellingPreparer()
         self._parts = [_Part()]
         self._undo: list[str] = []
         self._unopened = 0  # shells that a skipped step would have opened
 
-    def text(self) -> str:
+    def write(self) -> tuple[str, str]:
+        """The steps, and the functions that hold the host's cleanup steps."""
         for number, step in enumerate(self._scenario.steps, 1):
             self._add(step, f"Step {number} ({PurePath(step.source).name}:{step.line})")
         while len(self._parts) > 1:
             self._leave()
         if self._undo:
             advice = "\n".join(["To undo what this script has set, run:", *self._undo])
-            self._parts[0].body += f"cat {here_document('UNDO', advice)}\n"
-        return self._parts[0].text(0)
+            self._put(f"cat {here_document('UNDO', advice)}")
+        self._put("")
+        return self._parts[0].code()
 
     def _add(self, step: Step, title: str) -> None:
-        part = self._parts[-1]
+        part, prepared = self._parts[-1], self._preparer.prepare_step(step)
+        engines, self._preparer.engines = self._preparer.engines, set()
         if step.skip or self._unopened:
             reason = step.skip or "it is for a shell that a skipped step opens"
-            part.body += _comment(f"Not run: {reason}\n{step.code}") + "\n\n"
+            self._put("", comment(f"Not run: {reason}\n{step.code}"))
             if not step.skip and not step.optional and not step.cleanup:
-                part.body += _failing(title, "the step that opens its shell is left to you")
-            for move in self._preparer.moves(step):
+                self._put(f"doc_step {shlex.quote(title)}")
+                self._put(failing("the step that opens its shell is left to you"))
+            for move in prepared.moves:
                 self._unopened += move
                 if self._unopened < 0:
                     self._unopened = 0
@@ -121,87 +124,130 @@ class _Writer:
             self._undo += [indent(exchange.code, "    ") for exchange in exchanges_of(step)]
         elif step.cleanup:
             self._parts.append(_Part())
-            self._write(step, title)
+            self._step(step, title, prepared)
             while self._parts[-2] is not part:
                 self._leave()
-            part.cleanups.append(self._parts.pop().body)
+            part.clean_ups.append("\n".join(self._parts.pop().lines).strip())
         else:
-            self._write(step, title)
+            self._step(step, title, prepared)
+        part.engines |= engines
 
-    def _write(self, step: Step, title: str) -> None:
-        opening, closing = ("", "") if self._preparer.moves(step) else _wrapping(step)
-        self._put(f"{opening}doc_step {shlex.quote(title)}{f' {step.exit}' * bool(step.exit)}\n")
-        self._put("doc_confirm_reboot\n" * _reboots(step))
-        self._put("doc_mark\n" * bool(step.creates or step.metrics))
+    def _step(self, step: Step, title: str, prepared: PreparedStep) -> None:
+        self._put("")
+        if (section := section_of(step)) != self._parts[-1].section:
+            self._parts[-1].section = section
+            self._put(f"{rule(section.rpartition(' > ')[2])}doc_section {shlex.quote(section)}")
+        before, after = ([], []) if prepared.moves else _wrapping(step)
+        status = [str(step.exit)] if step.exit else []
+        self._put(*before, shlex.join(["doc_step", title, *status]))
+        if _reboots(step):
+            self._put("doc_confirm_reboot")
+        if step.metrics:
+            self._put("doc_need_python")
+        if step.creates or step.metrics:
+            self._put("doc_mark")
         if is_shell(step.language):
-            self._shell(step, title)
+            self._shell(step, prepared)
         elif not is_python(step.language):
-            self._preparer.note_file(step.file or "")
-            self._put(saving(glob_word(step.file or ""), step.code) + "\n")
+            self._file(step)
         elif step.background:
-            self._statement(python_server(step))
+            server = python_server(step)
+            self._statement(server, self._preparer.prepare(server))
         else:
-            self._put(f"doc_python {step.language} block 1 {shlex.quote(step.code)}\n")
-        self._put("".join(f"{line}\n" for line in _afterwards(step)) + closing + "\n")
+            self._put(f"doc_python {step.language} block 1 {shlex.quote(step.code)}")
+        self._put(*_afterwards(step), *after)
 
-    def _shell(self, step: Step, title: str) -> None:
-        if step.language == "console" and (fault := console_fault(step.code)):
-            self._put(_failing(title, fault[1]))
-        for exchange, statements in statements_of(step):
-            above = exchange.code.split("\n")[: statements[0].offset if statements else None]
-            self._put("".join(f"{line}\n" for line in above))
-            prepared = [self._preparer.prepare(statement) for statement in statements]
-            stays = not any(each.enters or each.leaves for each in prepared)
-            compares = exchange.expected and stays and not any(each.serves for each in statements)
-            self._put("doc_capture\n" * bool(compares))
-            for statement in statements:
-                self._statement(statement)
-            if compares:
-                self._put(
-                    f"doc_expect {here_document('OUTPUT', chr(10).join(exchange.expected))}\n"
-                )
-            elif exchange.expected:
-                self._put(_comment("\n".join(["The page shows:", *exchange.expected])) + "\n")
+    def _file(self, step: Step) -> None:
+        """An earlier run of the script may have left another step's version of the file."""
+        self._preparer.note_file(step.file or "")
+        texts = {each.code for each in self._scenario.steps if each.file == step.file} - {step.code}
+        digests = sorted(hashlib.sha256(f"{text}\n".encode()).hexdigest() for text in texts)
+        self._put(saving(" ".join([glob_word(step.file or ""), *digests]), step.code))
 
-    def _statement(self, statement: Statement) -> None:
-        prepared = self._preparer.prepare(statement)
-        if prepared.enters:
-            self._parts.append(_Part(prepared.code, prepared.replaces))
-        elif prepared.leaves and len(self._parts) > 1:
-            self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", prepared.code) + "\n")
-            self._leave()
-        elif statement.serves:
-            self._put(
-                f"set -m # a process group of its own, to stop it whole\n{prepared.code}\nset +m\n"
-            )
+    def _shell(self, step: Step, prepared: PreparedStep) -> None:
+        if step.language == "console" and (found := console_fault(step.code)):
+            self._put(failing(found[1]))
+        for exchange, group in prepared.exchanges:
+            self._put(*exchange.code.split("\n")[: group[0][0].offset if group else None])
+            expected = "\n".join(exchange.expected)
+            if expected and any(statement.serves for statement, _ in group):
+                self._put(comment(f"The page shows:\n{expected}"))  # a server's output has no end
+                expected = ""
+            if expected and not any(each.enters for _, each in group):
+                self._put("doc_capture")
+            for statement, each in group:
+                if each.enters:
+                    self._parts.append(_Part(each, expected, self._parts[-1].section))
+                    expected = ""
+                elif each.leaves and len(self._parts) > 1:
+                    self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", each.code))
+                    if expected:  # at a prompt, bash prints the word as it leaves
+                        self._put(_expect(expected.removesuffix("exit").removesuffix("logout")))
+                    expected = ""
+                    self._leave()
+                else:
+                    self._statement(statement, each)
+                self._put(*re.findall(r"#.*", statement.trailer))
+            if expected:
+                self._put(_expect(expected))
+
+    def _statement(self, statement: Statement, prepared: Prepared) -> None:
+        if statement.serves:
+            self._put("set -m # a process group of its own, to stop it whole")
+            self._put(prepared.code, "set +m")
+        elif _MAY_NOT_EXPAND.search(prepared.code):
+            self._put(prepared.code, "doc_ok")
         else:
-            self._put(
-                f"{prepared.code}\n" + "doc_ok\n" * bool(_MAY_NOT_EXPAND.search(prepared.code))
-            )
-        self._put("".join(f"{line}\n" for line in re.findall(r"#.*", statement.trailer)))
+            self._put(prepared.code)
 
     def _leave(self) -> None:
-        if len(self._parts) > 1:
-            inner = self._parts.pop()
-            steps = here_document("STEPS", inner.text(len(self._parts)).rstrip())
-            self._put(f"open_shell() {{\n{inner.entry}\n}}\ndoc_follow open_shell {steps}\n")
-            if inner.replaces:
-                self._leave()
+        if not (entry := self._parts[-1].entry):
+            return
+        inner = self._parts.pop()
+        steps, clean_ups = inner.code()
+        if f"run{_LABEL}" in entry.code:
+            steps = f"doc_in_new_container=1\n{steps}"
+        merged = " 2>&1" if inner.greeting else ""
+        self._put("open_shell() {", entry.code, f"}}{merged}")
+        self._put(f"doc_follow open_shell {here_document('STEPS', (clean_ups + steps).strip())}")
+        if inner.greeting:
+            self._put(_expect(inner.greeting))
+        if entry.replaces:
+            self._leave()
 
-    def _put(self, text: str) -> None:
-        self._parts[-1].body += text
+    def _put(self, *lines: str) -> None:
+        self._parts[-1].lines += lines
 
 
-def _wrapping(step: Step) -> tuple[str, str]:
-    """What stands before and after a step. Both have to be in one shell."""
-    opening = closing = ""
+def section_of(step: Step) -> str:
+    """The headings above a step. The page's title counts only where there is no other."""
+    return " > ".join(" ".join(text.split()) for text in step.headings[1:] or step.headings)
+
+
+def comment(text: str) -> str:
+    return "\n".join(f"# {line}".rstrip() for line in text.splitlines())
+
+
+def rule(heading: str) -> str:
+    return f"# ---- {heading} ".ljust(96, "-") + "\n"
+
+
+def _expect(output: str) -> str:
+    return f"doc_expect {here_document('OUTPUT', output)}"
+
+
+def _wrapping(step: Step) -> tuple[list[str], list[str]]:
+    """The lines that make a step optional or try it again. Both ends have to be in one shell."""
+    before, after = [], []
     if step.retries:
-        opening, closing = "attempt() {\n", f"}}\ndoc_retry {step.retries} attempt\n"
+        before, after = ["attempt() {"], ["}", f"doc_retry {step.retries} attempt"]
     tests = [f"command -v {name} >/dev/null" for name in step.needs.commands]
     tests += [f"[[ -n ${{{name}-}} ]]" for name in step.needs.env]
     if step.optional and tests:
-        return f"if {' && '.join(tests)}; then\n{opening}", f"{closing}fi\n"
-    return opening, closing
+        needs = ", ".join((*step.needs.commands, *step.needs.env))
+        skipped = f"else echo 'Left out an optional step, which needs {needs}.' >&2; fi"
+        return [f"if {' && '.join(tests)}; then", *before], [*after, skipped]
+    return before, after
 
 
 def _afterwards(step: Step) -> Iterator[str]:
@@ -211,12 +257,19 @@ def _afterwards(step: Step) -> Iterator[str]:
     if step.ready:
         yield f"doc_await {max(round(step.timeout), 1)} {shlex.quote(readiness(step.ready))}"
     yield from checks(step)
-    metrics = step.metrics
-    if metrics and metrics.file.endswith(".json"):
-        for name, value in metrics.equals:
-            yield f"doc_equals {shlex.quote(name.rpartition('.')[2])} {value:.15g}"
-    if metrics and metrics.rows is not None and metrics.file.endswith(".csv"):
-        yield f"doc_rows {metrics.rows}"
+    if step.metrics:
+        yield " \\\n    ".join(["doc_judge", *map(shlex.quote, judge_arguments(step.metrics))])
+
+
+def judge_arguments(metrics: Metrics) -> Iterator[str]:
+    """The step's options, as `judge_main` takes them."""
+    yield from (f"--higher={name}" for name in metrics.higher)
+    yield from (f"--lower={name}" for name in metrics.lower)
+    yield from (f"--equals={name}={value!r}" for name, value in metrics.equals)
+    yield from (f"--reference={name}={value!r}" for name, value in metrics.references)
+    if metrics.rows is not None:
+        yield f"--rows={metrics.rows}"
+    yield from (f"--tolerance={metrics.tolerance!r}", metrics.file)
 
 
 def _undoes_the_purpose(cleanup: Step, scenario: Scenario) -> bool:
@@ -235,7 +288,7 @@ def _undoes_the_purpose(cleanup: Step, scenario: Scenario) -> bool:
 
 
 def _reboots(step: Step) -> bool:
-    """A step that only needs a reboot to take effect does not."""
+    """Whether the step itself reboots the machine, as against needing a reboot to take effect."""
     return any(
         command.name in {"reboot", "poweroff", "shutdown"}
         or (command.name == "systemctl" and {"reboot", "kexec", "poweroff"} & {*command.words})
@@ -247,11 +300,3 @@ def _reboots(step: Step) -> bool:
 def _commands(step: Step) -> list[Command]:
     exchanges = exchanges_of(step) if is_shell(step.language) else []
     return [command for each in exchanges for command in ShellCode(each.code).commands]
-
-
-def _failing(title: str, problem: str) -> str:
-    return f"doc_step {shlex.quote(title)}\n{failing(problem)}\n"
-
-
-def _comment(text: str) -> str:
-    return "\n".join(f"# {line}".rstrip() for line in text.splitlines())

@@ -25,8 +25,8 @@ def read(text, name="r.csv", *judged):
     try:
         figures = read_reports(files, judged).figures
     except ReportError as error:
-        complaints = judged_by_a_script(Metrics(name, judged), files).complaints
-        assert complaints == [f"cannot read the report: {error}"]
+        refusal = f"cannot read the report: {error}"
+        assert judged_by_a_script(Metrics(name, judged), files).complaints == [refusal]
         raise
     measures = dict.fromkeys(figure.partition(" [")[0] for figure in figures)
     rows = judged_by_a_script(Metrics(name, (*judged, *measures)), files).rows

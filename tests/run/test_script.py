@@ -32,12 +32,12 @@ def run_script(tmp_path):
 
 
 def test_it_says_which_step_failed_and_shows_what_was_printed(run_script):
-    result = run_script("true", console("$ seq 8 | tail -3 | head -1\n8"), "echo went-on")
+    result = run_script("true", console("$ seq 6 6\n8"), "echo went-on")
     assert (result.returncode, result.stdout) == (1, "6\n")
     assert result.stderr.splitlines() == [
         "Step 2 (page.rst:200) failed: the output is not what the page shows",
         *["  expected:", "    8", "  got:", "    6"],
-        *["  command:", "    seq 8 | tail -3 | head -1"],
+        *["  command:", "    seq 6 6"],
     ]
 
 
@@ -137,7 +137,7 @@ def test_a_process_that_still_has_the_script_s_exit_trap_does_not_end_it(tmp_pat
     ],
 )
 def test_it_cleans_up_after_a_timed_command_fails(run_script, failing):
-    result = run_script("word=tidy", failing, step("echo $word >&2", cleanup=True))
+    result = run_script("word=tidy", failing, step('echo "$word" >&2', cleanup=True))
     assert (result.returncode, result.stderr.split()[-1]) == (127, "tidy"), result.stderr
 
 
@@ -159,12 +159,8 @@ def test_bash_may_get_it_in_any_way_but_not_in_part(tmp_path, way):
 
     steps = "cat >/dev/null", "f() { echo a; }; f"
     sound, failed = run(script_for(scenario(*steps))), run(script_for(scenario(*steps, "false")))
-    assert (sound.stdout, sound.returncode, failed.stdout, failed.returncode) == (
-        "a\n",
-        0,
-        "a\n",
-        1,
-    )
+    assert (sound.stdout, sound.returncode) == ("a\n", 0)
+    assert (failed.stdout, failed.returncode) == ("a\n", 1)
     assert failed.stderr.endswith("command:\n    false\n")
     torn = run(script_for(scenario(*steps))[:-2000])
     assert (torn.stdout, torn.returncode != 0, "cut short" in torn.stderr) == ("", True, True)
@@ -260,7 +256,7 @@ def test_a_slow_figure_is_tried_again(run_script):
 
 
 def test_with_no_python_it_says_so_before_the_benchmark_runs(run_script):
-    result = run_script("PATH=/nowhere", replace(measured("r.json", 1), code="echo ran"))
+    result = run_script("export PATH=$PWD/nowhere", replace(measured("r.json", 1), code="echo ran"))
     assert (result.returncode, result.stdout) == (1, "")
     assert "needs python3" in result.stderr
 

@@ -39,9 +39,10 @@ _LOADER = """\
 """
 _LAST_LINES = """\
 doc_loaded=1
-# From a pipe, the lines at the top have taken the steps out of bash's input, so run them here.
-[[ -f ${BASH_SOURCE[0]-} || -n ${BASH_EXECUTION_STRING-} ]] ||
-    { doc_first=$LINENO; eval "$doc_text"; }
+# From a pipe, the lines at the top have used up bash's input, so a new bash runs the steps.
+[[ -f ${{BASH_SOURCE[0]-}} || -n ${{BASH_EXECUTION_STRING-}} ]] || exec bash -c \\
+    'doc_text=$(cat <&9); eval "$(sed "1,/^{divider}$/d" <<<"$doc_text")"; eval "$doc_text"' \\
+    9<<<"$doc_text"
 """
 
 
@@ -64,7 +65,7 @@ def script_for(scenario: Scenario, root: Path = Path()) -> str:
     top = f"#!/usr/bin/env bash\n{comment(chr(10).join(_summary(scenario)))}\n"
     return (
         f"{top}{_LOADER.format(divider=divider)}{start}{steps}exit 0\n{divider}\n\n"
-        f"{clean_ups}{files}{rule('Helpers')}{helpers}{_LAST_LINES}"
+        f"{clean_ups}{files}{rule('Helpers')}{helpers}{_LAST_LINES.format(divider=divider)}"
     )
 
 

@@ -41,7 +41,7 @@ doc_report() { # STATUS LINE REASON
 doc_show_command() {
     local lines first last continued='[\\|]$'
     [[ $1 = [1-9]* && $1 != *[!0-9]* ]] || return 0
-    mapfile -t -O "${doc_first:-1}" lines <<<"$doc_text"
+    mapfile -t -O 1 lines <<<"$doc_text"
     for ((first = $1; first > 1; first--)); do [[ ${lines[first - 1]-} =~ $continued ]] || break; done
     for ((last = $1; ; last++)); do [[ ${lines[last]-} =~ $continued ]] || break; done
     [[ ${lines[first]-doc_} != doc_* ]] || return 0
@@ -322,8 +322,8 @@ doc_confirm_reboot() {
 # The shell answers in lines that hold a random word, and has to say that it ran them all.
 doc_follow() {
     local doc_word="doc$$x$RANDOM$RANDOM"
-    command -p rm -f "$doc_scratch"/{begun,passed,output}
-    : >"$doc_scratch/output"
+    doc_release
+    command -p rm -f "$doc_scratch"/{begun,passed}
     {
         echo '[ -z "$BASH" ] || set +o emacs +o vi +o history; PS1= PS2='
         echo "exec bash -c 'doc_text=\$(cat <&9); eval \"\$doc_text\"' 9<<'$doc_word' 8<&0 </dev/null"

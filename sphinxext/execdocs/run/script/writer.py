@@ -173,7 +173,7 @@ class Writer:
             if expected and any(statement.serves for statement, _ in group):
                 self._put(comment(f"The page shows:\n{expected}"))  # a server's output has no end
                 expected = ""
-            if expected and not any(each.enters for _, each in group):
+            if expected:
                 self._put("doc_capture")
             for statement, each in group:
                 if each.enters:

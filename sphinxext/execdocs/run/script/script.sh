@@ -334,7 +334,7 @@ doc_follow() {
         declare -p doc_heading doc_yours doc_began 2>/dev/null || :
         echo "$doc_fresh doc_proof=$doc_word; doc_begin; doc_title=$(printf %q "$doc_title")"
         echo '[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc); doc_watch'
-        echo 'doc_end_with_outer; echo "$doc_proof:begun:"'
+        echo 'echo "$doc_proof:begun:"; doc_end_with_outer'
         command -p cat
         echo "$doc_word"
     } >"$doc_scratch/steps"
@@ -350,7 +350,7 @@ doc_feed_inner() {
     command -p cat "$doc_scratch/steps"
     until [[ -e $doc_scratch/begun ]]; do
         [[ -d $doc_scratch ]] && ((SECONDS < limit)) || return 0
-        command -p sleep 0.05
+        command -p sleep 0.02
     done
     while [[ -e /proc/$$ ]] && printf ' '; do command -p sleep 1; done
 }
@@ -371,10 +371,9 @@ doc_hear_inner() {
 }
 # In the inner shell, which Ctrl-C may not reach: when the spaces stop, stops the steps.
 doc_end_with_outer() {
-    doc_watchers+=("$(
+    ! read -r -n 1 -t 5 -u 8 || doc_watchers+=("$(
         trap - ERR
         {
-            read -r -n 1 -u 8 || exit
             while read -r -n 1 -u 8; do :; done
             doc_signal_family TERM "$$"
             command -p sleep 5

@@ -128,7 +128,7 @@ doc_tell_outer() { # STATUS
 doc_stop_containers() {
     local engine id IFS=$' \n'
     for engine in "${doc_engines[@]}"; do
-        for id in $($engine ps --quiet --filter "label=$doc_label" || :); do
+        for id in $($engine ps --all --quiet --filter "label=$doc_label" || :); do
             $engine stop -t 3 "$id" >/dev/null 2>&1 || :
         done
     done

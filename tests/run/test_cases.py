@@ -62,7 +62,8 @@ def run(request, tmp_path_factory):
             assert done.returncode == 0 or re.search(
                 r"Step \d+ \(page.rst:\d+\) failed", done.stderr + done.stdout
             )
-            return Verdict(done.returncode == 0, done.stdout + done.stderr)
+            text = re.sub(r"(?m)^  command:\n(    .*\n)*", "", done.stdout + done.stderr)
+            return Verdict(done.returncode == 0, text)
         result = run_in(rehearsed, first, *steps) if rehearsed else run_live(first, *steps)
         assert result.record.outcome != "skipped"
         place = re.match(r"/docs/page.rst:(\d+): failed", result.report)

@@ -36,9 +36,7 @@ def test_sound_blocks_pass(passes):
 
 
 def test_a_script_agrees(tmp_path):
-    result = run_script(
-        tmp_path, *(console(code) for code in SOUND if "# N" not in code and "# n" not in code)
-    )
+    result = run_script(tmp_path, *map(console, SOUND))
     assert result.returncode == 0, result.stdout + result.stderr
     assert run_script(tmp_path, console("$ python3\n>>> 1 + 1\n3")).returncode == 1
 

@@ -348,6 +348,12 @@ def test_servers_are_awaited_and_stopped(run_script):
     assert not is_running(sleep)
 
 
+def test_another_server_s_answer_does_not_pass_for_its_own(run_script):
+    result = run_script("touch up", step("touch began; sleep 9", background=True, ready="ls up"))
+    assert result.returncode == 1
+    assert "`ls up` succeeds before this server has started" in result.stderr
+
+
 def test_it_waits_for_a_job_that_is_slow_to_stop_and_not_for_one_that_has_ended(
     run_script, tmp_path
 ):

@@ -68,6 +68,13 @@ def log(session: Session, command: str) -> list[str]:
     return transcript.servers.tail()
 
 
+def should_fail_before_start(check: str, server: str) -> bool:
+    """Not so a check that only waits, or one that reads a log which the server is to empty."""
+    log_file = _LOG_FILE.search(server)
+    is_about_to_be_emptied = log_file and ">>" not in log_file[0] and log_file[1] in check
+    return not (_ONLY_WAITS.fullmatch(check) or is_about_to_be_emptied)
+
+
 def _probe(attempt: Attempt) -> Prepared:
     return Prepared(f"( {readiness(attempt.step.ready or '')}\n) >/dev/null 2>&1 || doc_ok")
 
@@ -75,9 +82,7 @@ def _probe(attempt: Attempt) -> Prepared:
 def _is_answered_already(attempt: Attempt) -> bool:
     """Whether the step's check succeeds, and goes on doing so, with no server started."""
     session, check = attempt.session, attempt.step.ready
-    log_file = _LOG_FILE.search(attempt.origin.code)
-    is_about_to_be_emptied = log_file and ">>" not in log_file[0] and log_file[1] in (check or "")
-    if not check or _ONLY_WAITS.fullmatch(check) or is_about_to_be_emptied:
+    if not check or not should_fail_before_start(check, attempt.origin.code):
         return False
     deadline, has_answered = time.monotonic() + _TIME_TO_FALL_SILENT, False
     with suppress(TimedOut):  # a check may do its own waiting

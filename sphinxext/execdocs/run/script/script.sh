@@ -187,19 +187,26 @@ doc_capture() {
     doc_capturing=1 doc_captured=$((BASH_LINENO[0] + 1))
     return "$status"
 }
-# In the expected text, `...` stands for any text, and alone on a line for any number of lines.
-doc_expect() {
-    local status=$? LC_ALL=C pattern rest piece first=1 indent=$'\n    '
-    pattern=$'\n'$(doc_as_seen)$'\n'
-    [[ $pattern != $'\n\n' ]] || pattern=$'\n'
+# Fails unless that output is the text on this function's input. Comments at the end of that text
+# may be the writer's own words, and the argument says how many lines they take.
+doc_expect() { # [LINES]
+    local status=$? expected got shorter spare indent=$'\n    '
+    expected=$(doc_as_seen)
     doc_release
-    rest=$'\n'$(doc_as_seen <"$doc_scratch/output")$'\n'
-    [[ $rest != $'\n\n' ]] || rest=$'\n'
-    piece=${pattern%$'\n'} doc_where=${doc_captured-} doc_captured=''
-    doc_why=$'the output is not what the page shows\n  expected:'${piece//$'\n'/$indent}
-    piece=$(printf %s "${rest#$'\n'}" | command -p tail -n 20)
-    doc_why+=$'\n  got:'$indent${piece//$'\n'/$indent}
-    [[ -n $piece ]] || doc_why+='(nothing)'
+    got=$(doc_as_seen <"$doc_scratch/output") shorter=$expected
+    for ((spare = ${1-0}; spare >= 0; spare--)); do
+        ! doc_matches "$shorter" "$got" || return "$status"
+        shorter=$(command -p sed '$d' <<<"$shorter")
+    done
+    got=$(command -p tail -n 20 <<<"${got:-(nothing)}") doc_where=${doc_captured-}
+    doc_why=$'the output is not what the page shows\n  expected:'$indent${expected//$'\n'/$indent}
+    doc_why+=$'\n  got:'$indent${got//$'\n'/$indent}
+    return 1
+}
+# In the expected text, `...` stands for any text, and alone on a line for any number of lines.
+doc_matches() { # EXPECTED OUTPUT
+    local LC_ALL=C newline=$'\n' piece first=1
+    local pattern=${1:+$newline}$1$newline rest=${2:+$newline}$2$newline
     while [[ $pattern = *...* ]]; do
         piece=${pattern%%...*} pattern=${pattern#*...}
         [[ -z $first || $rest = "$piece"* ]] || return 1
@@ -207,9 +214,7 @@ doc_expect() {
         rest=${BASH_REMATCH[1]} first=''
         [[ $piece != *$'\n' || $pattern != $'\n'* ]] || rest=$'\n'$rest
     done
-    [[ $rest = "$pattern" || (-z $first && $rest = *"$pattern") ]] || return 1
-    doc_why='' doc_where=''
-    return "$status"
+    [[ $rest = "$pattern" || (-z $first && $rest = *"$pattern") ]]
 }
 # Text as a terminal leaves it: no colour, no overwritten progress bar, no trailing space.
 doc_as_seen() {
@@ -300,6 +305,18 @@ doc_retry() { # TIMES FUNCTION
     return "$doc_status"
 }
 
+# Before a server starts: fails if its check succeeds for 5 seconds, since another then answers it.
+doc_not_served_yet() { # CHECK
+    local doc_limit=$((SECONDS + 5)) doc_answer
+    while ((SECONDS < doc_limit)); do
+        read -r -t 5 doc_answer < <( (eval "$1") >/dev/null 2>&1 </dev/null && echo yes || :) ||
+            { ((SECONDS < doc_limit)) || doc_signal_family TERM "$!" 2>/dev/null; return 0; }
+        command -p sleep 0.25
+    done
+    doc_why="\`$1\` succeeds before this server has started. Stop whatever answers it."
+    return 1
+}
+
 # Tries the check until it succeeds. Gives up if a server fails first.
 doc_await() { # SECONDS CHECK
     local doc_limit=$((SECONDS + $1))
@@ -383,6 +400,7 @@ doc_end_with_outer() {
     )")
     exec 8<&-
 }
+
 # Signals a process and all that descend from it, but for the one that calls this.
 doc_signal_family() { # SIGNAL PID
     local file line children=() family=("$2") each IFS=' '

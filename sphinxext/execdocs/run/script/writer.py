@@ -13,11 +13,12 @@ from ...plan import Metrics, Scenario, Step
 from ...plan.languages import is_python, is_shell
 from ...syntax.bash import ShellCode
 from ...syntax.commands import Command
-from ...syntax.console import console_fault, exchanges_of
+from ...syntax.console import Exchange, console_fault, exchanges_of
 from ...syntax.docker import launch_of
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
 from ..promises import checks, promised
+from ..servers import should_fail_before_start
 from ..shell.conditions import stops_something
 from ..shell.prepare import (
     Prepared,
@@ -44,7 +45,7 @@ class _Part:
     """What one shell runs: the host's, or one that a statement opened."""
 
     entry: Prepared | None = None  # that statement
-    greeting: str = ""  # the output that the page shows for it
+    comparison: str = ""  # code that checks what it printed, if the page shows that
     section: str = ""  # the last one announced
     lines: list[str] = field(default_factory=list)
     clean_ups: list[str] = field(default_factory=list)
@@ -75,7 +76,7 @@ class _LabellingPreparer(Preparer):
     def prepare(self, statement: Statement) -> Prepared:
         code = statement.code
         commands = ShellCode(code).commands if "docker" in code or "podman" in code else []
-        for command in sorted(commands, key=lambda each: each.starts, reverse=True):
+        for command in sorted(commands, key=lambda each: list(each.starts), reverse=True):
             verb = launch_of(command)[0]
             if verb in {"run", "create"}:
                 end = command.starts[command.words.index(verb)] + len(verb)
@@ -92,6 +93,7 @@ class Writer:
         self._scenario, self._preparer = scenario, _LabellingPreparer()
         self._parts = [_Part()]
         self._undo: list[str] = []
+        self._has_served = False  # whether this step has started a server
         self._unopened = 0  # shells that a skipped step would have opened
 
     def write(self) -> tuple[str, str]:
@@ -134,6 +136,7 @@ class Writer:
 
     def _step(self, step: Step, title: str, prepared: PreparedStep) -> None:
         self._put("")
+        self._has_served = False
         if (section := section_of(step)) != self._parts[-1].section:
             self._parts[-1].section = section
             self._put(f"{rule(section.rpartition(' > ')[2])}doc_section {shlex.quote(section)}")
@@ -152,7 +155,7 @@ class Writer:
             self._file(step)
         elif step.background:
             server = python_server(step)
-            self._statement(server, self._preparer.prepare(server))
+            self._statement(server, self._preparer.prepare(server), step.ready)
         else:
             self._put(f"doc_python {step.language} block 1 {shlex.quote(step.code)}")
         self._put(*_afterwards(step), *after)
@@ -169,30 +172,29 @@ class Writer:
             self._put(failing(found[1]))
         for exchange, group in prepared.exchanges:
             self._put(*exchange.code.split("\n")[: group[0][0].offset if group else None])
-            expected = "\n".join(exchange.expected)
-            if expected and any(statement.serves for statement, _ in group):
-                self._put(comment(f"The page shows:\n{expected}"))  # a server's output has no end
-                expected = ""
-            if expected:
+            comparison = _comparison(exchange, group)
+            if comparison:
                 self._put("doc_capture")
             for statement, each in group:
                 if each.enters:
-                    self._parts.append(_Part(each, expected, self._parts[-1].section))
-                    expected = ""
+                    self._parts.append(_Part(each, comparison, self._parts[-1].section))
+                    comparison = ""
                 elif each.leaves and len(self._parts) > 1:
                     self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", each.code))
-                    if expected:  # at a prompt, bash prints the word as it leaves
-                        self._put(_expect(expected.removesuffix("exit").removesuffix("logout")))
-                    expected = ""
+                    self._put(comparison)
+                    comparison = ""
                     self._leave()
                 else:
-                    self._statement(statement, each)
+                    self._statement(statement, each, step.ready)
                 self._put(*re.findall(r"#.*", statement.trailer))
-            if expected:
-                self._put(_expect(expected))
+            if comparison:
+                self._put(comparison)
 
-    def _statement(self, statement: Statement, prepared: Prepared) -> None:
+    def _statement(self, statement: Statement, prepared: Prepared, ready: str | None) -> None:
         if statement.serves:
+            is_first, self._has_served = not self._has_served, True
+            if ready and is_first and should_fail_before_start(ready, statement.code):
+                self._put(f"doc_not_served_yet {shlex.quote(readiness(ready))}")
             self._put("set -m # a process group of its own, to stop it whole")
             self._put(prepared.code, "set +m")
         elif _MAY_NOT_EXPAND.search(prepared.code):
@@ -207,11 +209,10 @@ class Writer:
         steps, clean_ups = inner.code()
         if f"run{_LABEL}" in entry.code:
             steps = f"doc_in_new_container=1\n{steps}"
-        merged = " 2>&1" if inner.greeting else ""
+        merged = " 2>&1" if inner.comparison else ""
         self._put("open_shell() {", entry.code, f"}}{merged}")
         self._put(f"doc_follow open_shell {here_document('STEPS', (clean_ups + steps).strip())}")
-        if inner.greeting:
-            self._put(_expect(inner.greeting))
+        self._put(inner.comparison)
         if entry.replaces:
             self._leave()
 
@@ -232,8 +233,17 @@ def rule(heading: str) -> str:
     return f"# ---- {heading} ".ljust(96, "-") + "\n"
 
 
-def _expect(output: str) -> str:
-    return f"doc_expect {here_document('OUTPUT', output)}"
+def _comparison(exchange: Exchange, group: list[tuple[Statement, Prepared]]) -> str:
+    """Code that compares the output with the page's. A server's has no end to compare."""
+    if not exchange.expected or exchange.doctest or any(each.serves for each, _ in group):
+        return ""
+    longest, shortest = exchange.readings[0], exchange.readings[-1]
+    if longest is None or shortest is None:
+        return ""
+    if any(each.leaves for _, each in group):  # only at a prompt does bash print the word
+        longest = shortest = shortest.removesuffix("exit").removesuffix("logout")
+    spare = len(longest.splitlines()) - len(shortest.splitlines())
+    return f"doc_expect {f'{spare} ' if spare else ''}{here_document('OUTPUT', longest)}"
 
 
 def _wrapping(step: Step) -> tuple[list[str], list[str]]:

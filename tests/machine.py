@@ -158,14 +158,15 @@ class Machine:
             echo 'Name=gpu File=/run/slurm/gpu[0-7]' >/etc/slurm/gres.conf
             echo '{_SLURM}' >/etc/slurm/slurm.conf
             mungekey --create --force
+            mkdir /run/slurm/sbin  # each daemon goes by its name, which Debian's alternatives give
+            for name in slurmctld slurmd slurmstepd; do ln -s $name-wlm /run/slurm/sbin/$name; done
             mount -t overlay overlay -o lowerdir=/run/slurm/sbin:/usr/sbin /usr/sbin
         """
-        links = "install -d /run/slurm/sbin; ln -s slurmstepd-wlm /run/slurm/sbin/slurmstepd"
-        self.check("sh", "-ec", links + prepare, root=True)
+        self.check("sh", "-ec", prepare, root=True)
         self._serve("munged", "--foreground", "--force")
         self._await("munge", "--no-input")
-        self._serve("slurmctld-wlm", "-D")
-        self._serve("slurmd-wlm", "-D")
+        self._serve("slurmctld", "-D")
+        self._serve("slurmd", "-D")
         self._await("sh", "-c", "sinfo --noheader --format=%t | grep -x idle")
 
     def close(self):

@@ -1,6 +1,7 @@
 """`--image` on a real podman, and `--start-in`."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -140,6 +141,21 @@ def test_an_image_that_cannot_serve_is_an_error(engine, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match=r"needs Docker or podman \(docker: not installed"):
         runner()
+
+
+def test_a_survey_shows_every_block_that_fails(engine, project):
+    blocks = ["no-such-tool a", "sudo touch /made", "cat /etc/absent", "ls /made conf.py"]
+    page = project.write("page.md", "".join(f"```bash\n{code}\n```\n\n" for code in blocks))
+    done = project.execdocs("survey", "--no-conf", page, f"--image={IMAGE}", "--start-in=docs")
+    assert done.returncode == 1, done.stderr
+    assert re.findall(r"page.md:(\d+): failed", done.stdout) == ["2", "10"]
+    assert f"Steps that pass in {IMAGE}: 2 of 4" in done.stdout
+
+
+def test_pytest_takes_the_same_flags(engine, project):
+    project.write("index.rst", ".. code-block:: shell\n\n   test $PWD = /work; ls conf.py\n")
+    done = project.pytest(f"--execdocs-image={IMAGE}", "--execdocs-start-in=docs")
+    assert "1 passed" in done.stdout, done.stdout
 
 
 @pytest.fixture

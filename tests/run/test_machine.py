@@ -204,17 +204,16 @@ def test_compose_is_refused_a_share_of_the_gpus(docker_page, setting):
 
 
 def test_a_cancelled_job_writes_its_record_though_a_server_will_not_stop(docker_page):
-    """GitHub sends SIGINT, then SIGTERM, then SIGKILL. `docker stop` here would never end."""
+    """GitHub kills the job ten seconds after its first signal."""
     page, machine = docker_page, docker_page.machine
     command = page.command(
         f"docker run -d --name s --stop-timeout 999 {IMAGE} sleep 999",
-        ("cleanup", f"touch {page.folder}/stopping; docker stop s"),
-        f"echo $PPID >{page.folder}/pid; kill -INT $PPID; sleep 999",
+        ("cleanup", "docker stop s"),
+        "kill -TERM $PPID; sleep 999",
     )
     runner = machine.start(*command, cwd=page.folder, env=page.env)
     page.output = runner.communicate(timeout=120)[0]
-    assert (page.folder / "stopping").exists()
-    assert page.record["reason"].endswith("stopped by SIGINT")
+    assert [step["outcome"] for step in page.record["steps"]] == ["passed", "passed", "interrupted"]
 
 
 def test_a_scenario_runs_in_an_image_of_dockerd(docker_page):

@@ -1,8 +1,9 @@
-"""List, in one pass, everything that keeps the pages from passing a rehearsal.
+"""List, in one pass, everything that keeps the pages from passing.
 
   execdocs survey docs                        every page; conf.py need not name execdocs
   execdocs survey docs --draft docs/standins  also write first stand-ins for what is unknown
   execdocs survey --no-conf README.md         any Markdown or reST, with no Sphinx project
+  execdocs survey docs --image debian:12      with real tools, in a new container of the image
 
 It records nothing. Exit status: 0 nothing is in the way, 1 something is, 2 could not run.
 """
@@ -25,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("path", metavar="PATH", type=Path, help="a Sphinx project, folder or page")
     add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
     add("--standins", metavar="DIR", type=Path, help="use these stand-ins, not those in conf.py")
-    add("--draft", metavar="DIR", type=Path, help="draft the missing stand-ins in this folder")
+    tools = parser.add_mutually_exclusive_group().add_argument
+    tools("--image", metavar="IMAGE", help="use real tools, each scenario in a new container")
+    tools("--draft", metavar="DIR", type=Path, help="draft the missing stand-ins in this folder")
+    add("--start-in", metavar="DIR", type=Path, help="start each scenario in its own copy of DIR")
     add("--no-sandbox", action="store_true", help="only for a machine that is itself disposable")
 
 
@@ -48,10 +52,13 @@ def run(arguments: argparse.Namespace) -> int:
             ["there is no shell or Python block to rehearse", *map(str, passed_over)]
         )
         raise InputError(Finding(str(path), 0, "no-scenario", message))
-    tally = survey(plan, scenarios, faults, Options(no_sandbox=arguments.no_sandbox))
+    image, start_in = arguments.image, arguments.start_in
+    options = Options(image is not None, image, start_in, no_sandbox=arguments.no_sandbox)
+    tally = survey(plan, scenarios, faults, options)
     for section in filter(None, (*report.sections(tally), "\n".join(map(str, passed_over)))):
         print(section, end="\n\n")
-    print(report.summary(tally), f"({time.monotonic() - began:.1f} s)")
+    summary = report.summary(tally, f"pass in {image}" if image else "rehearse")
+    print(summary, f"({time.monotonic() - began:.1f} s)")
     if arguments.draft:
         from ..survey.drafts import write_drafts
 

@@ -102,6 +102,8 @@ class ScenarioDocument(Document):
     def finish(self) -> None:
         """From the innermost shell outwards: a last look at its jobs, then its cleanup steps."""
         session = self._session
+        if session.signal:
+            self.mode.hurry(session.grace())
         session.clearing_up = True
         for shell in reversed([*session.shells]):
             if self._go_to(shell):

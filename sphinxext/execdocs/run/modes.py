@@ -15,7 +15,7 @@ from ..hosts.abilities import NEEDS_ROOT
 from ..plan import Needs, Scenario, Step
 from ..results.record import HostRecord, Record
 from ..syntax.docker import ENGINES
-from .containers.engine import Engine
+from .containers.engine import GRACE_LEFT, Engine
 from .containers.removal import unclaimed
 from .containers.wrapper import ROOT_WAS_ASKED
 from .containers.wrapper_setup import install_wrappers, without_root
@@ -57,8 +57,11 @@ class Mode:
         raise NotImplementedError
 
     def held_back(self) -> str | None:
-        """Why the step that has just run was refused something, if it was. It then says nothing."""
+        """Why the step that has just run was refused something, if so. Its verdict is then void."""
         return None
+
+    def hurry(self, grace: float) -> None:
+        """A signal has come, so a cleanup step's `docker stop` may wait no longer than this."""
 
     def adapt(self, code: str, in_inner_shell: bool) -> str:
         """The code as it has to be typed here."""
@@ -115,7 +118,7 @@ class Live(Mode):
 
     def prepare(self, workspace: Workspace) -> None:
         path, allow_root = self.env.get("PATH", os.defpath), self._options.allow_root
-        self._root_was_asked = workspace.control / ROOT_WAS_ASKED
+        self._control = workspace.control
         if not allow_root:
             self.command = (*without_root(path), *self.command)
         self.setup = install_wrappers(self.env, workspace, self._lease.share, allow_root)
@@ -127,12 +130,16 @@ class Live(Mode):
     def held_back(self) -> str | None:
         if not self.pretended():
             return None
-        self._root_was_asked.unlink()
+        (self._control / ROOT_WAS_ASKED).unlink()
         return _CALLS_SUDO
+
+    def hurry(self, grace: float) -> None:
+        with suppress(OSError):  # with no control folder, there is no container
+            (self._control / GRACE_LEFT).write_text(str(int(grace)))
 
     def pretended(self) -> Sequence[str]:
         """A job may call `sudo` after its step has ended."""
-        return [_CALLS_SUDO] if self._root_was_asked.exists() else []
+        return [_CALLS_SUDO] if (self._control / ROOT_WAS_ASKED).exists() else []
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
         if not step.optional:
@@ -191,11 +198,8 @@ class InImage(Live):
         self.host = replace(self.host, image=image.name, image_id=image.id)
 
     def prepare(self, workspace: Workspace) -> None:
-        variables = declared_variables(self._scenario)
+        self._control, variables = workspace.control, declared_variables(self._scenario)
         self.command = self._image.create(workspace, variables, self._lease.render_nodes)
-
-    def pretended(self) -> Sequence[str]:
-        return ()
 
     def _unmet(self, needs: Needs) -> str | None:
         reason = hosts.unmet(needs, allow_root=True, has_command=self._image.has_command)

@@ -57,13 +57,13 @@ def _consequences(failures: list[tuple[Failure, Reach]]) -> Iterator[Row]:
             yield reach, f"{text}\nand {more} more on this page" if more else text
 
 
-def summary(tally: Tally) -> str:
-    """How far the tree is from a rehearsal."""
+def summary(tally: Tally, verb: str = "rehearse") -> str:
+    """How far the tree is from a pass."""
     clean, steps = sum(tally.steps.values()), len(tally.steps)
     faulty = len({failure.block for failure, _ in tally.failures.values() if not failure.after})
     clear = tally.scenarios.difference(*(reach.scenarios for reach in tally.reaches))
     return (
-        f"Steps that rehearse: {clean} of {steps} ({100 * clean // max(steps, 1)}%). "
+        f"Steps that {verb}: {clean} of {steps} ({100 * clean // max(steps, 1)}%). "
         f"Steps with a command that fails: {faulty}.\n"
         f"Scenarios with nothing in their way: {len(clear)} of {len(tally.scenarios)}."
     )

@@ -1,9 +1,10 @@
-"""Rehearse one scenario to its end, a statement at a time, whatever goes wrong."""
+"""Take one scenario to its end, a statement at a time, whatever goes wrong."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ..hosts import Unavailable
 from ..plan import Finding, Scenario, Step
 from ..plan.model import DEFAULT_TIMEOUT
 from ..rehearsal import Gap
@@ -30,17 +31,23 @@ def visit(runner: Runner, static: Mapping[Line, Sequence[Finding]], scenario: Sc
     result = Visit(scenario.id)
     if runner.interrupts.first:
         return result
-    with runner.document(scenario) as document:
-        visitor = _Visitor(document, static, result)
-        for step in scenario.steps:
-            visitor.take(step)
-        visitor.finish(scenario.steps[-1])
+    try:
+        with runner.document(scenario) as document:
+            visitor = _Visitor(document, static, result)
+            for step in scenario.steps:
+                visitor.take(step)
+            visitor.finish(scenario.steps[-1])
+    except Unavailable as need:
+        blocks = [Line(step.source, step.line) for step in scenario.steps if not step.skip]
+        result.steps = dict.fromkeys(blocks, False)
+        result.failures.append(Failure(blocks[0], Finding(*blocks[0], "not-run", str(need))))
     return result
 
 
-def _statements(step: Step) -> Iterator[Step]:
+def _statements(step: Step, is_live: bool) -> Iterator[Step]:
     """A step for each, so that one failure hides no other."""
-    step = replace(step, timeout=PATIENCE) if step.timeout == DEFAULT_TIMEOUT else step
+    if step.timeout == DEFAULT_TIMEOUT and not is_live:
+        step = replace(step, timeout=PATIENCE)
     as_a_whole = step.skip or step.background or step.exit or step.creates or step.metrics
     statements = [Statement(0, step.code)]
     if step.language == "shell" and not (as_a_whole or step.retries):
@@ -54,8 +61,8 @@ class _Visitor:
     def __init__(
         self, document: ScenarioDocument, static: Mapping[Line, Sequence[Finding]], result: Visit
     ) -> None:
-        assert isinstance(document.mode, Rehearsed)
-        self._document, self._stage = document, document.mode.stage
+        self._document = document
+        self._stage = document.mode.stage if isinstance(document.mode, Rehearsed) else None
         self._static, self._result = static, result
         self._gaps = self._failures = 0  # how many have been noted
         self._trouble: Line | None = None  # the last line that left something undone
@@ -67,7 +74,7 @@ class _Visitor:
         block = Line(step.source, step.line)
         if not step.skip:
             self._result.steps.setdefault(block, True)
-        for statement in _statements(step):
+        for statement in _statements(step, self._document.mode.is_live):
             static = self._static_findings(statement)
             output = [each for each in static if each.rule in {_IS_OUTPUT, "prompt"}]
             if output and output[0].line == statement.line and not (step.skip or step.exit):
@@ -84,7 +91,7 @@ class _Visitor:
         records, is_live_only = self._document.records, False
         for (block, statement, after), record in zip(self._taken, records, strict=True):
             is_live_only |= statement.needs.live and not (statement.optional or statement.skip)
-            if is_live_only or statement.needs.live:  # The page says that no rehearsal gets here.
+            if self._stage and (is_live_only or statement.needs.live):  # no rehearsal gets here
                 self._result.steps.pop(block, None)
             elif not (record.attempts or statement.skip or record.outcome == "failed"):
                 why = record.reason or "the scenario ended above it"
@@ -96,7 +103,7 @@ class _Visitor:
 
     def _note(self, block: Line, statement: Step, static: list[Finding]) -> None:
         line = Line(statement.source, statement.line)
-        gaps, failures = self._stage.gaps(), self._document.failures
+        gaps, failures = self._stage.gaps() if self._stage else [], self._document.failures
         new_gaps, self._gaps = gaps[self._gaps :], len(gaps)
         causes, self._failures = map(cause_of, failures[self._failures :]), len(failures)
         for gap in new_gaps:
@@ -107,7 +114,7 @@ class _Visitor:
                 return
             self._lack(block, gap, line)
         for cause in causes:
-            clues = dict(cause.clues)
+            clues = dict(cause.clues) if self._stage else {}  # no stand-in mends a live failure
             if static:
                 self._fail(block, static[0])
             elif path := clues.get("missing-host-file"):

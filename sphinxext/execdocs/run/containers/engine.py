@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 LABEL = "execdocs.run"
+GRACE_LEFT = "grace-left"  # in a run's control folder after a signal: the seconds for a `stop`
 _LOG = "labels"  # in a run's control folder: a line of [engine, label] for each use
 _TIMEOUT = 120
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from ...hosts.share import Share
-from ...syntax.docker import EngineLine, Launch, Option
+from ...syntax.docker import EngineLine, Launch, Option, parse_launch
 from . import compose, terminals
-from .engine import LABEL, Engine, IsolationError, note_label, noted_labels
+from .engine import GRACE_LEFT, LABEL, Engine, IsolationError, note_label, noted_labels
 
 SERVER_LOG = 254  # the descriptor to which a scenario's servers write
 _AUTO_REMOVE = "execdocs.auto-remove"
@@ -43,7 +43,9 @@ class Isolation:
             launch = Launch(launch.options, claimed).without(*_EVERY_CONTAINER)
         else:
             launch = Launch(launch.options, self._operands(line))
-        if verb == "attach" or (verb == "start" and launch.has("-i", "--interactive")):
+        if verb == "stop":
+            launch = self._hurried(launch)
+        elif verb == "attach" or (verb == "start" and launch.has("-i", "--interactive")):
             terminals.refuse_attaching(self._engine, launch)
         elif verb in {"run", "create", "exec"}:
             launch = terminals.without_terminal(self._engine, verb, launch)
@@ -53,6 +55,9 @@ class Isolation:
         """What follows `docker compose` or `docker-compose`, which `program` is."""
         project = compose.checked_project(program, launch, self._share) + self.suffix
         note_label(self._control, self._engine, f"{compose.LABEL}={project}")
+        if launch.target in {"down", "stop"}:
+            words = self._hurried(parse_launch(launch.command, ("compose", launch.target))).words()
+            launch = Launch(launch.options, [launch.target, *words])
         return launch.without("-p", "--project-name").adding(Option("-p", project)).words()
 
     def remove_ended(self) -> None:
@@ -78,6 +83,12 @@ class Isolation:
             (self._control / _AUTO_REMOVE).touch()
             launch = launch.without("--rm").adding(Option("--label", self._auto_remove))
         return launch.adding(*added)
+
+    def _hurried(self, stop: Launch) -> Launch:
+        """A run that was cancelled may soon be killed, and has yet to write its record."""
+        if not (grace := self._control / GRACE_LEFT).exists():
+            return stop
+        return stop.without("-t", "--time", "--timeout").adding(Option("-t", grace.read_text()))
 
     def _listing(self, launch: Launch) -> Launch:
         # Filters by label must all match, so Compose's containers can only be added by id.

@@ -1,6 +1,6 @@
 # `make grammars` writes sphinxext/execdocs/syntax/grammar/packaged/ again, from the real tools.
 # It needs micromamba, git and Debian's apt. The tools are unpacked below TOOLS, never installed,
-# and are only asked for their help. AMD's sources are read as text, never built or run.
+# and are only asked for their help. Sources and wheels are read as text, never built or run.
 TOOLS ?= $(CURDIR)/.tools/grammars
 GITHUB ?= https://github.com
 
@@ -13,7 +13,8 @@ AMD_SOURCES := amdsmi rocBLAS rocm-systems ROCmValidationSuite
 
 .PHONY: grammars
 
-grammars: venv $(TOOLS)/conda/done $(TOOLS)/debian/done $(AMD_SOURCES:%=$(TOOLS)/sources/%)
+grammars: venv $(TOOLS)/conda/done $(TOOLS)/debian/done $(AMD_SOURCES:%=$(TOOLS)/sources/%) \
+		$(TOOLS)/sources/DeepSpeed $(TOOLS)/wheels/done
 	$(BIN)/python -m grammars $(TOOLS) $(ONLY)
 
 $(TOOLS)/conda/done:
@@ -31,6 +32,16 @@ $(TOOLS)/debian/done:
 	done
 	for deb in $(TOOLS)/debs/*.deb; do dpkg --extract $$deb $(@D) || exit; done
 	touch $@
+
+# PyTorch's wheel for macOS has the same launcher, and no GPU libraries.
+$(TOOLS)/wheels/done:
+	$(BIN)/python -m pip download --quiet --no-deps --only-binary :all: --dest $(@D) accelerate vllm
+	$(BIN)/python -m pip download --quiet --no-deps --only-binary :all: --dest $(@D) \
+		--platform macosx_14_0_arm64 --python-version 3.12 torch
+	touch $@
+
+$(TOOLS)/sources/DeepSpeed:
+	git clone --quiet --bare --depth 1 --filter=blob:none $(GITHUB)/deepspeedai/DeepSpeed $@
 
 $(TOOLS)/sources/%:
 	git clone --quiet --bare --depth 1 --filter=blob:none $(GITHUB)/ROCm/$* $@

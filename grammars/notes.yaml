@@ -420,3 +420,20 @@ rocblas-bench:
   dated: true
   # Taken from the line before its parser sees them.
   unlisted: {file: --data --yaml, int: --batch}
+
+# Launchers
+torchrun|deepspeed:
+  arguments: &script {script: {required: true}, command: rest}
+torchrun:
+  # Scripts often take `--nnodes` or `--master_addr` themselves.
+  options:
+    --nproc-per-node: {own: ".*"}
+    --rdzv-backend: {own: ".*"}
+    --rdzv-endpoint: {own: ".*"}
+    --standalone: {own: ".*"}
+accelerate launch:
+  arguments: *script
+  options: {--num_processes: {own: ".*"}, --multi_gpu: {own: ".*"}}
+vllm:
+  unlisted: {switch: "-h,--help -v,--version"}
+  options: {--help: {anywhere: true}}

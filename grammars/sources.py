@@ -1,4 +1,4 @@
-"""Read the parsers of AMD's tools from their source text. Nothing is imported or run."""
+"""Read the parsers of tools from their source text. Nothing is imported or run."""
 
 import ast
 import re
@@ -8,6 +8,8 @@ from .helps import ANY_WORDS
 from .workbench import Level
 
 _HELP = {"names": ["-h", "--help"], "type": "switch"}
+# `check_env` is torchrun's own `store_true`.
+_SWITCHES = {"store_true", "store_false", "count", "version", "check_env"}
 
 
 def _calls(node: ast.AST) -> Iterator[tuple[str, ast.Call]]:
@@ -31,7 +33,8 @@ def _options(node: ast.AST, helpers: dict[str, ast.FunctionDef]) -> Iterator[Lev
         names = [each.value for each in call.args if isinstance(each, ast.Constant)]
         if method == "add_argument" and names and str(names[0]).startswith("-"):
             keys = _constants(call)
-            switch = keys.get("action") in {"store_true", "store_false", "count", "version"}
+            actions = [ast.unparse(each.value) for each in call.keywords if each.arg == "action"]
+            switch = any(action.strip("'") in _SWITCHES for action in actions)
             yield {
                 "names": sorted(map(str, names), key=len),
                 "type": "switch" if switch else "text",

@@ -80,13 +80,13 @@ class Workbench:
         return gzip.decompress(path.read_bytes()).decode()
 
     def source(self, repository: str, path: str) -> tuple[str, str]:
-        """A file of one of AMD's repositories, and the commit and date that it is from."""
+        """A file of a repository, and the commit and date that it is from."""
         git = ("git", f"--git-dir={self.folder}/sources/{repository}")
         # Not through `ask`: git may have to fetch the file, with the caller's own settings.
         text = subprocess.check_output([*git, "show", f"HEAD:{path}"], text=True)
         return text, self.ask(*git, "log", "-1", "--format=%h (%cs)", "--abbrev=7").strip()
 
     def listing(self, repository: str, folder: str) -> list[str]:
-        """The files below a folder of one of AMD's repositories."""
+        """The files below a folder of a repository."""
         git = ("git", f"--git-dir={self.folder}/sources/{repository}")
         return self.ask(*git, "ls-tree", "-r", "--name-only", f"HEAD:{folder}", check=True).split()

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.rehearsal.helptext import ask_for_help, parse_help
-from sphinxext.execdocs.syntax.grammar import grammar_of, near_miss, programs, read_command_line
+from sphinxext.execdocs.syntax.grammar import grammar_of, launchers, programs, read_command_line
+from sphinxext.execdocs.typos import typo_of
 
 
 def read(line):
@@ -53,8 +54,8 @@ def read(line):
     ],
 )
 def test_a_sure_mistake_is_found_at_its_word(broken, word, mended):
-    assert shlex.split(broken)[read(broken).mistakes[0].index] == word
-    assert read(mended).problems == []
+    assert shlex.split(broken)[read(broken).sure_findings[0].index] == word
+    assert read(mended).findings == []
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_sure_mistake_is_found_at_its_word(broken, word, mended):
     ],
 )
 def test_what_another_release_may_take_is_no_mistake(line):
-    assert read(line).mistakes == []
+    assert read(line).sure_findings == []
 
 
 def test_a_reading_names_things_the_usual_way():
@@ -93,8 +94,8 @@ def test_a_reading_names_things_the_usual_way():
     ("word", "meant"),
     [("atp-get", "apt-get"), ("apt_get", "apt-get"), ("aptget", "apt-get"), ("apt", None)],
 )
-def test_near_miss(word, meant):
-    assert near_miss(word, ["apt-get", "git"]) == meant
+def test_typo_of(word, meant):
+    assert typo_of(word, ["apt-get", "git"]) == meant
 
 
 def levels(grammar):
@@ -104,7 +105,7 @@ def levels(grammar):
         yield from () if isinstance(data, str) else levels(inner)
 
 
-@pytest.mark.parametrize("program", sorted(programs()))
+@pytest.mark.parametrize("program", sorted(programs() | launchers()))
 def test_a_grammar_is_whole(program):
     grammar = grammar_of(program)
     assert re.search(r"\d", grammar.version)
@@ -126,7 +127,7 @@ def test_the_installed_tool_has_nothing_that_the_grammar_calls_a_mistake(command
     for option in options:
         name = option["names"][-1].replace("[no-]", "")
         value = ["1"] * (option["type"] != "switch" and not option.get("bare"))
-        assert read_command_line([*command, name, *value]).mistakes == []
+        assert read_command_line([*command, name, *value]).sure_findings == []
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
@@ -136,15 +137,15 @@ def test_any_words_are_read_without_a_crash(data):
     grammar = grammar_of(program)
     known = st.sampled_from([*grammar.options, *grammar.commands, "--", "-", "run", "install"])
     words = [program, *data.draw(st.lists(known | st.text("-=av.\n"), max_size=6))]
-    assert all(0 <= each.index < len(words) for each in read_command_line(words).problems)
+    assert all(0 <= each.index < len(words) for each in read_command_line(words).findings)
 
 
 def test_loading_it_is_light():
     program = (
-        "import sys, types; sys.modules['syntax'] = types.ModuleType('syntax');"
-        "sys.modules['syntax'].__path__ = sys.argv[1:]; import syntax.grammar as g;"
+        "import sys, types; sys.modules['light'] = types.ModuleType('light');"
+        "sys.modules['light'].__path__ = sys.argv[1:]; import light.syntax.grammar as g;"
         "g.read_command_line(['docker', 'run', 'a']);"
         "assert not {'typing', 'dataclasses', 'pathlib', 'difflib'} & sys.modules.keys()"
     )
-    folder = sys.modules[near_miss.__module__].__file__.rpartition("/grammar/")[0]
+    folder = sys.modules[typo_of.__module__].__file__.rpartition("/")[0]
     subprocess.run([sys.executable, "-I", "-S", "-c", program, folder], check=True)

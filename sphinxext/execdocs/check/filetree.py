@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..plan import InputError
 from ..plan.text import read_text
-from ..syntax.grammar import near_miss
+from ..typos import typo_of
 
 _PAGES = ("*.md", "*.mdx", "*.rst", "*.ipynb", "*.po")
 
@@ -171,5 +171,5 @@ def is_slip(wrong: str, name: str) -> bool:
     if ending in {".py", ".sh"} and wrong == stem:
         return True
     if wrong.endswith(ending):  # The ending must not make a short name seem long.
-        return bool(near_miss(wrong.removesuffix(ending), [stem]))
-    return bool(near_miss(wrong, [name]))
+        return bool(typo_of(wrong.removesuffix(ending), [stem]))
+    return bool(typo_of(wrong, [name]))

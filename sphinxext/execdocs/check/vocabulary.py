@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..plan import Step
-from ..syntax.grammar import near_miss
+from ..typos import typo_of
 from .filetree import FileTree
 from .scenario import Invocation, PlacedFault, judge_step
 from .shell.script import reading_of, shorten
@@ -65,7 +65,7 @@ def _is_slip(part: str, meant: str) -> bool:
         return False
     is_inside = part[-1] == meant[-1] or (meant.isupper() and meant == part + "S")
     is_telling = sorted(part) == sorted(meant) or (len(meant) > 5 and is_inside)
-    return is_telling and bool(near_miss(part, [meant]))
+    return is_telling and bool(typo_of(part, [meant]))
 
 
 def _arguments(calls: Iterable[Invocation]) -> Iterator[tuple[str, PlacedFault]]:

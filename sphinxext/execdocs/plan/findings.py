@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from ..typos import nearest
+
 
 @dataclass(frozen=True, order=True)
 class Finding:
@@ -39,10 +41,8 @@ def display_path(path: str | PathLike[str]) -> str:
 
 def did_you_mean(wrong: str, names: Iterable[str]) -> str:
     """The tail of a message that points to the nearest name, or nothing."""
-    from difflib import get_close_matches  # Only a fault needs it, and every command starts here.
-
-    nearest = get_close_matches(wrong, list(names), n=1)
-    return f"; did you mean `{nearest[0]}`?" if nearest else ""
+    best = nearest(wrong, names)
+    return f"; did you mean `{best}`?" if best else ""
 
 
 def refuse_unknown(ids: Iterable[str], known: Collection[str], source: str) -> None:

@@ -8,7 +8,7 @@ from functools import cache
 
 from ...plan.findings import did_you_mean
 from ...syntax.commands import SHELLS
-from ...syntax.grammar import near_miss
+from ...typos import typo_of
 from ..filetree import FileTree
 from ..python import parse_quietly
 from ..shell.script import node_of, shorten
@@ -68,7 +68,7 @@ def unknown_options(call: Invocation, index: int, path: str, text: str) -> Itera
             continue
         if any(each.startswith((name, name.replace("--no-", "--"))) for each in declared):
             continue  # argparse takes the start of a name
-        meant = near_miss(name, declared)
+        meant = typo_of(name, declared)
         is_respelt = meant and meant.replace("_", "-") == name.replace("_", "-")
         if (meant and not is_respelt and len(name) > 6) or _declares_all(text):
             hint = f"; did you mean `{meant}`?" if meant else did_you_mean(name, declared)

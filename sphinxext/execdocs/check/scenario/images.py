@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from ...plan import Image, Step, display_path
 from ...syntax.docker import launch_of
-from ...syntax.grammar import near_miss
 from ...syntax.images import ImageName, parse_image
+from ...typos import typo_of
 from ..faults import Fault
 from ..shell import Script
 from ..shell.tools import images_made, images_named
@@ -65,7 +65,7 @@ def _is_slip(
         one, two = sorted([run.path, other.path], key=len)
         is_alike = (
             two.startswith((f"{one}-", f"{one}_"))
-            or near_miss(one, [two])
+            or typo_of(one, [two])
             or (run.tag == other.tag != "latest" and one.split("/")[-1] == two.split("/")[-1])
         )
         return bool(is_alike) and all(each.repository != other.repository for each in named)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...syntax.commands import Command
 from ...syntax.docker import launch_of
-from ...syntax.grammar import near_miss
+from ...typos import typo_of
 from ..shell.script import is_literal, reading_of, shorten
 from .call import Invocation, PlacedFault
 
@@ -48,7 +48,7 @@ def _is_named_before(name: str, calls: Sequence[Invocation]) -> bool:
 def _are_alike(kind: str, name: str, other: str, *, adjacent: bool) -> bool:
     if not is_literal(other) or name.isupper():
         return False
-    if near_miss(name, [other]) or re.sub(r"[\d.]+", "", name) == re.sub(r"[\d.]+", "", other):
+    if typo_of(name, [other]) or re.sub(r"[\d.]+", "", name) == re.sub(r"[\d.]+", "", other):
         return True
     return adjacent and kind != "download"
 

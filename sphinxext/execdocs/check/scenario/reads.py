@@ -77,7 +77,7 @@ def _reads(command: Command) -> Iterator[Read]:
             if "-m" not in words[launchers[-1] : n]
         )
     if reading := reading_of(command):
-        yield from () if reading.mistakes else _by_grammar(command, reading)
+        yield from () if reading.sure_findings else _by_grammar(command, reading)
     elif command.name not in _PLAIN:
         for index, word in enumerate(words[1:], 1):
             option, _, path = word.rpartition("=")

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ...plan.findings import did_you_mean
 from ...syntax.commands import Command
 from ...syntax.docker import Launch, launch_of
-from ...syntax.grammar import near_miss
+from ...typos import typo_of
 from ..faults import Fault
 from ..shell.script import Script, ancestors, node_of
 from .contents import is_named_for_sourcing
@@ -121,7 +121,7 @@ class Variables:
             else:
                 remedy = f"; set it first, or declare it with `:requires: env={name}`"
                 message = f"`${name}` is never set" + (did_you_mean(name, shell.values) or remedy)
-                if len(name) > 6 and not re.search(r"\d", name) and near_miss(name, shell.values):
+                if len(name) > 6 and not re.search(r"\d", name) and typo_of(name, shell.values):
                     name = ""  # It is a slip, and not a value for the reader to bring.
             position = node.start_byte + match.start(1)
             yield script.fault(position, "unset-variable", message, name)

@@ -3,7 +3,7 @@
 import re
 
 from ...syntax.commands import Command
-from ...syntax.grammar import near_miss
+from ...typos import typo_of
 from .script import Complaints, shorten
 
 _BROKEN_SCHEME = re.compile(r"(https?//|https?:/(?!/)|https?:///|https?://https?://)[\w$]")
@@ -36,4 +36,4 @@ def wrong_addresses(command: Command) -> Complaints:
 
 
 def _is_slip_for_http(scheme: str) -> bool:
-    return scheme not in {"http", "https", "httpx"} and bool(near_miss(scheme, ["http", "https"]))
+    return scheme not in {"http", "https", "httpx"} and bool(typo_of(scheme, ["http", "https"]))

@@ -163,7 +163,7 @@ def _is_unfinished(command: Command) -> bool:
     return reading is not None and any(
         problem.kind in {"missing-value", "missing-argument"}
         and problem.index == len(command.words) - 1
-        for problem in reading.problems
+        for problem in reading.findings
     )
 
 

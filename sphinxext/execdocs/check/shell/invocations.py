@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ...syntax.commands import SHELLS, Command
-from ...syntax.grammar import grammar_of, near_miss, programs
+from ...syntax.grammar import grammar_of, programs
 from ...syntax.programs import PROGRAMS, is_program
+from ...typos import typo_of
 from .script import Complaints, is_literal, node_of, shorten
 
 _OF_THE_SHELL = frozenset("cd source . export ulimit alias unset".split())
@@ -59,7 +60,7 @@ def _slip_for(word: str, following: str) -> str | None:
     for short in (each for each in sorted(programs()) if sorted(each) == sorted(name)):
         if (grammar := grammar_of(short)) and following in grammar.commands:
             return short + word[len(name) :]
-    if not (meant := near_miss(name, sorted(PROGRAMS | programs()))):
+    if not (meant := typo_of(name, sorted(PROGRAMS | programs()))):
         return None
     swapped = sorted(name) == sorted(meant)
     inside = len(meant) > 5 and name[0] == meant[0] and not name.startswith(meant)

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from ...syntax.commands import Command
 from ...syntax.docker import ENGINES
-from ...syntax.grammar import Given, Reading, near_miss
+from ...syntax.grammar import Given, Reading
 from ...syntax.images import parse_image
 from ...syntax.programs import is_program
+from ...typos import typo_of
 from .script import Complaints, ancestors, is_literal, node_of, printable, reading_of, shorten
 
 _RULE_FOR = {"missing-value": "missing-option-value"}
@@ -18,7 +19,7 @@ _IMAGE_VERBS = {("run",), ("create",), ("pull",), ("push",)}
 def grammar_mistakes(command: Command) -> Iterator[tuple[str, int, str]]:
     """The rule, word and message of what no release of the tool would take."""
     reading = reading_of(command)
-    for problem in reading.mistakes if reading else ():
+    for problem in reading.sure_findings if reading else ():
         if (
             problem.kind.startswith("missing-")
             and problem.index == len(command.words) - 1
@@ -29,7 +30,7 @@ def grammar_mistakes(command: Command) -> Iterator[tuple[str, int, str]]:
         yield rule, problem.index, printable(f"{command.name}: {problem.message}"[:240])
     # These take plugins, so the grammar cannot be sure. But no plugin is named like a package.
     for problem in (
-        reading.problems[:1] if reading and command.name in {"dnf", "yum", "zypper"} else ()
+        reading.findings[:1] if reading and command.name in {"dnf", "yum", "zypper"} else ()
     ):
         word = command.words[problem.index]
         is_package = is_program(word) or re.search(r"-devel$|^(lib|python3|rocm|kernel-)", word)
@@ -69,11 +70,11 @@ def images_made(command: Command) -> list[Given]:
 def bad_images(command: Command) -> Complaints:
     """Names that no engine accepts, and slips for `latest`."""
     reading = reading_of(command)
-    if not reading or not reading.understood or reading.mistakes:
+    if not reading or not reading.understood or reading.sure_findings:
         return
     for given in images_named(command) + images_made(command):
         name, image = given.value, parse_image(given.value)
-        if image and (meant := near_miss(image.tag, ["latest"])) and image.tag.isalpha():
+        if image and (meant := typo_of(image.tag, ["latest"])) and image.tag.isalpha():
             yield given.index, f"`{shorten(name)}` looks like a slip for the tag `{meant}`"
         # A part in capitals is one for the reader to fill in.
         elif not image and re.fullmatch(r"(?!.*[A-Z]{3})[\w.-]+/[\w./:-]+", name):
@@ -97,7 +98,7 @@ def package_commas(command: Command) -> Complaints:
 def wrong_arguments(command: Command) -> Complaints:
     """Arguments that the grammar takes, and that cannot be what was meant."""
     reading = reading_of(command)
-    if not reading or not reading.understood or reading.mistakes or reading.has("--help"):
+    if not reading or not reading.understood or reading.sure_findings or reading.has("--help"):
         return
     if command.name in ENGINES:
         yield from _of_an_engine(command, reading)
@@ -132,7 +133,7 @@ def _of_an_engine(command: Command, reading: Reading) -> Complaints:
 
 
 def _surplus(command: Command, reading: Reading) -> Complaints:
-    for problem in reading.problems:
+    for problem in reading.findings:
         if problem.kind == "extra-argument" and all(map(is_literal, command.words)):
             word, verb = shorten(command.words[problem.index]), " ".join(reading.verbs)
             yield problem.index, f"`{word}` is one argument more than `{command.name} {verb}` takes"

@@ -57,19 +57,19 @@ class Call:
     def check(self) -> None:
         """Raise Refused if the real tool would not accept the command line."""
         reading = self.reading
-        for problem in (each for each in reading.problems if each.refused):
+        for finding in (each for each in reading.findings if each.refused):
             # A grammar that is years behind its tool cannot say that a word is wrong.
-            newer = problem.kind.startswith("unknown") and reading.level.tool.data.get("dated")
-            if problem.sure or not newer:
-                raise Refused(f"{problem.message}\n(says {self._authority()})", 2)
+            newer = finding.kind.startswith("unknown") and reading.level.tool.data.get("dated")
+            if finding.sure or not newer:
+                raise Refused(f"{finding.message}\n(says {self._authority()})", 2)
             break
         if not reading.understood:
             note_gap("words", " ".join([self.name, *self.words]))
         for given in reading.given:
             parameter, value = given.parameter, given.value
             if parameter.reads(value) and not os.path.exists(self.world.to_read(value)):
-                problem_text = f"invalid value '{value}' for {parameter.name}"
-                raise Refused(f"{problem_text}: No such file or directory", 2)
+                finding_text = f"invalid value '{value}' for {parameter.name}"
+                raise Refused(f"{finding_text}: No such file or directory", 2)
 
     def _authority(self) -> str:
         """The stand-in may be the one that is wrong."""

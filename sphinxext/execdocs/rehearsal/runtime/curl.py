@@ -7,7 +7,7 @@ import re
 import sys
 import time
 
-from ...syntax.grammar.model import json_problem
+from ...syntax.grammar.model import why_not_json
 from .arguments import Call
 from .network import NO_CONNECTION, request
 from .world import Refused, World
@@ -95,5 +95,5 @@ def _read(call: Call, part: str) -> bytes:
 
 def _check_json(body: bytes) -> None:
     """curl would send it, but no server would take it."""
-    if problem := json_problem(os.fsdecode(body)):
+    if problem := why_not_json(os.fsdecode(body)):
         raise Refused(f"the server would refuse this request's body: {problem}", _HTTP_ERROR)

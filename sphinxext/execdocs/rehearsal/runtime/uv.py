@@ -17,7 +17,7 @@ def main(call: Call) -> None:
     os.chdir(call.world.to_read(call.get("directory") or "."))
     verb = " ".join(call.verbs)
     if verb == "venv":
-        make_environment(call, call.get("folder") or ".venv", with_pip=bool(call.get("seed")))
+        make_environment(call, call.get("folder") or ".venv")
     elif verb in {"pip install", "pip uninstall"}:
         _require_environment(call)
         check_requirements(call)

@@ -4,6 +4,7 @@ import os
 import shutil
 from venv import EnvBuilder
 
+from ...syntax.environments import gets_pip
 from .arguments import Call
 from .files import write_files
 from .modules import WITHOUT_PIP
@@ -13,17 +14,17 @@ from .world import SITE_PACKAGES, append
 def main(call: Call) -> None:
     """Make each environment."""
     for folder in call.all("folder"):
-        make_environment(call, folder, with_pip=not call.get("without_pip"))
+        make_environment(call, folder)
 
 
-def make_environment(call: Call, name: str, *, with_pip: bool) -> None:
+def make_environment(call: Call, name: str) -> None:
     """It has this interpreter's packages, since nothing is ever installed in it."""
     world = call.world
     folder, prompt = world.to_write(name), call.get("prompt") or None
     EnvBuilder(symlinks=True, clear=bool(call.get("clear")), prompt=prompt).create(folder)
     ours = os.path.join(os.path.dirname(world.setup["tools"]), SITE_PACKAGES)
     shutil.copytree(ours, os.path.join(folder, SITE_PACKAGES), dirs_exist_ok=True)
-    if with_pip:
+    if gets_pip(call.reading):
         add_pip(call, folder)
     else:
         append(f"{folder}/{WITHOUT_PIP}", "")

@@ -4,19 +4,19 @@ A rehearsal loads this package for every call of a stand-in, so it imports littl
 `typing`, `dataclasses` nor `pathlib`.
 """
 
+from .findings import WordFinding
 from .model import Grammar, Parameter
-from .problems import Problem, near_miss
 from .reading import Given, Reading
-from .shelf import grammar_of, programs, read_command_line
+from .shelf import grammar_of, launchers, programs, read_command_line
 
 __all__ = [
     "Given",
     "Grammar",
     "Parameter",
-    "Problem",
     "Reading",
+    "WordFinding",
     "grammar_of",
-    "near_miss",
+    "launchers",
     "programs",
     "read_command_line",
 ]

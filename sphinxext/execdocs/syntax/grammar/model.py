@@ -17,10 +17,14 @@ _FORMS = {"int": (r"[-+]?\d[\d_]*", "an integer"), "number": (NUMBER, "a number"
 class Parameter:
     """An option or a positional argument.
 
-    `names` are its spellings, the longest last. The rest is as in a stand-in's file, and:
-    `keyed`, a choice may be followed by `=VALUE`; `form`, the pattern put into words; `own`, a
-    pattern for those values with which no program that the tool starts would take this option;
-    `path`, a pattern for those values that name a file or folder which must exist.
+    `names` are its spellings, the longest last. Most attributes are the keys of a stand-in's file.
+    Packaged grammars have four more:
+
+    - `keyed`: a choice may be followed by `=VALUE`.
+    - `form`: `pattern` in words, for messages.
+    - `own`: a pattern. With a value that matches, the option is surely meant for this tool, even
+      where it stands among the arguments of a program that the tool starts.
+    - `path`: a pattern for the values that name a file or folder which must exist.
     """
 
     def __init__(self, names: list[str], data: Data) -> None:
@@ -62,7 +66,7 @@ class Parameter:
             return f"it must be {self.form}" if self.form else f"it must match {self.pattern}"
         if self.type in _FORMS and not re.fullmatch(_FORMS[self.type][0], value):
             return f"it must be {_FORMS[self.type][1]}"
-        return json_problem(value) if self.type == "json" else None
+        return why_not_json(value) if self.type == "json" else None
 
 
 class Grammar:
@@ -71,6 +75,9 @@ class Grammar:
     `verbs` lead here from the tool, in their usual spelling: `docker container ls` is `ps`.
     `options` are by spelling, with those that an outer level lets stand anywhere. `commands`
     holds each subcommand's data or, for an alias, the verbs that it stands for.
+
+    Data with the key `exact` was read from the source of the program that the reader runs. No
+    other release is then allowed for, so all that it refuses is a sure finding.
     """
 
     def __init__(self, data: Data, outer: Grammar | None = None, verb: str = "") -> None:
@@ -106,7 +113,7 @@ class Grammar:
 
     @property
     def needs_subcommand(self) -> bool:
-        """Whether it does nothing by itself."""
+        """Whether a call with no subcommand is an error."""
         return bool(self.commands) and not (self.data.get("alone") or self.data.get("does"))
 
     def command(self, verb: str) -> Grammar:
@@ -136,7 +143,7 @@ def extended(base: Data, more: Data) -> Data:
     return {**base, **stated, **added, "commands": commands}
 
 
-def json_problem(text: str) -> str | None:
+def why_not_json(text: str) -> str | None:
     """Why the text is not JSON, or None if it is."""
     import json
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from .findings import WordFinding, bad_value, unknown_option, unknown_subcommand
 from .model import NUMBER, Grammar, Parameter
-from .problems import Problem, bad_value, unknown_option, unknown_subcommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ class Reading:
     """The words from `start` on, read by a grammar.
 
     `opaque` are the indexes of words whose text is not known until they run, such as `$FLAGS`.
-    `level` is the innermost subcommand reached, `given` every value in order, and `problems` every
-    fault. `understood` is false if a word was met that may shift the meaning of those after it.
+    `level` is the innermost subcommand reached, `given` every value in order, and `findings` all
+    that is wrong. `understood` is false once a word is met that is unknown or opaque, because a
+    value can then no longer be told from an argument.
     """
 
     def __init__(
@@ -41,15 +42,17 @@ class Reading:
     ) -> None:
         self.level = grammar
         self.given: list[Given] = []
-        self.problems: list[Problem] = []
+        self.findings: list[WordFinding] = []
         self.understood = True
         self._words, self._next, self._opaque = words, start, opaque
         self._options = grammar.options
-        self._unmet: list[Problem] = []
+        self._unmet: list[WordFinding] = []
         while verb := self._read_level():
             self.level = self.level.command(verb)
         if not self.only_asks:
-            self.problems += self._unmet
+            for finding in self._unmet:
+                finding.sure |= self._is_exact and finding.kind == "missing-argument"
+            self.findings += self._unmet
 
     @property
     def verbs(self) -> tuple[str, ...]:
@@ -57,9 +60,9 @@ class Reading:
         return self.level.verbs
 
     @property
-    def mistakes(self) -> list[Problem]:
-        """The problems that are surely such, whichever release of the tool the reader has."""
-        return [problem for problem in self.problems if problem.sure]
+    def sure_findings(self) -> list[WordFinding]:
+        """The findings that hold whichever release of the tool the reader has."""
+        return [finding for finding in self.findings if finding.sure]
 
     @property
     def only_asks(self) -> bool:
@@ -81,6 +84,11 @@ class Reading:
     @property
     def _like_argparse(self) -> bool:
         return self.level.style in {"argparse", "loose"}
+
+    @property
+    def _is_exact(self) -> bool:
+        """Whether the grammar is that of the very program which gets the line, and is whole."""
+        return "exact" in self.level.tool.data and self.understood and not self.level.is_open
 
     def _read_level(self) -> str | None:
         """Read up to the next subcommand, and return it."""
@@ -111,12 +119,14 @@ class Reading:
             message = f"a subcommand is required: {', '.join(level.commands)}"
             # The name alone is how pages ask for the help, or just mention a command.
             sure = self._next > first and not self.has("-h", "-v", "-V")
-            self._unmet.append(Problem("missing-subcommand", self._next - 1, message, sure=sure))
+            self._unmet.append(
+                WordFinding("missing-subcommand", self._next - 1, message, sure=sure)
+            )
         self._require(level.own_options + level.arguments)
         return None
 
     def _innermost(self, level: Grammar) -> Grammar:
-        """Where the words seem to lead. Some tools let its options stand before its name."""
+        """The last subcommand in the line. Some tools take its options before its name."""
         for word in self._words[self._next :]:
             level = level.command(word) if word in level.commands else level
         return level
@@ -125,15 +135,16 @@ class Reading:
         self._next += 1
         return self._next - 1, self._words[self._next - 1]
 
-    def _note(self, problem: Problem) -> None:
-        if problem.index not in self._opaque:
-            problem.sure &= self.understood or bool(problem.meant and problem.kind != "bad-value")
-            self.problems.append(problem)
+    def _note(self, finding: WordFinding) -> None:
+        if finding.index not in self._opaque:
+            finding.sure &= self.understood or bool(finding.meant and finding.kind != "bad-value")
+            finding.sure |= self._is_exact
+            self.findings.append(finding)
 
-    def _unknown(self, problem: Problem) -> None:
-        """After a word that is not known, a value cannot be told from an argument."""
-        problem.sure &= self.understood or problem.kind == "unknown-option"
-        self._note(problem)
+    def _unknown(self, finding: WordFinding) -> None:
+        """Note a word that the grammar lacks."""
+        finding.sure &= self.understood or finding.kind == "unknown-option"
+        self._note(finding)
         self.understood = False
 
     def _is_option(self, word: str) -> bool:
@@ -142,12 +153,12 @@ class Reading:
         return word.startswith("-") and word != "-"
 
     def _read_argument(self, word: str, index: int, wanted: list[Parameter]) -> None:
-        if not wanted:
-            message = f"unexpected argument: {word}"
-            self._note(Problem("extra-argument", index, message))
-            return
         # A variable may hold options, several words or none.
         self.understood &= index not in self._opaque
+        if not wanted:
+            message = f"unexpected argument: {word}"
+            self._note(WordFinding("extra-argument", index, message))
+            return
         argument = wanted[0] if wanted[0].many else wanted.pop(0)
         self._store(argument, word, index)
         rest = argument if argument.type == "rest" else next(iter(wanted), argument)
@@ -169,14 +180,18 @@ class Reading:
             if option and option.own is not None and re.match(option.own, value):
                 before = self._words[self._next - 1]
                 message = f"{name} is passed on to the program; it belongs before `{before}`"
-                self._note(Problem("misplaced-option", index, message, sure=True, refused=False))
+                self._note(
+                    WordFinding("misplaced-option", index, message, sure=True, refused=False)
+                )
                 return
 
     def _read_option(self, word: str, index: int) -> None:
         name, equals, value = word.partition("=")
         options = self._options
         dotted = self.level.style == "loose" and name.partition(".")[0] in options
-        if name in options or dotted or word.startswith("--"):
+        # argparse also takes the start of a long option that has one dash.
+        is_start = self._like_argparse and any(each.startswith(name) for each in options)
+        if name in options or dotted or is_start or word.startswith("--"):
             if full := self._resolve(name, index):
                 option = options[full]
                 if "." in name and "." not in full:
@@ -187,7 +202,7 @@ class Reading:
             if self.understood:
                 message = f"{name} is read as {name[:2]} and more; did you mean -{name}?"
                 meant = f"-{name}"
-                slip = Problem("unknown-option", index, message, sure=True, meant=meant)
+                slip = WordFinding("unknown-option", index, message, sure=True, meant=meant)
                 slip.refused = False
                 self._note(slip)
         else:
@@ -215,7 +230,7 @@ class Reading:
             longer = [each for each in options if each.startswith(name)]
             if len({id(options[each]) for each in longer}) > 1:
                 message = f"ambiguous option: {name} could be {', '.join(longer)}"
-                self._unknown(Problem("unknown-option", index, message))
+                self._unknown(WordFinding("unknown-option", index, message))
                 return None
             if longer:
                 return longer[0]
@@ -233,8 +248,9 @@ class Reading:
             is_truth = self.level.style == "cobra" and attached in _BOOLEANS
             is_level = option.pattern and re.fullmatch(option.pattern, attached or "")  # apt -q=2
             if attached is not None and not is_truth and not is_level:
-                self._note(Problem("bad-value", index, f"{name} takes no value"))
-            self.given.append(Given(option, "true" * _BOOLEANS.get(attached or "", True), index))
+                self._note(WordFinding("bad-value", index, f"{name} takes no value"))
+            is_on = _BOOLEANS.get(attached or "", True)
+            self.given.append(Given(option, "true" if is_on else "", index))
         elif attached is not None:
             self._store(option, attached, index)
         elif option.bare and not (self._like_argparse and self._value_follows()):
@@ -247,16 +263,16 @@ class Reading:
         elif self._next < len(self._words) and not self._like_argparse:
             self._swallow(option, name, index)
         else:
-            self._note(Problem("missing-value", index, f"{name} needs a value", sure=True))
+            self._note(WordFinding("missing-value", index, f"{name} needs a value", sure=True))
 
     def _swallow(self, option: Parameter, name: str, index: int) -> None:
-        """The value looks like an option. If it is one of this tool's, that was not the plan."""
+        """Take the next word as the value, and note it if it is one of the tool's options."""
         following, value = self._pop()
         known = value.partition("=")[0] in self._options
         letters = all(f"-{letter}" in self._options for letter in value[1:])
         if re.fullmatch(_OPTION, value) and (known or letters) and not _holds_options(option):
             message = f"{name} takes `{value}` as its value; give it one"
-            self._note(Problem("missing-value", index, message, sure=True, refused=False))
+            self._note(WordFinding("missing-value", index, message, sure=True, refused=False))
             self.understood = False
         self._store(option, value, following)
 
@@ -272,11 +288,11 @@ class Reading:
         for each in parameters:
             if each.required and each.default is None and not self.find(each.name):
                 message = f"{each.name} is required"
-                self._unmet.append(Problem("missing-argument", self._next - 1, message))
+                self._unmet.append(WordFinding("missing-argument", self._next - 1, message))
 
 
 def _holds_options(option: Parameter) -> bool:
-    """Such as `--global-option` and `--extra-args`, whose values are another program's options."""
+    """Whether its values are another program's options, as those of `--extra-args` are."""
     return bool(re.search(r"(option|opt|arg|flag|setting)s?$", option.name)) and (
         option.pattern is None
     )

@@ -27,6 +27,12 @@ def test_only_what_is_known_to_be_harmless_is_sent():
     guide = Scenario("guide", steps)
     public = {"r.csv: rate (tok/s) [length=128, model=acme/small]": 1.0}
     private = ["rate [host=PRIVATE]", "rate [model=/PRIVATE/small]", "PRIVATE.speed", "PRIVATE"]
+    private += [
+        "rate (PRIVATE)",
+        "rate (/home/a/PRIVATE2)",
+        "rate [PRIVATE=1]",
+        "rate [/PRIVATE2=1]",
+    ]
     run = record(
         guide,
         "failed",

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
-from sphinxext.execdocs.results.acceptance import NothingToAccept, accept
+from sphinxext.execdocs.results.acceptance import NothingToAcceptError, accept
 from sphinxext.execdocs.results.judge import Judge
 from sphinxext.execdocs.results.record import HostRecord
 from sphinxext.execdocs.results.store import load_records, write_record
@@ -160,7 +160,7 @@ def test_what_cannot_be_accepted(metrics, last, why):
     run = Runs(metrics)
     run("rate\n100\n")
     run(f"rate\n{last}\n")
-    with pytest.raises(NothingToAccept, match=why):
+    with pytest.raises(NothingToAcceptError, match=why):
         run.accept()
 
 

@@ -104,7 +104,7 @@ def _chosen(scenarios: Sequence[Scenario], arguments: Namespace) -> Sequence[Sce
         scenarios = matching(scenarios, arguments.only, str(arguments.source))
     try:
         base = load_plan(arguments.base).scenarios if arguments.base else ()
-    except InputError as error:  # the change may be what mends it
+    except InputError as error:  # a broken base must not block the change that mends it
         _say(f"the base cannot be read, so everything counts as changed: {error.findings[0]}")
         return scenarios
     unchanged = {(scenario.id, scenario.fingerprint) for scenario in base}
@@ -133,8 +133,10 @@ def _sum_up(
     planned = {id for job in jobs for id in job.scenarios}
     deferred = [scenario for scenario in scenarios if scenario.id not in planned]
     for id in (scenario.id for scenario in deferred):
-        never = ", more than the whole budget; raise --hours" * (seconds[id] > (hours or 0) * 3600)
-        _say(f"deferred: {id}: about {duration(seconds[id])}{never}")
+        line = f"deferred: {id}: about {duration(seconds[id])}"
+        if seconds[id] > (hours or 0) * 3600:
+            line += ", more than the whole budget; raise --hours"
+        _say(line)
     if hours and hours >= QUEUE_HOURS:
         _say(f"warning: GitHub cancels a job that waits {QUEUE_HOURS} hours for a runner")
     _say(f"Planned: {counted(len(jobs), 'job')}, {cost([s for s in scenarios if s.id in planned])}")

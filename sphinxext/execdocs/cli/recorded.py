@@ -55,7 +55,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, markdown: boo
 
 
 def markdown_text(text: str) -> str:
-    """Code is the one place where GitHub makes no links or mentions either."""
+    """Text that GitHub shows as it is. Anything but plain words goes in a code span."""
     if not re.search(r"[^A-Za-z0-9 ,.%+()-]|www\.", text):
         return text
     if not re.search(r"[`|<\\]", text):

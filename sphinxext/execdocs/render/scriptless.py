@@ -31,6 +31,8 @@ _TAGS = {
     "entry": "td",
 }
 _LEFT_OUT = (nodes.raw, nodes.comment, nodes.substitution_definition, nodes.system_message)
+# A longer table may have a row for each variant, so its copies would grow with their square.
+_MOST_ROWS = 50
 _PAGE = """<!DOCTYPE html>
 <html lang="{language}"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width"><meta name="robots" content="noindex">
@@ -39,10 +41,11 @@ _PAGE = """<!DOCTYPE html>
 body {{ max-width: 50em; margin: auto; padding: 1em; font: 1em/1.5 sans-serif }}
 p, td, pre {{ overflow-wrap: anywhere }}
 pre {{ padding: 0.75em; white-space: pre-wrap; background: #8882 }}
+table {{ border-collapse: collapse }} td {{ padding: 0 0.5em; border: 1px solid #888 }}
 blockquote {{ margin: 0; padding-left: 1em; border-left: 2px solid #888 }}</style>
 <main><h1>{label}</h1>
 <p>This is a plain copy for your choice. <a href="{back}">The full page</a> has the links to other
-pages, the charts and the remaining tables.</p>
+pages, the charts and any long tables.</p>
 {body}</main></html>
 """
 
@@ -110,9 +113,8 @@ class PlainCopies:
         if id(node) in self._varying:
             return self._element(node, picker, variant)
         if id(node) not in self._fixed:
-            # A table that is the same for all often has a row for each, which would be quadratic.
-            is_table = isinstance(node, nodes.table)
-            self._fixed[id(node)] = "" if is_table else self._element(node, picker, variant)
+            is_long = isinstance(node, nodes.tbody) and len(node) > _MOST_ROWS
+            self._fixed[id(node)] = "" if is_long else self._element(node, picker, variant)
         return self._fixed[id(node)]
 
     def _element(self, node: nodes.Element, picker: Picker, variant: str) -> str:

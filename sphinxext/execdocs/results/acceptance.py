@@ -14,7 +14,7 @@ from .standing import History
 from .verdicts import HISTORY, Verdict, complaint, verdicts_on
 
 
-class NothingToAccept(Exception):
+class NothingToAcceptError(Exception):
     """The last run did not fail, or not in a way that a new baseline would mend."""
 
 
@@ -29,7 +29,7 @@ def accept(scenario: Scenario, records: Sequence[Record], reason: str) -> Accept
     """For the scenario's last live run. Only the reports that failed it get a new baseline."""
     runs = History(record for record in records if record.mode == "live").runs(scenario)
     if not runs or runs[-1].outcome != "failed":
-        raise NothingToAccept("its last live run passed" if runs else "it has no live run")
+        raise NothingToAcceptError("its last live run passed" if runs else "it has no live run")
     run = up_to_date(runs, scenario)[-1]
     earlier = comparable(records, scenario, run.host)
     accepted: dict[str, float] = {}
@@ -41,14 +41,16 @@ def accept(scenario: Scenario, records: Sequence[Record], reason: str) -> Accept
         for verdict in (verdict for verdict in verdicts if verdict.failed):
             if verdict.against != HISTORY or verdict.outcome == "no result":
                 why = complaint(verdict, metrics, figures)
-                raise NothingToAccept(f"a new baseline would not mend this: {why}")
+                raise NothingToAcceptError(f"a new baseline would not mend this: {why}")
             set_aside.append(verdict)
             accepted |= {record_prefix(metrics) + name: value for name, value in figures.items()}
     if not set_aside:
-        raise NothingToAccept(f"no figure is worse than its baseline; it failed with: {run.reason}")
-    # Later than the run even if its clock was ahead: with one time they would have one file.
+        raise NothingToAcceptError(
+            f"no figure is worse than its baseline; it failed with: {run.reason}"
+        )
+    # A file is named after its start. Be later than the run, even if its clock was ahead.
     now = max(datetime.now(timezone.utc), run.moment + timedelta(microseconds=1))
-    # As a skipped run it earns no stamp, also with a reader that does not know `accepted`.
+    # Marked as skipped, so that it earns no stamp.
     record = replace(
         run,
         outcome="skipped",

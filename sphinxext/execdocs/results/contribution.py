@@ -4,7 +4,6 @@ It is built from what is known to be harmless, and never by blanking what looks 
 """
 
 import re
-from glob import has_magic
 from pathlib import PurePosixPath
 
 from ..plan import Metrics, Scenario
@@ -12,6 +11,9 @@ from ..plan.figures import FigureName
 from .migration import up_to_date
 from .record import HostRecord, Record, StepRecord
 from .reports import figures_of, name_of, record_prefix, reporting_steps
+
+_WORD = re.compile(r"[\w.-]+")
+_MEASURE = re.compile(r"[\w .,-]+(\([A-Za-z%]+(/[a-z]+)?\))?")  # with a unit such as (tok/s)
 
 
 def for_sending(run: Record, scenario: Scenario) -> Record:
@@ -48,22 +50,26 @@ def for_sending(run: Record, scenario: Scenario) -> Record:
 
 
 def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
-    """A report may name a figure after anything. Kept are those whose labels the page has."""
-    words = set(re.findall(r"[\w.-]+", "\n".join(step.code for step in scenario.steps)))
+    """A report may name a figure after a host or a path, so only plain names are kept."""
+    page_words = set(_WORD.findall("\n".join(step.code for step in scenario.steps)))
+    host_name = run.host.name.partition(".")[0].casefold()
 
-    def is_public(name: FigureName, report: Metrics) -> bool:
-        # A pattern such as `*.rate` may match a host's name, so the page must spell the measure.
-        judged = (FigureName.parse(text) for text in (*report.higher, *report.lower))
+    def is_plain(figure: str, report: Metrics) -> bool:
+        name = FigureName.parse(figure)
+        # The page must spell the measure: a pattern such as `*.rate` matches anything.
+        judged = [FigureName.parse(t) for t in (*report.higher, *report.lower) if "*" not in t]
         values = (word for value in name.labels.values() for word in value.split("/"))
         return (
-            all(word in words or word.replace(".", "", 1).isdecimal() for word in values)
-            and all(map(str.isidentifier, name.labels))
-            and any(each.covers(name) and not has_magic(each.measure) for each in judged)
+            any(each.covers(name) for each in judged)
+            and bool(_MEASURE.fullmatch(name.measure))
+            and all(word in page_words or word.replace(".", "", 1).isdecimal() for word in values)
+            and host_name not in _WORD.findall(figure.casefold())
+            and all(map(_WORD.fullmatch, " ".join(name.labels).split()))
         )
 
     return {
         record_prefix(report) + figure: value
         for _, report in reporting_steps(scenario)
         for figure, value in figures_of(name_of(report), run).items()
-        if is_public(FigureName.parse(figure), report)
+        if is_plain(figure, report)
     }

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from ..plan.figures import FigureName, folded
 from .tables import FILE_LABEL
 
-# The usual names for what was asked of a benchmark, as against what came of it.
+# Labels that describe a benchmark's load. Rows that differ in one of these never match.
 _WORKLOAD = re.compile(
     r"(max )?((in|out|input|output|prompt|seq|sequence|context) ?)?len(gth)?|isl|osl"
     r"|(batch|tp|pp|dp|ep|(tensor|pipeline|data) parallel)( ?size)?|bs|(max )?concurrency"
@@ -33,7 +33,7 @@ def pair(earlier: Iterable[str], present: Iterable[str]) -> dict[str, str]:
     recurring = [key for key in before if before[key].keys() & now[key].keys()]
     kept = [key for key in recurring if before[key].keys() <= now[key].keys()]
     unchanged = [key for key in kept if before[key].keys() == now[key].keys()]
-    # By ever fewer labels, for as long as those still tell a row from all the others.
+    # Match by fewer labels in each round. A match counts only if it is unique on both sides.
     for keys in (recurring, kept, unchanged):
         rows: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for index, side in enumerate((old, new)):
@@ -49,7 +49,7 @@ def pair(earlier: Iterable[str], present: Iterable[str]) -> dict[str, str]:
 def _with_present_files(
     old: dict[str, FigureName], new: Mapping[str, FigureName]
 ) -> dict[str, FigureName]:
-    """Reports that are named anew in each run go by the order in which they were written."""
+    """If every report has a new name, as with dated files, match them in the order of writing."""
     before, now = (list(_values(side.values())[FILE_LABEL]) for side in (old, new))
     renamed: dict[str | None, str]
     if now and not before:

@@ -78,7 +78,7 @@ def left_out(scenario: Scenario, run: Record) -> list[StepRecord]:
 
 
 def in_order(records: Iterable[Record]) -> list[Record]:
-    """Oldest first. A copy of a run that was made while it was unfinished comes before its end."""
+    """Oldest first. A run's unfinished record, if a copy was kept, precedes its final one."""
     return sorted(records, key=lambda run: (run.moment, run.attempt, not run.interrupted))
 
 
@@ -98,6 +98,7 @@ def latest(records: Iterable[Record]) -> list[Record]:
 
 
 def _stands(before: Record, later: Record) -> bool:
+    """Whether the earlier run is still the one to report."""
     if later.interrupted:
         return before.conclusive and before.outcome == "failed"
     return later.outcome == "skipped" and before.outcome != "skipped"

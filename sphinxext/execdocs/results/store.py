@@ -44,7 +44,7 @@ def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
     records: dict[str, Record] = {}
     findings: list[Finding] = []
     latest = datetime.now(timezone.utc) + _CLOCK_SKEW
-    for path in record_files(folder):
+    for path in sorted(path for path in folder.rglob("*.json") if path.is_file()):
         try:
             text = read_text(path)
             record = parse_record(text, str(path))
@@ -52,7 +52,7 @@ def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
             findings += error.findings
             continue
         if record.moment > latest:
-            # It would outrank every real run. But a failure is not to be lost to a wrong clock.
+            # A future date would outrank every real run. Drop a pass, but never lose a failure.
             counts = record.outcome == "failed"
             fate = "taken to be as old as its file" if counts else "passed over"
             message = f"it is dated {record.moment:%Y-%m-%d %H:%M} UTC, in the future; {fate}"
@@ -65,13 +65,8 @@ def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
     return sorted(records.values(), key=lambda record: (record.moment, record.attempt)), findings
 
 
-def record_files(folder: Path) -> list[Path]:
-    """Every file that may be a record."""
-    return sorted(path for path in folder.rglob("*.json") if path.is_file())
-
-
 def write_whole(path: Path, text: str, publish: Callable[[Path, Path], None]) -> None:
-    """Write beside the path, then `publish`: a reader finds the whole text or no file.
+    """Write a draft beside the path, and `publish` it: a reader finds the whole text or no file.
 
     Whoever may write to the folder may read the file, whatever the umask: users share folders.
     """

@@ -100,7 +100,7 @@ FAULTS = {
     "data-key": ("pull {{ image.tag }}", "pull {{ image.tga }}", "image.tga", "did you mean `tag`"),
     "path": ('"$mad"/scripts/vllm', '"$mad"/script/vllm', '"$mad"/script/', "No such file"),
     "docker-flag": ("--group-add video", "--groupadd video", "docker run -it", "--groupadd"),
-    "mad-flag": ("--keep-model-dir", "--keep_model_dir", "tools/run_models.py", "--keep_model_dir"),
+    "mad-flag": ("--keep-model-dir", "--keep_model_dir", "python3 tools/", "--keep_model_dir"),
     "wrong-sweep": ("-s throughput", "-s  latency", "}}_throughput_*", "_throughput_report.csv"),
     "output": ("   cd MAD\n", "   cd MAD\n         Cloning into MAD\n", "Cloning into", "Cloning"),
     "no-token": (
@@ -129,3 +129,23 @@ def test_a_fault_fails_at_its_own_line(copy, right, wrong, blamed, message):
     assert f"{at_fault.name}:{line}:" in output
     assert message in output
     assert "Traceback" not in output
+
+
+def test_mads_container_loses_the_hosts_network_sys_admin_and_the_tokens_value(scenarios, tmp_path):
+    """The options and the export are those of MAD's run_models.py and run.sh."""
+    program, script = tmp_path / "tools/run_models.py", tmp_path / "scripts/vllm/run.sh"
+    for path in (program, script):
+        path.parent.mkdir(parents=True)
+    options = "--network host -u root --cap-add=SYS_PTRACE --cap-add SYS_ADMIN --ipc=host"
+    steps = scenarios[f"{GUIDE}[llama-2-7b,mad]"].steps
+    [edit] = [step.code for step in steps if "SYS_ADMIN" in step.code]
+
+    def run(text):
+        program.write_text(text)
+        script.write_text("set -ex\nexport HF_TOKEN=$MAD_SECRETS_HFTOKEN\n")
+        return subprocess.run(["bash", "-c", edit], cwd=tmp_path).returncode
+
+    assert run(options) == 0
+    assert program.read_text() == "--env HF_TOKEN -u root --cap-add=SYS_PTRACE  --ipc=host"
+    assert script.read_text() == "set -ex\n"
+    assert run("--cap-add=SYS_ADMIN") == 1

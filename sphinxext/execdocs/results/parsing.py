@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from ..plan import Finding, InputError
 from .record import FORMAT, HostRecord, Record, StepRecord
@@ -65,7 +65,7 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
 
 
 def _object_reader(kind: Any) -> Callable[[Any], Any]:
-    readers = {field.name: _reader(field.type) for field in fields(kind)}
+    readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
     required = {f.name for f in fields(kind) if f.default is f.default_factory is MISSING}
 
     def read(value: Any) -> Any:

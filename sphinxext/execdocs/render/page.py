@@ -26,7 +26,7 @@ from ..markup.nodes import (
     with_caption,
 )
 from . import badges, picker
-from .downloads import Downloads
+from .files import PageFiles
 from .proof import TabPath, add_proofs
 from .scriptless import PlainCopies
 from .state import ScriptState
@@ -50,7 +50,7 @@ def _render(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not app.builder.format:
         return
     state = ScriptState("sphinx_copybutton" in app.extensions) if is_website(app) else None
-    add_proofs(app, doctree, Downloads(app, docname) if state else None)
+    add_proofs(app, doctree, PageFiles(app, "_scripts", docname, ".sh") if state else None)
     _add_badges(doctree)
     with_pickers = list(_with_pickers(doctree))
     links = PlainCopies(app, docname, with_pickers).links(doctree) if state else {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -23,7 +24,7 @@ from ..markup.nodes import (
 )
 from ..plan import Scenario
 from .badges import per_variant
-from .downloads import Downloads
+from .files import PageFiles
 from .history import is_stamped, standing
 from .invitation import address
 from .scriptless import fallback, folded
@@ -48,10 +49,10 @@ class _Place:
     scenarios: list[Scenario] = field(default_factory=list)
 
 
-def add_proofs(app: Sphinx, doctree: nodes.document, downloads: Downloads | None) -> None:
-    """`downloads` is None for a format that cannot offer a script."""
+def add_proofs(app: Sphinx, doctree: nodes.document, scripts: PageFiles | None) -> None:
+    """`scripts` is None for a format that cannot offer a script."""
     for place in _places(app, doctree):
-        proof = _Proof(app, place.scenarios, downloads)
+        proof = _Proof(app, place.scenarios, scripts)
         if not (content := proof.content()):
             continue
         box = nodes.container("", *content, classes=["execdocs-proof", "no-search"], is_div=True)
@@ -111,11 +112,11 @@ class _Proof:
     """A line with a stamp and a script for each path through the tabs. It follows the picker."""
 
     def __init__(
-        self, app: Sphinx, scenarios: Sequence[Scenario], downloads: Downloads | None
+        self, app: Sphinx, scenarios: Sequence[Scenario], scripts: PageFiles | None
     ) -> None:
         self._app, self._scenarios = app, scenarios
         self._stamped = all(is_stamped(app.env, each) for each in scenarios)
-        self._urls = {each.id: downloads.write(each) for each in scenarios} if downloads else {}
+        self._urls = {s.id: _write_script(app, s, scripts) for s in scenarios} if scripts else {}
         self._names_parts = len({scenario.name for scenario in scenarios}) > 1
 
     def content(self) -> list[nodes.Element]:
@@ -187,6 +188,14 @@ class _Proof:
                 item += f": {verdict}"
             items.append(item)
         return nodes.raw("", f"<ul>{''.join(items)}</ul>", format="html")
+
+
+def _write_script(app: Sphinx, scenario: Scenario, scripts: PageFiles) -> str:
+    """Returns its address from the page."""
+    from ..run.script import script_for  # Reading the pages has no use for it.
+
+    parts = (scenario.page.rpartition("/")[2], scenario.name, scenario.variant, *scenario.tabs)
+    return scripts.write("-".join(filter(None, parts)), script_for(scenario, Path(app.srcdir)))
 
 
 def _link(text: str, urls: dict[str | None, str], **attributes: Any) -> nodes.Element:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 WILDCARD = "..."
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
@@ -33,24 +34,32 @@ class Expectation:
     """One command's output, held against each way to read the page. None stands for any output."""
 
     def __init__(self, readings: Sequence[str | None]) -> None:
-        self._allows_any = None in readings
-        self._matchers = [Matcher(reading) for reading in readings if reading is not None]
+        self._readings = readings
         self._head, self._tail = bytearray(), bytearray()
         self.is_whole = True  # whether `output` has all of it
 
     def feed(self, data: bytes) -> None:
-        for matcher in self._matchers:
-            matcher.feed(data)
         if len(self._head) < _MOST_TO_KEEP:
             self._head += data
-        else:
-            self._tail += data
-            self.is_whole &= len(self._tail) <= _MOST_TO_KEEP
-            del self._tail[:-_MOST_TO_KEEP]
+            return
+        for matcher in self._matchers:
+            matcher.feed(data)
+        self._tail += data
+        self.is_whole &= len(self._tail) <= _MOST_TO_KEEP
+        del self._tail[:-_MOST_TO_KEEP]
 
     def is_met(self) -> bool:
         """Call this once the output has ended."""
-        return self._allows_any or any(matcher.is_met() for matcher in self._matchers)
+        is_exact = not self._tail and self._head.decode(errors="replace") == f"{self._readings[0]}\n"
+        return is_exact or None in self._readings or any(m.is_met() for m in self._matchers)
+
+    @cached_property
+    def _matchers(self) -> list["Matcher"]:
+        """Most output is exactly what the page shows, and needs none."""
+        matchers = [Matcher(reading) for reading in self._readings if reading is not None]
+        for matcher in matchers:
+            matcher.feed(bytes(self._head))
+        return matchers
 
     @property
     def output(self) -> str:

@@ -12,38 +12,34 @@ FIRST_HEARTBEAT, HEARTBEAT = 10.0, 30.0
 
 
 class Stream:
-    """One source of output, of which the end is kept for reports."""
+    """One source of output. Its end is kept for reports, and all of it goes to the copies."""
 
-    def __init__(self, secrets: Secrets, sink: Callable[[bytes], None]) -> None:
-        self._masked = MaskedStream(secrets)
-        self._sink = sink
-        self._tail = b""
+    def __init__(self, transcript: "Transcript") -> None:
+        self._transcript, self._masked = transcript, MaskedStream(transcript.secrets)
+        self._tail = b""  # not yet masked, and so longer than is shown: the cut may split a secret
 
     def write(self, data: bytes) -> None:
-        self._show(self._masked.feed(data))
+        self._tail = (self._tail + data[-2 * _TAIL_BYTES :])[-2 * _TAIL_BYTES :]
+        if self._transcript.copies:
+            self._transcript.copy(self._masked.feed(data))
 
     def flush(self) -> None:
-        self._show(self._masked.flush())
+        if held := self._masked.flush():
+            self._transcript.copy(held)
 
     def forget(self) -> None:
         """Start the tail anew, for another command."""
         self.flush()
         self._tail = b""
 
-    def tail(self) -> list[str]:
-        """The last lines, once the output has ended."""
-        self.flush()
-        return self.recent_lines()
-
-    def recent_lines(self) -> list[str]:
-        """The last lines so far."""
-        lines = as_seen(self._tail.decode(errors="replace")).strip("\n").split("\n")
+    def tail(self, has_ended: bool = True) -> list[str]:
+        """The last lines. Until the output has ended, they lack what may be half a secret."""
+        masked = MaskedStream(self._transcript.secrets)
+        data = masked.feed(self._tail) + (masked.flush() if has_ended else b"")
+        if len(self._tail) == 2 * _TAIL_BYTES:
+            data = data[len(data) // 2 :]
+        lines = as_seen(data.decode(errors="replace")).strip("\n").split("\n")
         return [printable(line) for line in lines[-_TAIL_LINES:]] if any(lines) else []
-
-    def _show(self, data: bytes) -> None:
-        if data:
-            self._tail = (self._tail + data[-_TAIL_BYTES:])[-_TAIL_BYTES:]
-            self._sink(data)
 
 
 class Transcript:
@@ -56,8 +52,8 @@ class Transcript:
         heartbeat: Callable[[str], None] | None = None,
     ) -> None:
         self.secrets = secrets
-        self.step = Stream(secrets, self._copy)
-        self.servers = Stream(secrets, self._copy)
+        self.step = Stream(self)
+        self.servers = Stream(self)
         self.error: str | None = None  # why a copy could not be written
         self.copies = copies
         self._heartbeat = heartbeat
@@ -69,26 +65,28 @@ class Transcript:
         """Mark the start of a step."""
         self.step.forget()
         self._title, self._started, self._next_beat = title, time.monotonic(), FIRST_HEARTBEAT
-        if self.copies:
-            self.note(f"{title}\n{code}".replace("\n", "\n  | "))
+        self.note(f"{title}\n{code}".replace("\n", "\n  | "))
 
     def note(self, text: str) -> None:
         """Add a line of the runner's own to the copies."""
-        self._copy(f"\n--- {self.secrets.mask(text)}\n".encode())
+        if self.copies:
+            self.step.flush()
+            self.copy(f"\n--- {self.secrets.mask(text)}\n".encode())
 
     def show_life(self) -> None:
         """Now and then, tell how long the step has run, and what it printed last."""
         elapsed = time.monotonic() - self._started
         if self._heartbeat and self._title and elapsed >= self._next_beat:
             self._next_beat = elapsed + HEARTBEAT
-            *_, last = self.step.recent_lines() or self.servers.recent_lines() or ["no output yet"]
+            *_, last = self.step.tail(False) or self.servers.tail(False) or ["no output yet"]
             self._heartbeat(f"{self._title} has run for {duration(round(elapsed))}: {last}")
 
     def flush(self) -> None:
         self.step.flush()
         self.servers.flush()
 
-    def _copy(self, data: bytes) -> None:
+    def copy(self, data: bytes) -> None:
+        """Write masked output to each copy."""
         for copy in self.copies:
             try:
                 rest = memoryview(data)

@@ -9,8 +9,8 @@ from .failure import StepFailed
 from .modes import Mode
 from .shell.prepare import Prepared, PreparedStep, Preparer
 from .shell.session import Session
-from .shell.spotting import spotting_secrets
-from .shell.state import Ending, Origin
+from .shell.spotting import WATCH, may_set_a_secret, spotting_secrets
+from .shell.state import Ending, Origin, Shell
 
 _NO_SHELL = (
     "this was meant to open a shell, but none opened, so the steps after it have nowhere to run"
@@ -28,6 +28,7 @@ class Terminal:
     before_exit: Callable[[], None]  # called while an inner shell is still open
     is_updating: bool  # wrong output does not stop a step, so that all of it can be rewritten
     preparer: Preparer = field(default_factory=Preparer)
+    watched: set[Shell] = field(default_factory=set)  # those that report their secrets
     _last: tuple[Step, PreparedStep] | None = None
 
     def prepared(self, step: Step) -> PreparedStep:
@@ -48,6 +49,7 @@ class Attempt:
         self.exited_as_promised = step.exit == 0
         self.has_served = False
         self.mismatches: list[StepFailed] = []  # those that an update has gone past
+        self._may_set_a_secret = "://" in step.code or may_set_a_secret(step.code)
         self._inherits_jobs = any(shell.has_jobs_to_check for shell in self.session.shells)
 
     def send(self, prepared: Prepared) -> Ending:
@@ -59,8 +61,7 @@ class Attempt:
             self.terminal.before_exit()
         if step.exit:
             prepared = prepared._replace(allowed_status=step.exit)
-        if "@" in self.origin.code:
-            self.session.transcript.secrets.learn_urls(self.origin.code)
+        self._watch_for_secrets()
         if not prepared.is_plain:
             prepared = prepared._replace(code=spotting_secrets(prepared.code))
         ending = self.session.run(prepared, self.deadline, self.origin, self.status)
@@ -102,6 +103,15 @@ class Attempt:
             if self._inherits_jobs and (dropped or reported.problem.startswith(_JOB_FAILURES)):
                 failure.is_final = origin.source != step.source or origin.line < step.line
         raise failure
+
+    def _watch_for_secrets(self) -> None:
+        """That takes time, so it starts once the shell may have one that the runner lacks."""
+        shell, watched = self.session.shell, self.terminal.watched
+        if "@" in self.origin.code:
+            self.session.transcript.secrets.learn_urls(self.origin.code)
+        if shell not in watched and (shell.is_remote or self._may_set_a_secret):
+            watched.add(shell)
+            self.call(WATCH)
 
     def failure(self, problem: str) -> StepFailed:
         """A failure of the running statement."""

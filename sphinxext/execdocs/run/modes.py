@@ -139,7 +139,7 @@ class Live(Mode):
 
     def pretended(self) -> Sequence[str]:
         """A job may call `sudo` after its step has ended."""
-        return [_CALLS_SUDO] if (self._control / ROOT_WAS_ASKED).exists() else []
+        return [_CALLS_SUDO] if os.access(f"{self._control}/{ROOT_WAS_ASKED}", os.F_OK) else []
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
         if not step.optional:

@@ -27,7 +27,7 @@ doc_resume() {
     return "$1"
 }
 _d() {
-    doc_secrets
+    ${doc_after_each-}
     builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,${!-},$doc_flags,${BASH_LINENO[0]},$doc_status,$doc_met" >&253
     doc_status='' doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where=''
 }

@@ -1,24 +1,30 @@
 """Have a statement tell the runner of a secret that it sets, before anything can print it.
 
-The shell reports its variables after each statement. That is too late for `source .env && tool`,
-and it never sees the token of `TOKEN=$(cat file) tool`.
+A shell that has run WATCH reports its variables after each statement. That is too late for
+`source .env && tool`, and it never sees the token of `TOKEN=$(cat file) tool`.
 """
 
 import re
 
 from ..secrets import names_a_secret
 
+WATCH = "doc_after_each=doc_secrets"
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
-_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])(?:source |eval |(?:export|declare) [^=\n]*[$`]|\. )")
+_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])(?:(?:source|eval|\.)\s|(?:export|declare) [^=\n]*[$`])")
 # What stands before a `$(...)` that is a value: `NAME=`, `--name ` or `Name: Bearer `.
 _LABEL = re.compile(r"""(?:([\w-]+)(?:\+?=|: (?:\w+ )?)|(--[\w-]+) +)["']?[\w.:/-]*\Z""")
 # A prefix would change what these do, or they print nothing.
 _LEFT_ALONE = ("doc_", "time", "coproc", "exit", "return", "break", "continue", "exec", "shift")
 
 
+def may_set_a_secret(code: str) -> bool:
+    """Whether the code names one, or may set variables that it does not name."""
+    return bool(_SETS_ANY_VARIABLE.search(code)) or any(map(names_a_secret, _NAME.findall(code)))
+
+
 def spotting_secrets(code: str) -> str:
     """The statement with calls of `doc_secrets` and `doc_secret_output`, where they may help."""
-    if not _SETS_ANY_VARIABLE.search(code) and not any(map(names_a_secret, _NAME.findall(code))):
+    if not may_set_a_secret(code):
         return code
     from ...syntax.bash import ShellCode
 

@@ -47,7 +47,7 @@ class Runner:
         self.plan, self.options = plan, options
         self.interrupts = interrupts or Interrupts()
         self._mode_name: ModeName = "live" if options.live else "rehearsal"
-        self._env = dict(os.environ)
+        self._env, self._has_cleared = dict(os.environ), False
         self._held = ExitStack()
         self.close = weakref.finalize(self, self._held.close)
         if options.start_in and not options.start_in.is_dir():
@@ -159,15 +159,18 @@ class Runner:
 
     def _open_ahead(self, scenario: Scenario | None) -> None:
         """Start the next scenario's shell now, unless that would take a lease before its time."""
-        if scenario and not self._ahead and all(step.needs == _NO_NEEDS for step in scenario.steps):
+        if scenario and not self._ahead and _has_no_needs(scenario):
             with suppress(OSError, InputError, KeyboardInterrupt):  # met again in its turn
                 self._ahead[id(scenario)] = self._open(scenario)
 
     def _mode(self, scenario: Scenario, held: ExitStack) -> Mode:
+        # What a killed run left may hold a GPU or a port. Otherwise, to look once is enough.
+        is_clear = self._has_cleared and _has_no_needs(scenario)
+        clear = self.interrupts.check if is_clear else self._clear
         if self._rehearsal:
-            self._clear()
+            clear()
             return Rehearsed(scenario, self._rehearsal)
-        arguments = scenario, self.options, self._env, held, self._clear, lambda: self.history
+        arguments = scenario, self.options, self._env, held, clear, lambda: self.history
         return InImage(self._image, *arguments) if self._image else Live(*arguments)
 
     def _open(self, scenario: Scenario) -> tuple[ScenarioDocument, ExitStack]:
@@ -194,8 +197,9 @@ class Runner:
         return ScenarioDocument(scenario, self.plan.root, session, mode, options)
 
     def _clear(self) -> None:
-        """Remove what killed runs left. A wait for GPUs calls this too, and so notices a signal."""
+        """Remove what killed runs left. A wait for GPUs calls this, and so notices a signal."""
         self.interrupts.check()
+        self._has_cleared = True
         for message in clear_abandoned(self.options.grace):
             self.options.announce(message)
 
@@ -236,6 +240,11 @@ class Runner:
         return Rehearsal(
             standins, folder, plan.checkouts, options.survey, Path(plan.root), options.no_sandbox
         )
+
+
+def _has_no_needs(scenario: Scenario) -> bool:
+    """Whether no step, optional or not, has a need."""
+    return all(step.needs == _NO_NEEDS for step in scenario.steps)
 
 
 def _close_all(opened: dict[int, tuple[ScenarioDocument, ExitStack]]) -> None:

@@ -118,6 +118,13 @@ class Hooks:
     def pytest_collection_finish(self) -> None:
         gc.freeze()  # spares the garbage collector the plan and the modules, which stay to the end
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        """A worker starts nothing ahead, since `stop_workers` would wait for it."""
+        if isinstance(item, ScenarioItem) and isinstance(nextitem, ScenarioItem):
+            can_start = nextitem.runner is item.runner and not hasattr(self._config, "workerinput")
+            item.following = nextitem.scenario if can_start else None
+
     def pytest_keyboard_interrupt(self) -> None:
         if self._config.pluginmanager.has_plugin("dsession"):
             stop_workers()

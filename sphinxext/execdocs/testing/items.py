@@ -44,10 +44,11 @@ class ScenarioItem(pytest.Item):
     def __init__(self, *, scenario: Scenario, runner: Runner, **node: Any) -> None:
         super().__init__(**node)
         self.scenario, self.runner = scenario, runner
+        self.following: Scenario | None = None  # the next to run, whose shell can start meanwhile
         self._report = ""
 
     def runtest(self) -> None:
-        result = self.runner.run(self.scenario)
+        result = self.runner.run(self.scenario, self.following)
         self.runner.interrupts.check()
         record, self._report = result.record, result.report
         self.user_properties += [("mode", record.mode), ("fingerprint", record.fingerprint)]

@@ -50,7 +50,7 @@ class Expectation:
 
     def is_met(self) -> bool:
         """Call this once the output has ended."""
-        is_exact = not self._tail and self._head.decode(errors="replace") == f"{self._readings[0]}\n"
+        is_exact = not self._tail and self.output == f"{self._readings[0]}\n"
         return is_exact or None in self._readings or any(m.is_met() for m in self._matchers)
 
     @cached_property

@@ -10,7 +10,7 @@ from ..secrets import names_a_secret
 
 WATCH = "doc_after_each=doc_secrets"
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
-_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])(?:(?:source|eval|\.)\s|(?:export|declare) [^=\n]*[$`])")
+_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])((source|eval|\.)\s|(export|declare) [^=\n]*[$`])")
 # What stands before a `$(...)` that is a value: `NAME=`, `--name ` or `Name: Bearer `.
 _LABEL = re.compile(r"""(?:([\w-]+)(?:\+?=|: (?:\w+ )?)|(--[\w-]+) +)["']?[\w.:/-]*\Z""")
 # A prefix would change what these do, or they print nothing.

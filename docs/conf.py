@@ -16,7 +16,7 @@ version = __version__
 
 extensions = ["rocm_docs", "sphinxext.execdocs"]
 extensions += ["contents", "from_code", "known_errors", "mathml", "search_terms"]  # in sphinx/
-extensions += ["sizing", "check_data"]
+extensions += ["sizing", "check_data", "own_wheel"]
 exclude_patterns = ["include", "results", "sphinx"]
 
 execdocs_pages = ["how-to/**", "execdocs/**"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sphinxext.execdocs.rehearsal.catalog import read_standins
 from sphinxext.execdocs.rehearsal.runtime.arguments import Call
-from sphinxext.execdocs.rehearsal.runtime.world import Refused
+from sphinxext.execdocs.rehearsal.runtime.world import ToolError
 
 STANDIN = """
 command: acme
@@ -102,7 +102,7 @@ def test_accepted(spec, style, line, name, values):
     ],
 )
 def test_refused(spec, style, line, message):
-    with pytest.raises(Refused) as refusal:
+    with pytest.raises(ToolError) as refusal:
         parse(spec, style, line)
     assert message in str(refusal.value)
 
@@ -112,5 +112,5 @@ WORDS = st.sampled_from("-m a/b -- - -v --tags --color --config.x -tp= --c = -="
 
 @given(st.sampled_from(["gnu", "cobra", "argparse", "loose"]), st.lists(WORDS | st.text("-=vm.\n")))
 def test_any_line_is_refused_or_has_what_is_required(spec, style, words):
-    with suppress(Refused):
+    with suppress(ToolError):
         assert "/" in accepted(spec, style, ["bench", *words]).get("model")

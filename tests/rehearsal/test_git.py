@@ -81,7 +81,7 @@ def test_a_container_clones_too_and_the_checkout_s_settings_are_hidden(theatre_i
 def test_other_kinds_of_checkout(theatre_in, checkout, name):
     theatre = theatre_in("sandboxed", checkouts=[(URL, checkout.parent / name)])
     assert theatre.output(CLONE + "cat $(find . -name version); git checkout -q v1.0") == ["2"]
-    lacks_history = [gap.kind for gap in theatre.staged.gaps()] == ["revision"]
+    lacks_history = [item.kind for item in theatre.staged.unchecked_items()] == ["revision"]
     assert lacks_history == (name != "linked")
 
 

@@ -179,9 +179,9 @@ def test_conda_s_shell_hooks_can_be_sourced(theatre):
     assert "Could not find" in theatre.error('source "$(conda info --base)/bin/activate" kiln')
 
 
-def test_the_usual_options_of_a_build_leave_no_gap(bare):
+def test_the_usual_options_of_a_build_leave_nothing_unchecked(bare):
     bare.output("touch CMakeLists.txt; cmake -B b; cmake --build b -j 8 --config Release -t all")
-    assert not bare.staged.gaps()
+    assert not bare.staged.unchecked_items()
 
 
 def test_a_submodule_that_is_added_has_its_files(theatre):

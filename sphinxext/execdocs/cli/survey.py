@@ -13,18 +13,19 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from ..extract import faults_under, held_back_under, load_plan, scenarios_under
+from ..extract import faults_under, held_back_under, scenarios_under
 from ..plan import Finding, InputError, display_path
 from ..rehearsal.sandbox import read_only
 from ..run.options import Options
 from ..survey import report, survey
 from . import CLEAN, FINDINGS
+from .reading import add_no_conf, plan_at
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("path", metavar="PATH", type=Path, help="a Sphinx project, folder or page")
-    add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
+    add_no_conf(parser)
     add("--standins", metavar="DIR", type=Path, help="use these stand-ins, not those in conf.py")
     tools = parser.add_mutually_exclusive_group().add_argument
     tools("--image", metavar="IMAGE", help="use real tools, each scenario in a new container")
@@ -35,12 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     began, path = time.monotonic(), arguments.path
-    if arguments.no_conf:
-        from ..plain import plan_of_files
-
-        plan, passed_over = plan_of_files([path])
-    else:
-        plan, passed_over = load_plan(path, keep_going=True, every_page=True), []
+    plan, passed_over = plan_at(path, no_conf=arguments.no_conf, every_page=True)
     if arguments.standins:
         plan = replace(plan, standins=str(arguments.standins.absolute()))
     if arguments.draft and plan.standins == str(arguments.draft.absolute()):
@@ -48,22 +44,21 @@ def run(arguments: argparse.Namespace) -> int:
     scenarios = [*scenarios_under(plan, path), *held_back_under(plan, path)]
     faults = faults_under(plan, path)
     if not (scenarios or faults):
-        message = "\n".join(
-            ["there is no shell or Python block to rehearse", *map(str, passed_over)]
-        )
+        message = "\n".join(["there is no shell or Python block to rehearse", *passed_over])
         raise InputError(Finding(str(path), 0, "no-scenario", message))
     image, start_in = arguments.image, arguments.start_in
     options = Options(image is not None, image, start_in, no_sandbox=arguments.no_sandbox)
     tally = survey(plan, scenarios, faults, options)
-    for section in filter(None, (*report.sections(tally), "\n".join(map(str, passed_over)))):
+    for section in filter(None, (*report.sections(tally), "\n".join(passed_over))):
         print(section, end="\n\n")
     summary = report.summary(tally, f"pass in {image}" if image else "rehearse")
     print(summary, f"({time.monotonic() - began:.1f} s)")
     if arguments.draft:
-        from ..survey.drafts import write_drafts
+        from ..survey.drafts import can_be_drafted, write_drafts
 
         folder, sandbox = arguments.draft, read_only(str(path), no_sandbox=arguments.no_sandbox)
-        written = write_drafts(tally.gaps, folder, sandbox)
+        items = [item for item in tally.unchecked if can_be_drafted(item, tally.programs)]
+        written = write_drafts(items, folder, sandbox)
         print(
             f"Drafts written to {display_path(folder)}: {len(written)}. Name that folder in "
             "`execdocs_standins` or --standins. Review each, then delete its `draft: true`."

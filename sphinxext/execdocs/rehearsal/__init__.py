@@ -1,7 +1,7 @@
 """Run a page's real text against stand-ins, in a sandbox."""
 
-from .gaps import Gap
 from .sandbox import require_sandbox, sandbox_problem
 from .stage import Rehearsal, Stage
+from .unchecked import UncheckedItem
 
-__all__ = ["Gap", "Rehearsal", "Stage", "require_sandbox", "sandbox_problem"]
+__all__ = ["Rehearsal", "Stage", "UncheckedItem", "require_sandbox", "sandbox_problem"]

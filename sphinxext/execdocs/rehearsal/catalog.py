@@ -137,13 +137,13 @@ class _Standin:
         kind = reader.one_of(named, _KINDS, "a kind of stand-in") if keys else ""
         if not kind:
             if not keys:
-                reader.fault(node, f"a stand-in starts with one of {', '.join(_KINDS)}")
+                reader.report(node, f"a stand-in starts with one of {', '.join(_KINDS)}")
             return {}
         fields = reader.fields(node, (kind, "source", "draft", *_KINDS[kind]))
         if "source" not in fields or not reader.text(fields["source"]).strip():
-            reader.fault(node, "`source` is required: say where these facts come from")
+            reader.report(node, "`source` is required: say where these facts come from")
         if not reader.items(fields[kind]):
-            reader.fault(named, f"`{kind}` needs a value")
+            reader.report(named, f"`{kind}` needs a value")
         standin = {"kind": kind, "path": str(reader.path), "line": node.line}
         standin |= {key: self._field(kind, key, value) for key, value in fields.items()}
         standin |= self._place(node)
@@ -201,7 +201,7 @@ class _Standin:
 
     def _address(self, node: Node) -> str | None:
         if not (at := address(self._reader.text(node))):
-            self._reader.fault(node, "expected a URL, such as `https://github.com/acme/bench`")
+            self._reader.report(node, "expected a URL, such as `https://github.com/acme/bench`")
         return at
 
     def _files(self, node: Node, absolute: bool) -> Data:
@@ -211,7 +211,7 @@ class _Standin:
         for key, value in pairs:
             name = key.value
             if reason := _why_path_is_refused(name, absolute, plain):
-                self._reader.fault(key, f"`{name}` {reason}")
+                self._reader.report(key, f"`{name}` {reason}")
             if isinstance(value.value, dict):
                 program = self._command(self._reader.fields(value, COMMAND_KEYS), key)
                 files[name] = program | {"file": PurePosixPath(name).name, "key": self._key()}

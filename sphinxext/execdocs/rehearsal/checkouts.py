@@ -13,7 +13,7 @@ from threading import Thread
 
 from ..syntax.checkouts import git_folders
 from .runtime.remotes import ANSWER, REQUEST, Git
-from .runtime.world import Refused, save
+from .runtime.world import ToolError, save
 
 
 def offer_checkouts(
@@ -46,7 +46,7 @@ def _answer(files: Path, place: Path, program: str | None, sandboxed: bool) -> N
         answer = {"kind": _snapshot(git, files, place / "git")}
         if sandboxed:
             (place / "git/objects/info/alternates").write_text(f"{place}/borrowed\n")
-    except (Refused, OSError) as error:
+    except (ToolError, OSError) as error:
         answer = {"error": str(error)}
     finally:
         save(str(place / ANSWER), answer)
@@ -64,7 +64,7 @@ def _snapshot(git: Git, files: Path, bare: Path) -> str:
     It has the checkout's branches and tags. The default branch has the files as they are now.
     """
     if not files.is_dir():
-        raise Refused(f"the checkout {files} is not a folder")
+        raise ToolError(f"the checkout {files} is not a folder")
     git.ask("init", "--bare", "--template=", "--initial-branch=main", str(bare))
     ours = f"--git-dir={bare}"
     own, store = git_folders(files)

@@ -56,7 +56,7 @@ def _level(reader: Reader, fields: dict[str, Node], outer: Scope, base: Grammar 
         hidden = "hidden" in inner and reader.flag(inner["hidden"])
         below = base.command(key.value) if base and key.value in base.commands else None
         if base and below and below.verbs != (*base.verbs, key.value):
-            reader.fault(key, f"`{key.value}` is an alias; describe `{' '.join(below.verbs)}`")
+            reader.report(key, f"`{key.value}` is an alias; describe `{' '.join(below.verbs)}`")
         level = _level(reader, inner, scope, below)
         commands[key.value] = level | {"line": key.line, "hidden": hidden}
     return {
@@ -76,12 +76,12 @@ def _options(reader: Reader, node: Node | None) -> list[Data]:
         names = text.replace(",", " ").split() or ["-"]
         spec = _value(reader, value) | {"line": key.line}
         if spec["type"] == "rest":
-            reader.fault(value, "only the last argument can be `rest`")
+            reader.report(value, "only the last argument can be `rest`")
         options.append(spec | {"names": [name.replace("[no-]", "") for name in names]})
         if negative := [name.replace("[no-]", "no-") for name in names if "[no-]" in name]:
             options.append(spec | {"type": "switch", "names": negative})
         if again := seen.intersection(names):
-            reader.fault(key, f"`{min(again)}` is given twice", "duplicate-key")
+            reader.report(key, f"`{min(again)}` is given twice", "duplicate-key")
         seen.update(names)
     return options
 
@@ -90,7 +90,7 @@ def _arguments(reader: Reader, node: Node | None) -> list[Data]:
     arguments: list[Data] = []
     for key, value in reader.pairs(node):
         if arguments and (arguments[-1].get("many") or arguments[-1]["type"] == "rest"):
-            reader.fault(key, "no word is left for this argument: the one before takes them all")
+            reader.report(key, "no word is left for this argument: the one before takes them all")
         spec = _value(reader, value)
         name = reader.shaped(key, r"\w[\w-]*", "`model`")
         arguments.append({"required": spec["type"] != "rest", **spec, "names": [name]})
@@ -115,7 +115,7 @@ def _value(reader: Reader, node: Node) -> Data:
     try:
         re.compile(spec.get("pattern", ""))
     except (re.error, OverflowError) as error:
-        reader.fault(fields["pattern"], f"the pattern is not a regular expression: {error}")
+        reader.report(fields["pattern"], f"the pattern is not a regular expression: {error}")
     return spec
 
 
@@ -133,15 +133,15 @@ class _Effects:
         return [self._effect(item) for item in self._reader.items(node)]
 
     def _effect(self, node: Node) -> Data:
-        faults = len(self._reader.findings)
+        known = len(self._reader.findings)
         fields = self._reader.fields(node, _EFFECT_KEYS)
         actions = [key for key in fields if key in _ACTIONS]
         if len(actions) != 1:
-            if faults == len(self._reader.findings):
-                self._reader.fault(node, f"an effect has exactly one of {', '.join(_ACTIONS)}")
+            if known == len(self._reader.findings):
+                self._reader.report(node, f"an effect has exactly one of {', '.join(_ACTIONS)}")
             return {}
         for key in fields.keys() - {*actions, *_ACTIONS[actions[0]], "if", "unless"}:
-            self._reader.fault(fields[key], f"`{key}` does not go with `{actions[0]}`")
+            self._reader.report(fields[key], f"`{key}` does not go with `{actions[0]}`")
         return {"action": actions[0]} | {key: self._field(key, fields[key]) for key in fields}
 
     def _field(self, key: str, node: Node) -> Any:
@@ -179,7 +179,7 @@ class _Effects:
             if not escaped:
                 self._check_name(node, name)
             if not escaped and how and how not in FILTERS:
-                self._reader.fault(
+                self._reader.report(
                     node, f"`{how}` is not a filter; choose from {', '.join(FILTERS)}"
                 )
         return text
@@ -191,4 +191,4 @@ class _Effects:
         ]
         if name not in known and not re.fullmatch(r"env\.\w+", name):
             message = f"`{name}` is not an option, an argument or a fact{did_you_mean(name, known)}"
-            self._reader.fault(node, message, "unknown-key")
+            self._reader.report(node, message, "unknown-key")

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .gaps import Gap
 from .helptext import Data, Help, ask_for_help, parse_help
+from .unchecked import UncheckedItem
 
 _MARK = "draft: true  # Delete this line once you have compared the above with the real thing.\n"
 _NO_SOURCE = "source: none yet; the pages use it"
@@ -33,20 +33,20 @@ def draft(name: str, verbs: Sequence[str], flag: str, found: Help) -> str:
     return "\n".join([*lines, *(indent + line for line in _body(found)), _MARK])
 
 
-def draft_for(gap: Gap, sandbox: Sequence[str]) -> str:
-    """YAML that closes a gap of the kind `tool`, `download`, `repository` or `host-file`.
+def draft_for(item: UncheckedItem, sandbox: Sequence[str]) -> str:
+    """A stand-in's YAML for an item of the kind `tool`, `download`, `repository` or `host-file`.
 
     A tool that is installed is asked for its help, behind the words of `sandbox`.
     """
-    name = json.dumps(gap.name, ensure_ascii=False)
-    if gap.kind == "tool":
-        return _draft_tool(gap.name, sandbox)
+    name = json.dumps(item.name, ensure_ascii=False)
+    if item.kind == "tool":
+        return _draft_tool(item.name, sandbox)
     head = {
-        "download": f"download: {json.dumps(glob.escape(gap.name))}\ntext:",
+        "download": f"download: {json.dumps(glob.escape(item.name))}\ntext:",
         "repository": f"repository: {name}\nrevisions:\n  main:\n    README.md:",
         "host-file": f"host: A host that has this file\nfiles:\n  {name}:",
     }
-    return f"{head[gap.kind]}\n{_NO_SOURCE}\n{_MARK}"
+    return f"{head[item.kind]}\n{_NO_SOURCE}\n{_MARK}"
 
 
 def _draft_tool(name: str, sandbox: Sequence[str]) -> str:

@@ -18,7 +18,7 @@ class Node(NamedTuple):
 
 
 class Reader:
-    """Notes each fault and carries on with an empty value, so that one pass finds them all."""
+    """Notes each finding and carries on with an empty value, so that one pass finds them all."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -30,8 +30,8 @@ class Reader:
         self.findings += findings
         return self.items(Node(values, 1))
 
-    def fault(self, node: Node, message: str, rule: str = "bad-standin") -> None:
-        """Note a fault at the node's line."""
+    def report(self, node: Node, message: str, rule: str = "bad-standin") -> None:
+        """Note a finding at the node's line."""
         self.findings.append(Finding(str(self.path), node.line, rule, message))
 
     def pairs(self, node: Node | None) -> list[tuple[Node, Node]]:
@@ -39,7 +39,7 @@ class Reader:
         if node is None or node.value is None:
             return []
         if not isinstance(node.value, dict):
-            self.fault(node, "expected a mapping of `key: value` lines")
+            self.report(node, "expected a mapping of `key: value` lines")
             return []
         pairs = node.value.items()
         return [(Node(str(key), key.line), _node(value, key.line)) for key, value in pairs]
@@ -55,7 +55,7 @@ class Reader:
         if name in known:
             return name
         hint = did_you_mean(name, known) or f"; choose from {', '.join(known)}"
-        self.fault(node, f"`{name}` is not {what}{hint}", "unknown-key")
+        self.report(node, f"`{name}` is not {what}{hint}", "unknown-key")
         return ""
 
     def items(self, node: Node) -> list[Node]:
@@ -67,7 +67,7 @@ class Reader:
     def text(self, node: Node) -> str:
         """Numbers count too, as they were typed."""
         if isinstance(node.value, dict | list):
-            self.fault(node, "expected text; put it in quotes")
+            self.report(node, "expected text; put it in quotes")
         elif node.value is not None:
             return str(node.value).lower() if isinstance(node.value, bool) else str(node.value)
         return ""
@@ -85,7 +85,7 @@ class Reader:
         text = self.text(node)
         if re.fullmatch(pattern, text):
             return text
-        self.fault(node, f"cannot read `{text}`; write it like {example}")
+        self.report(node, f"cannot read `{text}`; write it like {example}")
         return ""
 
     def flag(self, node: Node) -> bool:

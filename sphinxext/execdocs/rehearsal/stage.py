@@ -12,13 +12,13 @@ from ..syntax.checkouts import find_checkouts
 from .catalog import load_catalog
 from .checkouts import offer_checkouts
 from .digests import Digests
-from .gaps import Gap, read_gaps
 from .runtime.containers import is_running, records
 from .runtime.files import write_files
 from .runtime.mounts import make_root_folder
 from .runtime.world import World, append, load, save, within
 from .sandbox import KERNEL_FOLDERS, can_nest, enclose, kernel_files, require_sandbox
 from .toolbox import build_toolbox
+from .unchecked import UncheckedItem, read_unchecked
 
 
 class Rehearsal:
@@ -96,7 +96,7 @@ class Stage:
     def adapt(self, code: str, in_container: bool) -> str:
         """Where nothing can be mounted, point the code at the scenario's own copies."""
         for path in (path for path in self._drafts if path.rstrip("/") in code):
-            append(f"{self._world.state}/gaps", f"draft\t{path}")
+            append(f"{self._world.state}/unchecked", f"draft\t{path}")
         if self._world.mounts:
             return code
         return self._world.relocate(code, self._entered() if in_container else None)
@@ -106,13 +106,13 @@ class Stage:
         path = Path(self._world.state, "used")
         return path.read_text("utf-8", "replace").splitlines() if path.exists() else []
 
-    def gaps(self) -> list[Gap]:
+    def unchecked_items(self) -> list[UncheckedItem]:
         """What has been passed over so far, in order. The list only grows."""
-        return read_gaps(Path(self._world.state, "gaps"))
+        return read_unchecked(Path(self._world.state, "unchecked"))
 
     def unchecked(self) -> list[str]:
-        """Why the scenario so far is no plain pass: each gap once, with its remedy."""
-        return [f"{gap}; {gap.remedy}" for gap in dict.fromkeys(self.gaps())]
+        """Why the scenario so far is not a pass: each unchecked item once, with its remedy."""
+        return [f"{item}; {item.remedy}" for item in dict.fromkeys(self.unchecked_items())]
 
     def _entered(self) -> dict[str, Any] | None:
         """The container whose shell the reader is in."""

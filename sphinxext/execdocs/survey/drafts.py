@@ -2,35 +2,45 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+import shutil
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from ..plan import InputError
-from ..rehearsal import Gap
+from ..rehearsal import UncheckedItem
 from ..rehearsal.catalog import read_standins
 from ..rehearsal.draft import draft_for
 
-_CAN_BE_DRAFTED = ("tool", "download", "repository", "host-file")
+
+def can_be_drafted(item: UncheckedItem, programs: Container[str]) -> bool:
+    """`programs` are the unknown words that a page surely runs as commands."""
+    if item.kind == "tool":
+        return item.name in programs or bool(shutil.which(item.name))
+    if item.kind == "host-file":  # A folder of /proc with a number belongs to one process.
+        return not item.name.removeprefix("/proc/")[:1].isdigit()
+    return item.kind in {"download", "repository"}
 
 
-def write_drafts(gaps: Iterable[Gap], folder: Path, sandbox: Sequence[str]) -> list[Path]:
-    """A file for each gap. One that is already there may hold someone's work, and is left."""
+def write_drafts(
+    items: Iterable[UncheckedItem], folder: Path, sandbox: Sequence[str]
+) -> list[Path]:
+    """A file for each item. One that is already there may hold someone's work, and is left."""
     folder.mkdir(parents=True, exist_ok=True)
     written = []
-    for gap in gaps:
-        path = folder / _file_name(gap)
-        if gap.kind in _CAN_BE_DRAFTED and not path.exists():
-            path.write_text(draft_for(gap, sandbox), encoding="utf-8")
+    for item in items:
+        path = folder / _file_name(item)
+        if not path.exists():
+            path.write_text(draft_for(item, sandbox), encoding="utf-8")
             written.append(path)
-    # One faulty file would stop every rehearsal: say, for a second spelling of a repository's URL.
-    while faulty := _faulty_files(folder).intersection(written):
-        for path in faulty:
+    # One bad file would stop every rehearsal: say, for a second spelling of a repository's URL.
+    while refused := _files_with_findings(folder).intersection(written):
+        for path in refused:
             path.unlink()
             written.remove(path)
     return written
 
 
-def _faulty_files(folder: Path) -> set[Path]:
+def _files_with_findings(folder: Path) -> set[Path]:
     try:
         read_standins(folder)
     except InputError as error:
@@ -38,9 +48,9 @@ def _faulty_files(folder: Path) -> set[Path]:
     return set()
 
 
-def _file_name(gap: Gap) -> str:
-    if gap.kind == "tool" and re.fullmatch(r"\w[\w.+-]{0,80}", gap.name):
-        return f"{gap.name}.yaml"
-    words = "-".join(re.findall(r"[A-Za-z0-9.]+", gap.name)[-3:])[-60:]
-    digest = hashlib.sha256(gap.name.encode(errors="replace")).hexdigest()[:6]
-    return f"{gap.kind}-{words}-{digest}.yaml"
+def _file_name(item: UncheckedItem) -> str:
+    if item.kind == "tool" and re.fullmatch(r"\w[\w.+-]{0,80}", item.name):
+        return f"{item.name}.yaml"
+    words = "-".join(re.findall(r"[A-Za-z0-9.]+", item.name)[-3:])[-60:]
+    digest = hashlib.sha256(item.name.encode(errors="replace")).hexdigest()[:6]
+    return f"{item.kind}-{words}-{digest}.yaml"

@@ -23,14 +23,14 @@ Row = tuple[Reach, str]
 
 def sections(tally: Tally) -> Iterator[str]:
     """One for each kind of obstacle. In each, what holds back most scenarios comes first."""
-    for kind in dict.fromkeys([*_HEADINGS, *(gap.kind for gap in tally.gaps)]):
-        if gaps := [gap for gap in tally.gaps if gap.kind == kind]:
+    for kind in dict.fromkeys([*_HEADINGS, *(item.kind for item in tally.unchecked)]):
+        if items := [item for item in tally.unchecked if item.kind == kind]:
             rows = [
-                (reach, f"{gap.name if kind in _HEADINGS else gap}  ({_where(reach)})")
-                for gap in gaps
-                for reach in [tally.gaps[gap]]
+                (reach, f"{item.name if kind in _HEADINGS else item}  ({_where(reach)})")
+                for item in items
+                for reach in [tally.unchecked[item]]
             ]
-            yield _section(_HEADINGS.get(kind, "Not checked"), gaps[0].remedy, rows)
+            yield _section(_HEADINGS.get(kind, "Not checked"), items[0].remedy, rows)
     faults = tally.faults.items()
     if rows := [(r, str(Line(f.source, f.line))) for f, r in faults if f.rule == NO_LANGUAGE]:
         yield _section("Blocks with no language", _NAME_A_LANGUAGE, rows)

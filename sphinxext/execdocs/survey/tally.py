@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..plan import Finding, display_path
-from ..rehearsal import Gap
+from ..rehearsal import UncheckedItem
 
 
 class Line(NamedTuple):
@@ -18,7 +18,7 @@ class Line(NamedTuple):
 
 
 class Failure(NamedTuple):
-    """A statement that failed. `after` is an earlier line whose trouble may be the cause."""
+    """A statement that failed. `after` is an earlier line whose obstacle may be the cause."""
 
     block: Line
     finding: Finding
@@ -30,7 +30,8 @@ class Visit:
     """What the rehearsal of one scenario met."""
 
     scenario: str
-    gaps: list[tuple[Gap, Line]] = field(default_factory=list)
+    unchecked: list[tuple[UncheckedItem, Line]] = field(default_factory=list)
+    programs: set[str] = field(default_factory=set)  # the unknown words that surely name one
     failures: list[Failure] = field(default_factory=list)
     steps: dict[Line, bool] = field(default_factory=dict)  # whether each rehearsed cleanly
 
@@ -44,20 +45,22 @@ class Reach:
 
 
 class Tally:
-    """The sum of the visits, and of the faults that were found in reading the pages."""
+    """The sum of the visits, and of the findings from reading the pages."""
 
     def __init__(self) -> None:
-        self.gaps: dict[Gap, Reach] = {}
+        self.unchecked: dict[UncheckedItem, Reach] = {}
         self.failures: dict[tuple[Line, str], tuple[Failure, Reach]] = {}
         self.faults: dict[Finding, Reach] = {}
         self.steps: dict[Line, bool] = {}  # true if it rehearsed cleanly in every scenario
         self.scenarios: set[str] = set()
+        self.programs: set[str] = set()
 
     def add(self, visit: Visit) -> None:
-        """A block's failures of one kind are one: the first that is surely its own speaks."""
+        """A block's failures of one kind count once, as the first with no obstacle before it."""
         self.scenarios.add(visit.scenario)
-        for gap, line in visit.gaps:
-            reach = self.gaps.setdefault(gap, Reach())
+        self.programs |= visit.programs
+        for item, line in visit.unchecked:
+            reach = self.unchecked.setdefault(item, Reach())
             reach.scenarios.add(visit.scenario)
             reach.lines.add(line)
         for failure in visit.failures:
@@ -73,4 +76,4 @@ class Tally:
     def reaches(self) -> list[Reach]:
         """One for each thing that stands in the way."""
         failures = (reach for _, reach in self.failures.values())
-        return [*self.gaps.values(), *failures, *self.faults.values()]
+        return [*self.unchecked.values(), *failures, *self.faults.values()]

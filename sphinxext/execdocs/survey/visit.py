@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..hosts import Unavailable
 from ..plan import Finding, Scenario, Step
 from ..plan.model import DEFAULT_TIMEOUT
-from ..rehearsal import Gap
+from ..rehearsal import UncheckedItem
 from ..run.document import ScenarioDocument
 from ..run.failure import StepFailed, cause_of
 from ..run.modes import Rehearsed
@@ -27,7 +27,7 @@ _SCRATCH = re.compile(r"/\S*?/execdocs-\S*?/(?:work|bin)/")
 
 
 def visit(runner: Runner, static: Mapping[Line, Sequence[Finding]], scenario: Scenario) -> Visit:
-    """`static` holds what the check finds at each line, which says more than bash's complaint."""
+    """`static` holds what the check finds at each line, which says more than bash's message."""
     result = Visit(scenario.id)
     if runner.interrupts.first:
         return result
@@ -56,7 +56,7 @@ def _statements(step: Step, is_live: bool) -> Iterator[Step]:
 
 
 class _Visitor:
-    """Puts each new gap and failure down to the statement that has just run."""
+    """Puts each new unchecked item and failure down to the statement that has just run."""
 
     def __init__(
         self, document: ScenarioDocument, static: Mapping[Line, Sequence[Finding]], result: Visit
@@ -64,10 +64,11 @@ class _Visitor:
         self._document = document
         self._stage = document.mode.stage if isinstance(document.mode, Rehearsed) else None
         self._static, self._result = static, result
-        self._gaps = self._failures = 0  # how many have been noted
-        self._trouble: Line | None = None  # the last line that left something undone
-        # For each of the document's records: the block, the statement, and the trouble before it.
+        self._items = self._failures = 0  # how many have been noted
+        self._last_obstacle: Line | None = None  # the last line that left something undone
+        # For each of the document's records: the block, the statement, and the obstacle before it.
         self._taken: list[tuple[Line, Step, Line | None]] = []
+        self._failed: set[Line] = set()  # blocks in which a statement has failed
         self._listings: set[Line] = set()  # blocks in which output has been met
 
     def take(self, step: Step) -> None:
@@ -81,7 +82,7 @@ class _Visitor:
                 self._fail(block, output[0])
                 self._listings.add(block)
             elif block not in self._listings or guess_language(statement.code) == "shell":
-                self._taken.append((block, statement, self._trouble))
+                self._taken.append((block, statement, self._last_obstacle))
                 self._document.take(self._document.example(statement))
                 self._note(block, statement, static)
 
@@ -103,42 +104,55 @@ class _Visitor:
 
     def _note(self, block: Line, statement: Step, static: list[Finding]) -> None:
         line = Line(statement.source, statement.line)
-        gaps, failures = self._stage.gaps() if self._stage else [], self._document.failures
-        new_gaps, self._gaps = gaps[self._gaps :], len(gaps)
+        items, failures = (
+            self._stage.unchecked_items() if self._stage else [],
+            self._document.failures,
+        )
+        new_items, self._items = items[self._items :], len(items)
         causes, self._failures = map(cause_of, failures[self._failures :]), len(failures)
-        for gap in new_gaps:
-            if gap.kind == "tool" and not _TOOL.fullmatch(gap.name):
-                message = f"`{gap.name}` is not a command; move output to a `text` block"
+        for item in new_items:
+            if item.kind == "tool" and not _TOOL.fullmatch(item.name):
+                message = f"`{item.name}` is not a command; move output to a `text` block"
                 self._fail(block, static[0] if static else Finding(*line, _IS_OUTPUT, message))
                 self._listings.add(block)
                 return
-            self._lack(block, gap, line)
+            self._lack(block, item, line)
+            # After a failed line, this one may be the rest of it, behind a lost backslash.
+            if not static and block not in self._failed and _is_surely_a_command(statement):
+                self._result.programs.add(item.name)
         for cause in causes:
             clues = dict(cause.clues) if self._stage else {}  # no stand-in mends a live failure
             if static:
                 self._fail(block, static[0])
             elif path := clues.get("missing-host-file"):
-                self._lack(block, Gap("host-file", path), line)
+                self._lack(block, UncheckedItem("host-file", path), line)
             elif module := clues.get("missing-module"):
-                self._lack(block, Gap("module", module), line)
+                self._lack(block, UncheckedItem("module", module), line)
             else:
                 is_its_own = "forbidden-file" in clues
-                self._fail(block, _finding(cause), None if is_its_own else self._trouble)
-            self._trouble = line
+                self._fail(block, _finding(cause), None if is_its_own else self._last_obstacle)
+            self._last_obstacle = line
+            self._failed.add(block)
 
-    def _lack(self, block: Line, gap: Gap, line: Line) -> None:
-        self._result.gaps.append((gap, line))
-        self._result.steps[block], self._trouble = False, line
+    def _lack(self, block: Line, item: UncheckedItem, line: Line) -> None:
+        self._result.unchecked.append((item, line))
+        self._result.steps[block], self._last_obstacle = False, line
 
     def _fail(self, block: Line, finding: Finding, after: Line | None = None) -> None:
         self._result.failures.append(Failure(block, finding, after))
         self._result.steps[block] = False
 
 
+def _is_surely_a_command(statement: Step) -> bool:
+    """Output in a block of commands is "not found" too, so look for a prompt or for arguments."""
+    words = [word.replace("-", "_") for word in statement.code.split()]
+    has_subcommand = len(words) > 1 and all(map(str.isidentifier, words))
+    return statement.language == "console" or has_subcommand or bool(guess_language(statement.code))
+
+
 def _finding(cause: StepFailed) -> Finding:
     output = [text.strip() for text in cause.output if text.strip()]
     said = [text for text in output if not text.startswith(("(", "bash: `"))][-1:]
-    problem = "".join(filter(str.isprintable, ": ".join([cause.problem, *said])))
-    problem = _SCRATCH.sub("", problem)[:200]
-    message = "\n".join([problem, *cause.remedies])
+    text = "".join(filter(str.isprintable, ": ".join([cause.problem, *said])))
+    message = "\n".join([_SCRATCH.sub("", text)[:200], *cause.remedies])
     return Finding(cause.source, cause.line, "failed", message)

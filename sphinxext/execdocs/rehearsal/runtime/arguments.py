@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ...syntax.grammar import Grammar, Parameter, Reading
-from .world import Refused, World, note_gap
+from .world import ToolError, World, note_unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,8 @@ class Call:
             values = words_of.setdefault(parameter.name, [])
             if parameter.type == "switch":
                 values.clear()
-            values += [given.value] if given.value or parameter.type != "switch" else []
+            if given.value or parameter.type != "switch":
+                values.append(given.value)
             self._set(parameter, values)
 
     def all(self, name: str) -> list[str]:
@@ -55,21 +56,21 @@ class Call:
         return "".join(self.all(name)[-1:])
 
     def check(self) -> None:
-        """Raise Refused if the real tool would not accept the command line."""
+        """Raise ToolError if the real tool would not accept the command line."""
         reading = self.reading
         for finding in (each for each in reading.findings if each.refused):
             # A grammar that is years behind its tool cannot say that a word is wrong.
             newer = finding.kind.startswith("unknown") and reading.level.tool.data.get("dated")
             if finding.sure or not newer:
-                raise Refused(f"{finding.message}\n(says {self._authority()})", 2)
+                raise ToolError(f"{finding.message}\n(says {self._authority()})", 2)
             break
         if not reading.understood:
-            note_gap("words", " ".join([self.name, *self.words]))
+            note_unchecked("words", " ".join([self.name, *self.words]))
         for given in reading.given:
             parameter, value = given.parameter, given.value
             if parameter.reads(value) and not os.path.exists(self.world.to_read(value)):
                 finding_text = f"invalid value '{value}' for {parameter.name}"
-                raise Refused(f"{finding_text}: No such file or directory", 2)
+                raise ToolError(f"{finding_text}: No such file or directory", 2)
 
     def _authority(self) -> str:
         """The stand-in may be the one that is wrong."""

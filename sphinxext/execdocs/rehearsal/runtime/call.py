@@ -7,7 +7,17 @@ import sys
 
 from .arguments import Call
 from .effects import perform
-from .world import CONTAINER, STAGE, Refused, World, append, become, lacks, matches, note_gap
+from .world import (
+    CONTAINER,
+    STAGE,
+    ToolError,
+    World,
+    append,
+    become,
+    lacks,
+    matches,
+    note_unchecked,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,9 +39,9 @@ def main() -> None:
         run(Call(world, spec, [*spec.get("verbs", ()), *words], name))
         sys.stdout.flush()
         os._exit(0)  # taking the interpreter down in good order costs a tenth of a call
-    except Refused as refusal:
-        print(f"{name}: {refusal}", file=sys.stderr)
-        sys.exit(refusal.status)
+    except ToolError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(error.status)
     except BrokenPipeError:
         os._exit(141)
     except OSError as error:
@@ -57,7 +67,7 @@ def run(call: Call) -> None:
     spec, level = call.spec, call.reading.level
     module = spec.get("module") and __import__(spec["module"], globals(), None, ["main"], 1)
     if spec.get("draft"):
-        note_gap("draft", call.name)
+        note_unchecked("draft", call.name)
     # A program that gets the words, such as the real git, is the judge of them.
     if not getattr(module, "hands_words_on", lambda _: False)(call):
         call.check()

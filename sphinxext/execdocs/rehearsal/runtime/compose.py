@@ -10,7 +10,7 @@ import yaml
 
 from . import resources
 from .containers import is_running, records
-from .world import Refused, World, become, note_gap, spawn
+from .world import ToolError, World, become, note_unchecked, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,14 +61,14 @@ class Project:
     def _check(self, name: str) -> None:
         service = self.services[name]
         if not service.keys() & {"image", "build", "provider"}:
-            raise Refused(f'service "{name}" has neither an image nor a build context specified')
+            raise ToolError(f'service "{name}" has neither an image nor a build context specified')
         for key in ("depends_on", "profiles"):
             items = service.get(key, [])
             if not isinstance(items, list | dict) or not all(isinstance(i, str) for i in items):
-                raise Refused(f"services.{name}.{key} must be a list of names")
+                raise ToolError(f"services.{name}.{key} must be a list of names")
         for other in service.get("depends_on", ()):
             if other not in self.services:
-                raise Refused(f'service "{name}" depends on undefined service "{other}"')
+                raise ToolError(f'service "{name}" depends on undefined service "{other}"')
 
     def build(self, name: str) -> None:
         """Refuse a service that is built from a folder or Dockerfile that is not there."""
@@ -123,10 +123,10 @@ def main(call: Call) -> None:
     project = Project(call)
     wanted = call.all("service")
     if not project.is_known:
-        note_gap("words", " ".join([call.name, *call.words]))
+        note_unchecked("words", " ".join([call.name, *call.words]))
         return
     if unknown := [name for name in wanted if name not in project.services]:
-        raise Refused(f"no such service: {unknown[0]}")
+        raise ToolError(f"no such service: {unknown[0]}")
     wanted = wanted or [
         name
         for name, service in project.services.items()
@@ -202,7 +202,7 @@ def _enter(call: Call, project: Project, verb: str) -> None:
 def _docker(*words: str, quiet: bool = False) -> None:
     silently = ["sh", "-c", '"$@" >/dev/null', "sh"] if quiet else []
     if status := spawn([*silently, "docker", *words], os.environ):
-        raise Refused(f"`docker {words[0]}` failed for a service", status)
+        raise ToolError(f"`docker {words[0]}` failed for a service", status)
 
 
 def _default_files(world: World) -> list[str]:
@@ -217,7 +217,7 @@ def _default_files(world: World) -> list[str]:
         if main:
             return main + more
         if folder in {"/", world.folder}:
-            raise Refused("no configuration file provided: not found")
+            raise ToolError("no configuration file provided: not found")
         folder = os.path.dirname(folder)
 
 
@@ -236,10 +236,10 @@ def _read(world: World, path: str, env: dict[str, str]) -> Data:
             # Every scalar stays text: `22:22` is two ports, and not a number in base 60.
             document = _filled(_plain(yaml.compose(file, yaml.SafeLoader)), env) or {}
         except (yaml.YAMLError, RecursionError) as error:
-            raise Refused(f"{path}: {error}") from None
+            raise ToolError(f"{path}: {error}") from None
     services = document.get("services", {}) if isinstance(document, dict) else None
     if not isinstance(services, dict) or not all(isinstance(s, dict) for s in services.values()):
-        raise Refused(f"{path}: `services` must map each name to a service")
+        raise ToolError(f"{path}: `services` must map each name to a service")
     return dict(document)  # type: ignore[call-overload, no-any-return]
 
 
@@ -257,7 +257,7 @@ def _filled(value: object, env: dict[str, str]) -> object:
         name, how, other = match[1] or match[2], match[3] or "", match[4]
         is_set = bool(env.get(name)) if how.startswith(":") else name in env
         if how.endswith("?") and not is_set:
-            raise Refused(f"required variable {name} is missing a value: {other}")
+            raise ToolError(f"required variable {name} is missing a value: {other}")
         if how.endswith("+"):
             return other if is_set else ""
         return "\0" if not name else env[name] if is_set else other or ""
@@ -315,4 +315,4 @@ def _words(value: object) -> list[str]:
     try:
         return shlex.split(str(value or ""))
     except ValueError as error:
-        raise Refused(f"cannot read the command `{value}`: {error}") from None
+        raise ToolError(f"cannot read the command `{value}`: {error}") from None

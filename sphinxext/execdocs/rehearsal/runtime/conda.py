@@ -5,7 +5,7 @@ import re
 
 from .arguments import Call
 from .files import write_files
-from .world import Refused, become
+from .world import ToolError, become
 
 _USE_AN_ENVIRONMENT = {"activate", "install", "list", "remove", "run", "update"}
 # Pages source these so that `conda activate` works. Here it works without them.
@@ -26,7 +26,7 @@ def main(call: Call) -> None:
             # A stand-in's empty file does not say what it would make.
             name = name or "".join(re.findall(r"(?m)^name:\W*([\w.-]+)", file.read())[:1]) or "*"
     if verb == "create" and not name and not call.get("file"):
-        raise Refused("one of the arguments -n/--name -p/--prefix is required", 2)
+        raise ToolError("one of the arguments -n/--name -p/--prefix is required", 2)
     os.makedirs(f"{folder}/made", exist_ok=True)
     own = os.path.basename(name.rstrip("/"))
     if verb in {"create", "env create", "env update"}:
@@ -36,7 +36,7 @@ def main(call: Call) -> None:
         own in {"", "base"} or call.world.container or {own, "*"} & {*os.listdir(f"{folder}/made")}
     )
     if verb in _USE_AN_ENVIRONMENT and not known:
-        raise Refused(f"Could not find conda environment: {name}")
+        raise ToolError(f"Could not find conda environment: {name}")
     removes = verb == "env remove" or (verb == "remove" and call.get("all"))
     if removes and own in os.listdir(f"{folder}/made"):
         os.remove(f"{folder}/made/{own}")

@@ -7,7 +7,7 @@ import sys
 
 from .mounts import as_root
 from .processes import signal_marked
-from .world import CONTAINER, ROOT, Refused, World, found, hold, is_held, load, save, spawn
+from .world import CONTAINER, ROOT, ToolError, World, found, hold, is_held, load, save, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def find(world: World, name: str) -> Data:
     """That container's record."""
     for record in _matching(world, name):
         return record
-    raise Refused(f"No such container: {name}")
+    raise ToolError(f"No such container: {name}")
 
 
 def update(record: Data, **changes: object) -> None:

@@ -11,7 +11,7 @@ from .containers import find, is_running, records
 from .files import write_files
 from .mounts import make_root_folder
 from .resources import NOT_STARTED, image_name
-from .world import HOW_TO_ADD, Refused, World, carries_on, matches, save, within
+from .world import HOW_TO_ADD, ToolError, World, carries_on, matches, save, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def variables(call: Call) -> dict[str, str]:
     for line in [each for each in lines if each and not each.startswith("#")] + call.all("env"):
         name, equals, value = line.partition("=")
         if not re.fullmatch(r"\S+", name):
-            raise Refused(f"invalid environment variable: '{name}'", NOT_STARTED)
+            raise ToolError(f"invalid environment variable: '{name}'", NOT_STARTED)
         if equals or name in os.environ:
             env[name] = value if equals else os.environ[name]
     return env
@@ -90,18 +90,18 @@ def _runnable(call: Call, image: str, command: list[str]) -> list[str]:
     if not command or not command[0].startswith("-"):
         return command or ["bash"]
     for misplaced in call.reading.sure_findings:
-        raise Refused(misplaced.message, _NO_PROGRAM)
+        raise ToolError(misplaced.message, _NO_PROGRAM)
     if carries_on("image", image):
         return ["true"]
     message = f"{command[0]}: command not found. If {image} has an entry point that takes it"
-    raise Refused(f"{message}, add an `image` stand-in: {HOW_TO_ADD}", _NO_PROGRAM)
+    raise ToolError(f"{message}, add an `image` stand-in: {HOW_TO_ADD}", _NO_PROGRAM)
 
 
 def _devices(call: Call) -> list[str]:
     devices = [each.partition(":")[0] for each in call.all("device")]
     for device in devices:
         if not re.fullmatch(_HARDWARE, device) and not os.path.exists(call.world.to_read(device)):
-            raise Refused(f"cannot add device '{device}': no such file or directory", NOT_STARTED)
+            raise ToolError(f"cannot add device '{device}': no such file or directory", NOT_STARTED)
     everything = call.get("privileged") or call.get("gpus") or call.get("runtime") == "amd"
     return ["/dev"] if everything or any("=" in device for device in devices) else devices
 
@@ -125,11 +125,13 @@ def _check_conflicts(call: Call, record: Data) -> None:
     """Options that are sound alone, and that the engine refuses together."""
     allowed = ("no", "never", "on-failure") if call.name == "podman" else ("no",)
     if record["rm"] and record["restart"].partition(":")[0] not in allowed:
-        raise Refused("conflicting options: cannot specify both --restart and --rm", NOT_STARTED)
+        raise ToolError("conflicting options: cannot specify both --restart and --rm", NOT_STARTED)
     if call.get("detach") and call.get("attach"):
-        raise Refused("conflicting options: cannot specify both --attach and --detach", NOT_STARTED)
+        raise ToolError(
+            "conflicting options: cannot specify both --attach and --detach", NOT_STARTED
+        )
     if call.get("replace") and not call.get("name"):
-        raise Refused("cannot replace container without --name being set", NOT_STARTED)
+        raise ToolError("cannot replace container without --name being set", NOT_STARTED)
     for name in call.all("volumes_from") + record["links"]:
         find(call.world, name.partition(":")[0])
 
@@ -140,9 +142,9 @@ def _check_clashes(call: Call, record: Data) -> None:
             containers.stop(other, 0)
             containers.remove(other)
         elif other["name"] == record["name"]:
-            raise Refused(f'the container name "{other["name"]}" is already in use', NOT_STARTED)
+            raise ToolError(f'the container name "{other["name"]}" is already in use', NOT_STARTED)
         if (taken := other["ports"].keys() & record["ports"].keys()) and is_running(other):
-            raise Refused(f"port {min(taken)} is already allocated", NOT_STARTED)
+            raise ToolError(f"port {min(taken)} is already allocated", NOT_STARTED)
 
 
 def _volumes(call: Call) -> list[Mount]:
@@ -150,23 +152,23 @@ def _volumes(call: Call) -> list[Mount]:
     for text in call.all("volume"):
         source, target, flags = [*text.split(":"), ""][:3] if ":" in text else ("", text, "")
         if ":" in text and not source:
-            raise Refused(f"invalid volume '{text}': nothing before the colon", NOT_STARTED)
+            raise ToolError(f"invalid volume '{text}': nothing before the colon", NOT_STARTED)
         wanted.append((source, target, "ro" in flags.split(",")))
     for text in call.all("mount"):
         keys = {key: value for key, _, value in (each.partition("=") for each in text.split(","))}
         source = keys.get("source") or keys.get("src", "")
         if keys.get("type") == "bind" and not os.path.exists(call.world.to_read(source)):
-            raise Refused(f"bind source path does not exist: {source}", NOT_STARTED)
+            raise ToolError(f"bind source path does not exist: {source}", NOT_STARTED)
         target = keys.get("target") or keys.get("dst") or keys.get("destination", "")
         wanted.append((source, target, keys.get("readonly", keys.get("ro")) in {"", "true", "1"}))
     wanted += [("", text.partition(":")[0], False) for text in call.all("tmpfs")]
     targets = [os.path.normpath(target) for _, target, _ in wanted]
     if twice := {each for each in targets if len({w for w in wanted if w[1] == each}) > 1}:
-        raise Refused(f"Duplicate mount point: {min(twice)}", NOT_STARTED)
+        raise ToolError(f"Duplicate mount point: {min(twice)}", NOT_STARTED)
     volumes = []
     for source, target, read_only in wanted:
         if not target.startswith("/") or os.path.normpath(target) == "/":
-            raise Refused(f"invalid mount path '{target}': it must be absolute", NOT_STARTED)
+            raise ToolError(f"invalid mount path '{target}': it must be absolute", NOT_STARTED)
         option = "--ro-bind" if read_only else "--bind"
         volumes.append((option, _source(call.world, source), os.path.normpath(target)))
     return volumes
@@ -182,7 +184,7 @@ def _source(world: World, source: str) -> str:
     elif re.fullmatch(r"(\w[\w.-]+)?", source):
         path = f"{world.state}/volumes/{source or os.urandom(8).hex()}"
     else:
-        raise Refused(f"'{source}' is not a volume's name; use an absolute path", NOT_STARTED)
+        raise ToolError(f"'{source}' is not a volume's name; use an absolute path", NOT_STARTED)
     if not os.path.exists(path):
         os.makedirs(path)
     return path

@@ -10,7 +10,7 @@ import time
 from ...syntax.grammar.model import why_not_json
 from .arguments import Call
 from .network import NO_CONNECTION, request
-from .world import Refused, World
+from .world import ToolError, World
 
 _HTTP_ERROR, _WRITE_ERROR, _READ_ERROR = 22, 23, 26
 _RETRY_SECONDS = 10
@@ -19,7 +19,7 @@ _RETRY_SECONDS = 10
 def main(call: Call) -> None:
     """Fetch each URL."""
     if not call.all("url"):
-        raise Refused("no URL specified", 2)
+        raise ToolError("no URL specified", 2)
     forms = (re.match(r'[^=]*=[@<]"?([^;,"]+)', field) for field in call.all("form"))
     for name in [form[1] for form in forms if form] + call.all("upload_file"):
         _read(call, f"@{name}")
@@ -27,7 +27,7 @@ def main(call: Call) -> None:
     for url in call.all("url"):
         status, answer = _fetch(call, url)
         if status >= 400 and (call.get("fail") or call.get("fail_with_body")):
-            raise Refused(f"The requested URL returned error: {status}", _HTTP_ERROR)
+            raise ToolError(f"The requested URL returned error: {status}", _HTTP_ERROR)
         if call.get("head") or call.get("include"):
             answer = f"HTTP/1.1 {status}\r\n\r\n".encode() + (b"" if call.get("head") else answer)
         by_url = call.get("remote_name") or call.get("remote_name_all")
@@ -54,7 +54,7 @@ def deliver(world: World, data: bytes, name: str, folder: str, make_folders: boo
         with open(path, "wb") as file:
             file.write(data)
     except OSError as error:
-        raise Refused(f"cannot write '{name}': {error.strerror}", _WRITE_ERROR) from None
+        raise ToolError(f"cannot write '{name}': {error.strerror}", _WRITE_ERROR) from None
 
 
 def _fetch(call: Call, url: str) -> tuple[int, bytes]:
@@ -70,8 +70,8 @@ def _fetch(call: Call, url: str) -> tuple[int, bytes]:
     while True:
         try:
             return request(call.world, method, url, body, headers)
-        except Refused as refusal:
-            if refusal.status != NO_CONNECTION or time.monotonic() >= deadline:
+        except ToolError as error:
+            if error.status != NO_CONNECTION or time.monotonic() >= deadline:
                 raise
         time.sleep(0.05)
 
@@ -90,10 +90,10 @@ def _read(call: Call, part: str) -> bytes:
         with open(0 if part == "@-" else call.world.to_read(part[1:]), "rb") as file:
             return file.read()
     except OSError as error:
-        raise Refused(f"cannot read '{part[1:]}': {error.strerror}", _READ_ERROR) from None
+        raise ToolError(f"cannot read '{part[1:]}': {error.strerror}", _READ_ERROR) from None
 
 
 def _check_json(body: bytes) -> None:
     """curl would send it, but no server would take it."""
     if problem := why_not_json(os.fsdecode(body)):
-        raise Refused(f"the server would refuse this request's body: {problem}", _HTTP_ERROR)
+        raise ToolError(f"the server would refuse this request's body: {problem}", _HTTP_ERROR)

@@ -12,7 +12,7 @@ import sys
 from . import containers, listing, resources
 from .containers import exists, find, is_running, records, update
 from .creation import create, real_path, variables
-from .world import Refused, become, save, spawn
+from .world import ToolError, become, save, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def hands_words_on(call: Call) -> bool:
 def main(call: Call) -> None:
     """A subcommand that is not named here leaves nothing behind that a later step could need."""
     if call.world.container:
-        raise Refused("there is no Docker daemon in the container; leave it first with `exit`")
+        raise ToolError("there is no Docker daemon in the container; leave it first with `exit`")
     # Paths that were moved for the host's shell may be meant for the container.
     for words in call.values.values():
         words[:] = [word.replace(call.world.host, "") for word in words]
@@ -65,14 +65,14 @@ def _run(call: Call) -> None:
 def _running(call: Call, name: str) -> Data:
     record = find(call.world, name)
     if not is_running(record):
-        raise Refused(f"container {record['name']} is not running")
+        raise ToolError(f"container {record['name']} is not running")
     return record
 
 
 def _exec(call: Call) -> None:
     world, record = call.world, _running(call, call.get("container"))
     if record.get("paused"):
-        raise Refused(f"container {record['name']} is paused; unpause it first")
+        raise ToolError(f"container {record['name']} is paused; unpause it first")
     env, workdir = record["env"] | variables(call), call.get("workdir") or record["workdir"]
     command = containers.prepare(world, record, call.all("command"), env, workdir)
     if not call.get("detach"):
@@ -119,7 +119,7 @@ def _manage(call: Call, verb: str, name: str) -> None:
         return
     record = _running(call, name) if verb in {"kill", "pause", "top"} else find(call.world, name)
     if verb == "rm" and is_running(record) and not call.get("force"):
-        raise Refused(f"cannot remove container {name}: it is running; stop it first")
+        raise ToolError(f"cannot remove container {name}: it is running; stop it first")
     if verb in {"pause", "unpause", "stop", "restart", "kill"}:
         record["paused"] = verb == "pause"
         update(record)
@@ -154,15 +154,15 @@ def _start(call: Call, record: Data) -> None:
 
 def _change_restart(record: Data, policy: str) -> None:
     if not re.fullmatch(r"no|always|unless-stopped|on-failure(:\d+)?", policy):
-        raise Refused(f"invalid restart policy: unknown policy '{policy}'")
+        raise ToolError(f"invalid restart policy: unknown policy '{policy}'")
     if record["rm"] and policy != "no":
-        raise Refused("Restart policy cannot be updated because AutoRemove is enabled")
+        raise ToolError("Restart policy cannot be updated because AutoRemove is enabled")
     update(record, restart=policy)
 
 
 def _rename(call: Call, record: Data) -> None:
     if any(other["name"] == call.get("new") for other in records(call.world)):
-        raise Refused(f'the container name "{call.get("new")}" is already in use')
+        raise ToolError(f'the container name "{call.get("new")}" is already in use')
     update(record, name=call.get("new"))
 
 

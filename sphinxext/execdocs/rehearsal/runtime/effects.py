@@ -6,7 +6,7 @@ import os
 import re
 import sys
 
-from .world import Refused, matches, spawn, within
+from .world import ToolError, matches, spawn, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,10 +68,10 @@ def _run(call: Call, words: list[str]) -> None:
         whole = re.fullmatch(r"\$\{(\w+)\}", word)
         command += call.all(whole[1]) if whole else [_fill(call, word)]
     if not command:
-        raise Refused("a command to run is required", 2)
+        raise ToolError("a command to run is required", 2)
     depth = int(os.environ.get(_DEPTH, "0")) + 1
     if depth > _MAX_DEPTH:
-        raise Refused(f"stand-ins run one another more than {_MAX_DEPTH} deep")
+        raise ToolError(f"stand-ins run one another more than {_MAX_DEPTH} deep")
     if "file" in call.spec and command[0] == call.name:
         # A file that runs the command of its own name may be first on the path.
         command[0] = f"{call.world.setup['launchers']}/{call.name}"
@@ -82,16 +82,16 @@ def _run(call: Call, words: list[str]) -> None:
 def _require(world: World, need: str) -> None:
     kind, _, name = need.partition("=")
     if kind == "root" and not world.is_root:
-        raise Refused("Permission denied: this needs root")
+        raise ToolError("Permission denied: this needs root")
     if kind == "env" and not os.environ.get(name):
         where = " in the container; pass it in with -e" if world.container else ""
-        raise Refused(f"{name} is not set{where}")
+        raise ToolError(f"{name} is not set{where}")
     if kind == "path" and not os.path.exists(world.to_read(name)):
-        raise Refused(f"{name}: No such file or directory")
+        raise ToolError(f"{name}: No such file or directory")
     if kind == "device" and world.container:
         passed = world.container["devices"]
         if not any(within(name, device) or within(device, name) for device in passed):
-            raise Refused(f"{name} is not in the container; pass it in with --device")
+            raise ToolError(f"{name} is not in the container; pass it in with --device")
 
 
 def _holds(call: Call, test: str) -> bool:

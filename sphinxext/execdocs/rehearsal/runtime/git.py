@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from .remotes import FATAL, Git, Remote, address
-from .world import become, note, note_gap
+from .world import become, note, note_unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def _clone(call: Call, git: Git, words: list[str], places: list[str]) -> None:
         if remote.kind in {"unknown", "shallow"} and not remote.ask("show-ref", name, check=False):
             remote.ask("branch", "--", name)
             if remote.kind == "shallow":
-                note_gap("revision", " ".join(["git", *call.words]))
+                note_unchecked("revision", " ".join(["git", *call.words]))
     folder = "".join(words[each.index] for each in call.reading.find("folder"))
     if not folder:
         folder = re.split("[/:]", given.value.rstrip("/"))[-1].removesuffix(".git")
@@ -110,7 +110,7 @@ def _with_remotes(call: Call, git: Git, words: list[str], remotes: list[Remote])
     ):
         call.check()
         if "shallow" in kinds:
-            note_gap("revision", " ".join(["git", *call.words]))
+            note_unchecked("revision", " ".join(["git", *call.words]))
         return
     sys.stderr.buffer.write(done.stderr)
     sys.stderr.flush()

@@ -5,7 +5,7 @@ import re
 
 from .arguments import Call
 from .files import write_files
-from .world import Refused, matches
+from .world import ToolError, matches
 
 _REPO_ID = r"(?!.*(--|\.\.|\.git$))(\w([\w.-]*\w)?/)?\w([\w.-]{0,94}\w)?"
 # For a repository with no stand-in.
@@ -39,13 +39,13 @@ def _wanted(call: Call) -> tuple[str, str, list[str]]:
     ):
         repo, kind, named = uri[2], uri[1] or "model", [uri[3]] if uri[3] else named
     if not re.fullmatch(_REPO_ID, repo):
-        raise Refused(f"'{repo}' is not a repository's id, such as 'namespace/name'")
+        raise ToolError(f"'{repo}' is not a repository's id, such as 'namespace/name'")
     if any(name.startswith("/") or ".." in name.split("/") for name in named):
-        raise Refused(f"'{' '.join(named)}' is not in the repository")
+        raise ToolError(f"'{' '.join(named)}' is not in the repository")
     if named and (call.get("include") or call.get("exclude")):
         # The real one only warns, and then fetches something else than the page meant.
         message = "--include and --exclude are ignored, since files are named too"
-        raise Refused(f"{message} ({' '.join(named)}); give each pattern its own option")
+        raise ToolError(f"{message} ({' '.join(named)}); give each pattern its own option")
     return repo, kind, named
 
 
@@ -53,7 +53,7 @@ def _folder(call: Call, repo: str, kind: str) -> str:
     world, env = call.world, os.environ.get
     if call.get("local_dir"):
         if call.get("cache_dir") and call.spec["grammar"] == "hf":
-            raise Refused("Cannot use both `--local-dir` and `--cache-dir` at the same time")
+            raise ToolError("Cannot use both `--local-dir` and `--cache-dir` at the same time")
         return os.path.abspath(world.to_write(os.path.expanduser(call.get("local_dir"))))
     home = env("HF_HOME") or f"{env('XDG_CACHE_HOME') or '~/.cache'}/huggingface"
     chosen = call.get("cache_dir") or env("HF_HUB_CACHE") or env("HUGGINGFACE_HUB_CACHE")
@@ -74,7 +74,7 @@ def _files(call: Call, repo: str, kind: str, named: list[str]) -> dict[str, str]
         wanted = call.get("revision") or next(iter(revisions))
         known = [name for name in revisions if wanted.startswith(name) or name.startswith(wanted)]
         if not known:
-            raise Refused(f"Revision not found: {wanted}")
+            raise ToolError(f"Revision not found: {wanted}")
         return dict(revisions[known[0]])
     names = _USUAL_FILES.get(kind, "").split() + [name for name in named if "*" not in name]
     return {name: "{}" if name.endswith(".json") else "" for name in names}
@@ -86,6 +86,6 @@ def _chosen(call: Call, files: dict[str, str], named: list[str]) -> dict[str, st
 
     wanted, unwanted = globs(named or call.all("include") or ["*"]), globs(call.all("exclude"))
     if len(named) == 1 and not named[0].endswith("/") and named[0] not in files:
-        raise Refused(f"File not found in the repository: {named[0]}")
+        raise ToolError(f"File not found in the repository: {named[0]}")
     chosen = (name for name in files if matches(name, wanted) and not matches(name, unwanted))
     return {name: files[name] for name in chosen}

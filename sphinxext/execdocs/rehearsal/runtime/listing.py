@@ -6,7 +6,7 @@ import re
 
 from .containers import exists, exit_status, find, has_run, is_running, records
 from .resources import image_name, names
-from .world import Refused, note_gap
+from .world import ToolError, note_unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def ps(call: Call) -> None:
     for text in call.all("filter"):
         key, equals, value = text.partition("=")
         if not equals:
-            raise Refused("bad format of filter (expected name=value)")
+            raise ToolError("bad format of filter (expected name=value)")
         filters.setdefault(key, []).append(value)
     count = 1 if call.get("latest") else int(call.get("last") or 0)
     everything = call.get("all") or count > 0 or "status" in filters
@@ -41,7 +41,7 @@ def ps(call: Call) -> None:
     fields = _row(None, 0).keys()
     for field in re.findall(r"\{\{\s*\.(\w+)\s*\}\}", template if call.name != "podman" else ""):
         if field not in fields:
-            raise Refused(f"failed to execute template: can't evaluate field {field}")
+            raise ToolError(f"failed to execute template: can't evaluate field {field}")
     _print(call, _TABLE if template in {"", "table"} else template, chosen[: count or None])
 
 
@@ -103,7 +103,7 @@ def ports(call: Call) -> None:
     record, wanted = find(call.world, call.get("container")), call.get("words").partition("/")[0]
     pairs = [pair for pair in record["ports"].items() if wanted in {"", pair[1]}]
     if wanted and not pairs:
-        raise Refused(f"no public port '{wanted}' published for {record['name']}")
+        raise ToolError(f"no public port '{wanted}' published for {record['name']}")
     for outer, inner in pairs:
         print(f"0.0.0.0:{outer}" if wanted else f"{inner}/tcp -> 0.0.0.0:{outer}")
 
@@ -119,7 +119,7 @@ def inspect(call: Call) -> None:
         elif name in names(call.world, "networks") + names(call.world, "volumes"):
             found.append({"Name": name})
         else:
-            raise Refused(f"No such object: {name}")
+            raise ToolError(f"No such object: {name}")
     if call.get("format") in {"", "json"}:
         print(_json(found))
     else:
@@ -157,7 +157,7 @@ def _details(record: Data) -> Data:
 
 
 def _print(call: Call, template: str, rows: list[Data]) -> None:
-    """Fill a Go template in for each row. One that does more than name fields is a gap."""
+    """Fill a Go template in for each row. One that does more than name fields is unchecked."""
 
     def value(action: re.Match[str], row: Data) -> str:
         field = re.fullmatch(_FIELD, action[1])
@@ -166,7 +166,7 @@ def _print(call: Call, template: str, rows: list[Data]) -> None:
             found = found if not key else found.get(key) if isinstance(found, dict) else None
         if field and found is not None:
             return found if isinstance(found, str) and not field[1] else _json(found)
-        note_gap("words", " ".join([call.name, *call.words]))
+        note_unchecked("words", " ".join([call.name, *call.words]))
         return ""
 
     is_table, text = template.startswith("table"), template.removeprefix("table").lstrip(" ")

@@ -4,7 +4,7 @@ import os
 import re
 
 from .arguments import Call
-from .world import Refused
+from .world import ToolError
 
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
 
@@ -15,7 +15,7 @@ def main(call: Call) -> None:
         os.chdir(call.world.to_read(folder))
     paths = call.all("file") or [name for name in _NAMES if os.path.exists(name)][:1]
     if not paths:
-        raise Refused("*** No makefile found.  Stop.", 2)
+        raise ToolError("*** No makefile found.  Stop.", 2)
     text = ""
     for path in paths:
         with open(call.world.to_read(path), errors="replace") as file:
@@ -30,4 +30,4 @@ def main(call: Call) -> None:
     for target in call.all("target"):
         is_job_count = target.isdigit() and call.get("jobs")
         if not ("=" in target or is_job_count or target in heads.split() or os.path.exists(target)):
-            raise Refused(f"*** No rule to make target '{target}'.  Stop.", 2)
+            raise ToolError(f"*** No rule to make target '{target}'.  Stop.", 2)

@@ -8,7 +8,7 @@ import re
 import sys
 
 from .files import contents
-from .world import HOW_TO_ADD, Refused, World, carries_on, hold, is_held, load, matches
+from .world import HOW_TO_ADD, ToolError, World, carries_on, hold, is_held, load, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,14 +25,14 @@ def serve(world: World, port: str, routes: dict[str, str]) -> None:
     import signal
 
     if not re.fullmatch(r"\d{1,5}", port) or int(port) > 65535:
-        raise Refused(f"'{port}' is not a port", 2)
+        raise ToolError(f"'{port}' is not a port", 2)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     published = world.container["ports"].items() if world.container else ()
     outside = [_port_file(world, "host", outer) for outer, inner in published if inner == port]
     for path in {_port_file(world, _network(world), port), *outside}:
         descriptor = hold(path)
         if descriptor is None:
-            raise Refused(f"port {port}: Address already in use")
+            raise ToolError(f"port {port}: Address already in use")
         os.ftruncate(descriptor, 0)
         os.write(descriptor, marshal.dumps(routes))
     while True:
@@ -43,7 +43,7 @@ def connect(world: World, url: str) -> None:
     """Fail unless the port is served and, whatever the method, the path."""
     status, _ = request(world, "GET", url)
     if status == 404 and _split(url)[2] != "/":
-        raise Refused(f"{url}: 404 Not Found")
+        raise ToolError(f"{url}: 404 Not Found")
 
 
 def request(
@@ -61,13 +61,13 @@ def request(
 
     if answer := loopback.request(world, int(port), method, target, body, headers or {}):
         return answer
-    raise Refused(f"Failed to connect to {host} port {port}: Connection refused", NO_CONNECTION)
+    raise ToolError(f"Failed to connect to {host} port {port}: Connection refused", NO_CONNECTION)
 
 
 def _split(url: str) -> tuple[str, str, str]:
     parts = re.fullmatch(_URL, url)
     if not parts or parts[1] not in {None, "http", "https"} or int(parts[3] or 0) > 65535:
-        raise Refused(f"'{url}' is not a URL that can be fetched", BAD_URL)
+        raise ToolError(f"'{url}' is not a URL that can be fetched", BAD_URL)
     return parts[2], parts[3] or ("443" if parts[1] == "https" else "80"), parts[4] or "/"
 
 
@@ -115,7 +115,7 @@ def _download(world: World, url: str) -> bytes:
     if carries_on("download", url):
         return _archive(world, {}) if url.endswith((".tar.gz", ".tgz")) else b""
     message = f"a rehearsal cannot reach {url}. If it is right, add a `download` stand-in"
-    raise Refused(f"{message}: {HOW_TO_ADD}", NO_HOST)
+    raise ToolError(f"{message}: {HOW_TO_ADD}", NO_HOST)
 
 
 def _archive(world: World, files: Data) -> bytes:

@@ -4,7 +4,7 @@ import os
 import re
 
 from .arguments import Call
-from .world import Refused, World
+from .world import ToolError, World
 
 _URL = r"(\w+\+)?(https?|ssh|file|git)://\S+|git\+git@\S+"
 # These need no `packaging`, which takes longer to import than the rest of a call.
@@ -24,7 +24,7 @@ def check_requirements(call: Call) -> None:
     world, files = call.world, call.all("r")
     wanted = call.all("package") + call.all("editable")
     if not (wanted or files or call.get("group") or call.get("requirements_from_script")):
-        raise Refused(f"You must give at least one requirement to {call.verbs[-1]}")
+        raise ToolError(f"You must give at least one requirement to {call.verbs[-1]}")
     for each in wanted:
         check_requirement(world, each)
     for each in call.all("editable"):
@@ -41,7 +41,7 @@ def check_requirement(world: World, wanted: str) -> None:
     if re.fullmatch(r"[\w.-]+\.txt", wanted) and (
         "requirements" in wanted or os.path.isfile(wanted)
     ):
-        raise Refused(f"'{wanted}' is not a package; to install what it lists, put -r before it")
+        raise ToolError(f"'{wanted}' is not a package; to install what it lists, put -r before it")
     if re.fullmatch(_URL, wanted) or (
         re.fullmatch(_PLAIN, wanted) and not wanted.endswith(_ARCHIVES)
     ):
@@ -50,10 +50,10 @@ def check_requirement(world: World, wanted: str) -> None:
     path = world.to_read(name)
     if "://" not in name and name.endswith(_ARCHIVES):
         if not os.path.isfile(path):
-            raise Refused(f"{name}: No such file or directory")
+            raise ToolError(f"{name}: No such file or directory")
     elif name.startswith(".") or ("/" in name and "://" not in name):
         if not any(os.path.exists(f"{path}/{file}") for file in ("pyproject.toml", "setup.py")):
-            raise Refused(f"'{wanted}' is not a folder that holds pyproject.toml or setup.py")
+            raise ToolError(f"'{wanted}' is not a folder that holds pyproject.toml or setup.py")
     elif not re.fullmatch(_URL, name):
         from packaging.requirements import InvalidRequirement, Requirement
 
@@ -61,7 +61,7 @@ def check_requirement(world: World, wanted: str) -> None:
             Requirement(wanted)
         except InvalidRequirement as error:
             reason = str(error).partition("\n")[0]
-            raise Refused(f"Invalid requirement: '{wanted}': {reason}") from None
+            raise ToolError(f"Invalid requirement: '{wanted}': {reason}") from None
 
 
 def _check_file(world: World, name: str, seen: set[str]) -> None:
@@ -80,8 +80,8 @@ def _check_file(world: World, name: str, seen: set[str]) -> None:
         elif (wanted := re.split(r"(?:^|\s)-", line)[0].strip()) and "${" not in wanted:
             try:
                 check_requirement(world, wanted)
-            except Refused as refusal:
-                raise Refused(f"{refusal} (in {name})") from None
+            except ToolError as error:
+                raise ToolError(f"{error} (in {name})") from None
 
 
 def _check_group(world: World, group: str) -> None:
@@ -92,7 +92,7 @@ def _check_group(world: World, group: str) -> None:
     groups = re.findall(r"""(?m)^["']?([\w.-]+)["']?\s*=""", table)
     # A stand-in's pyproject.toml is often empty, and then nothing is known against the group.
     if text.strip() and _normal(name) not in map(_normal, groups):
-        raise Refused(f"the dependency group '{name}' is not in {path or 'pyproject.toml'}")
+        raise ToolError(f"the dependency group '{name}' is not in {path or 'pyproject.toml'}")
 
 
 def _normal(name: str) -> str:

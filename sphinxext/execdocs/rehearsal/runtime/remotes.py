@@ -8,7 +8,7 @@ import subprocess
 
 from ...syntax.checkouts import repository_key
 from .files import contents
-from .world import CHECKOUT, HOW_TO_ADD, Refused, World, carries_on, load, note, save
+from .world import CHECKOUT, HOW_TO_ADD, ToolError, World, carries_on, load, note, save
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Git:
     ) -> None:
         """`settings` is where its configuration file is to be kept."""
         if not program:
-            raise Refused("a rehearsal runs the real git, which is not installed", 127)
+            raise ToolError("a rehearsal runs the real git, which is not installed", 127)
         self.program = program
         if not os.path.exists(settings):
             with open(settings, "w") as file:
@@ -68,7 +68,7 @@ class Git:
         command = [self.program, *words]
         done = subprocess.run(command, input=feed, capture_output=True, env=self.env | env)
         if done.returncode and check:
-            raise Refused(os.fsdecode(done.stderr).strip(), FATAL)
+            raise ToolError(os.fsdecode(done.stderr).strip(), FATAL)
         return "" if done.returncode else os.fsdecode(done.stdout).strip()
 
 
@@ -163,7 +163,7 @@ class Remote:
                 time.sleep(0.01)
         answer, source = load(f"{place}/{ANSWER}"), f"{place}/git"
         if "error" in answer:
-            raise Refused(answer["error"], FATAL)
+            raise ToolError(answer["error"], FATAL)
         shutil.copytree(f"{source}/refs", f"{self.folder}/refs", dirs_exist_ok=True)
         for name in {"HEAD", "packed-refs", "shallow"}.intersection(os.listdir(source)):
             shutil.copy(f"{source}/{name}", self.folder)

@@ -6,7 +6,7 @@ import os
 import re
 
 from .containers import find, records, update
-from .world import Refused, World, append
+from .world import ToolError, World, append
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def image_name(reference: str) -> str:
     from ...syntax.images import parse_image
 
     if not (image := parse_image(reference)):
-        raise Refused(f"invalid reference format: '{reference}'", NOT_STARTED)
+        raise ToolError(f"invalid reference format: '{reference}'", NOT_STARTED)
     return image.short
 
 
@@ -49,7 +49,7 @@ def require_network(call: Call, name: str, status: int = 1) -> None:
     """Refuse a network that nothing created."""
     known = [*BUILT_IN_NETWORKS, "default", *names(call.world, "networks")]
     if name not in known and not (call.name == "podman" and re.fullmatch(_PODMAN_NETWORKS, name)):
-        raise Refused(f"network {name} not found; create it with `network create`", status)
+        raise ToolError(f"network {name} not found; create it with `network create`", status)
 
 
 def manage(call: Call) -> None:
@@ -80,12 +80,12 @@ def _handle_networks_or_volumes(call: Call, kind: str, verb: str) -> None:
     for name in call.all("name"):
         if verb == "create":
             if not re.fullmatch(r"[a-zA-Z0-9][\w.-]*", name):
-                raise Refused(f"'{name}' is not a name for a {kind}")
+                raise ToolError(f"'{name}' is not a name for a {kind}")
             if kind == "network" and name in known and not call.get("ignore"):
-                raise Refused(f"network with name {name} already exists")
+                raise ToolError(f"network with name {name} already exists")
             add(world, store, name)
         elif name not in known and not call.get("force"):
-            raise Refused(f"{kind} {name} not found")
+            raise ToolError(f"{kind} {name} not found")
         elif verb == "rm":
             discard(world, store, name)
         print(f'[{{"Name": "{name}"}}]' if verb == "inspect" else name)
@@ -114,7 +114,7 @@ def _remove_image(call: Call, name: str) -> None:
     is_last_name = name not in names(call.world, "retagged")
     users = [record["name"] for record in records(call.world) if record["image"] == name]
     if users and is_last_name and not call.get("force"):
-        raise Refused(f"cannot remove {name}: container {users[0]} uses it; remove that first")
+        raise ToolError(f"cannot remove {name}: container {users[0]} uses it; remove that first")
     discard(call.world, "images", name)
 
 
@@ -123,9 +123,9 @@ def _check_context(call: Call) -> None:
     if context == "-" or re.match(r"\w+://|git@", context):
         return
     if not os.path.exists(read(context)):
-        raise Refused(f"{context}: no such file or directory")
+        raise ToolError(f"{context}: no such file or directory")
     recipes = ["Dockerfile", "dockerfile"]
     if call.name == "podman":
         recipes.append("Containerfile")
     if not call.get("file") and not any(os.path.exists(read(f"{context}/{n}")) for n in recipes):
-        raise Refused(f"{context}/Dockerfile: no such file or directory")
+        raise ToolError(f"{context}/Dockerfile: no such file or directory")

@@ -6,7 +6,7 @@ import os
 import re
 
 from .mounts import as_root, scenario_mounts
-from .world import ROOT, Refused, World, become, found, note_gap, spawn
+from .world import ROOT, ToolError, World, become, found, note_unchecked, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,13 +29,13 @@ def main(call: Call) -> None:
         line = " ".join(re.sub(r"([^\w$-])", r"\\\1", word) or "''" for word in command)
         command = ["bash", "-c", line] if command else ["bash"]
     if call.get("edit"):
-        raise Refused("a rehearsal cannot follow what is typed into an editor")
+        raise ToolError("a rehearsal cannot follow what is typed into an editor")
     if call.get("background") and os.fork():
         return
     if command and not call.get("list"):
         switch(call.world, command, env, env["HOME"] if call.get("login") else call.get("chdir"))
     elif not any(map(call.get, ("validate", "reset_timestamp", "remove_timestamp", "list"))):
-        raise Refused("a command is required")
+        raise ToolError("a command is required")
 
 
 def environment(world: World, user: str, kept: Iterable[str]) -> dict[str, str]:
@@ -59,4 +59,4 @@ def switch(world: World, command: list[str], env: dict[str, str], folder: str) -
         become(command, env)
     # There is no way to be root here, so a failure may not be the page's.
     if spawn(command, env):
-        note_gap("privilege", " ".join(["sudo", *command]))
+        note_unchecked("privilege", " ".join(["sudo", *command]))

@@ -3,26 +3,26 @@
 import os
 
 from .arguments import Call
-from .world import Refused
+from .world import ToolError
 
 
 def main(call: Call) -> None:
     """A key that neither the pretend host nor this kernel has is refused."""
     world = call.world
     if (call.get("load") or call.get("system")) and not world.is_root:
-        raise Refused("permission denied: this needs root")
+        raise ToolError("permission denied: this needs root")
     if call.get("load"):
         _require_files(call)
         return
     for setting in call.all("setting"):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if call.get("write") and not equals:
-            raise Refused(f'"{setting}" must be of the form name=value')
+            raise ToolError(f'"{setting}" must be of the form name=value')
         path = "/proc/sys/" + (key if "/" in key else key.replace(".", "/"))
         if not os.path.isfile(world.to_read(path)):
-            raise Refused(f"cannot stat {path}: No such file or directory")
+            raise ToolError(f"cannot stat {path}: No such file or directory")
         if equals and not world.is_root:
-            raise Refused(f'permission denied on key "{key}": this needs root')
+            raise ToolError(f'permission denied on key "{key}": this needs root')
         if equals and path in world.setup["kernel_files"]:
             with open(world.host + path, "w") as file:
                 file.write(f"{value}\n")
@@ -37,4 +37,4 @@ def _require_files(call: Call) -> None:
     """Those that `-p` is to load. With none, it has the value `true`."""
     for path in {*call.all("load"), *call.all("setting")} - {"true", "-"}:
         if not os.path.isfile(call.world.to_read(path)):
-            raise Refused(f'cannot open "{path}": No such file or directory')
+            raise ToolError(f'cannot open "{path}": No such file or directory')

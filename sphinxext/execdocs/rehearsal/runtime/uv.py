@@ -7,7 +7,7 @@ from .arguments import Call
 from .modules import WITHOUT_PIP
 from .pip import check_requirement, check_requirements
 from .venv import add_pip, make_environment
-from .world import STAGE, Refused, become
+from .world import STAGE, ToolError, become
 
 _NEED_A_PROJECT = {"add", "export", "lock", "remove", "sync", "tree"}
 
@@ -49,7 +49,7 @@ def _require_environment(call: Call) -> None:
     active = any(map(os.environ.get, names)) or os.path.exists(f"{call.world.state}/conda/active")
     # An image may well have activated one.
     if not (chosen or active or call.world.container or _above(".", ".venv")):
-        raise Refused("No virtual environment found; run `uv venv` first, or pass `--system`", 2)
+        raise ToolError("No virtual environment found; run `uv venv` first, or pass `--system`", 2)
 
 
 def _names_pip(requirements: list[str]) -> bool:
@@ -65,9 +65,10 @@ def _give_pip(call: Call) -> None:
 def _work_on_project(call: Call, verb: str) -> None:
     project = _above(call.get("project") or ".", "pyproject.toml")
     if not project:
-        raise Refused("No `pyproject.toml` found in current directory or any parent directory", 2)
-    for wanted in call.all("words") if verb == "add" else ():
-        check_requirement(call.world, wanted)
+        raise ToolError("No `pyproject.toml` found in current directory or any parent directory", 2)
+    if verb == "add":
+        for wanted in call.all("words"):
+            check_requirement(call.world, wanted)
     if verb in {"add", "sync"}:
         make_environment(call, f"{project}/.venv", with_pip=_names_pip(call.all("words")))
 
@@ -75,9 +76,11 @@ def _work_on_project(call: Call, verb: str) -> None:
 def _run(call: Call) -> None:
     command = call.all("command")
     if not command:
-        raise Refused("a command to run is required", 2)
-    if call.get("module") or command[0].endswith(".py"):
-        command = ["python3", *["-m"] * bool(call.get("module")), *command]
+        raise ToolError("a command to run is required", 2)
+    if call.get("module"):
+        command = ["python3", "-m", *command]
+    elif command[0].endswith(".py"):
+        command = ["python3", *command]
     elif call.verbs != ["run"]:
         command[0] = command[0].partition("@")[0]
     become(command, os.environ)

@@ -3,7 +3,7 @@
 from .arguments import Call
 from .curl import deliver, remote_name
 from .network import request
-from .world import Refused
+from .world import ToolError
 
 _SERVER_ERROR = 8
 
@@ -16,11 +16,11 @@ def main(call: Call) -> None:
         with open(0 if listed == "-" else call.world.to_read(listed), errors="replace") as file:
             urls += file.read().split()
     elif not urls:
-        raise Refused("missing URL")
+        raise ToolError("missing URL")
     for url in urls:
         status, answer = request(call.world, "POST" if body else "GET", url, body)
         if status >= 400:
-            raise Refused(f"{url}: ERROR {status}", _SERVER_ERROR)
+            raise ToolError(f"{url}: ERROR {status}", _SERVER_ERROR)
         if name := call.get("output_document"):
             deliver(call.world, answer, name, "", make_folders=False)
         elif not call.get("spider"):

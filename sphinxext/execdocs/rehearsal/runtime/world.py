@@ -27,7 +27,7 @@ NOT_FOUND = (
 HANDLER = {
     "BASH_FUNC_command_not_found_handle%%": (
         f'() {{ if [ -e "${STAGE}/state/survey" ]; then '
-        f"""printf 'tool\\t%s\\n' "$1" >>"${STAGE}/state/gaps"; return 0; fi; """
+        f"""printf 'tool\\t%s\\n' "$1" >>"${STAGE}/state/unchecked"; return 0; fi; """
         f"printf '%s: %s\\n' \"$1\" '{NOT_FOUND}' >&2; return 127; }}"
     )
 }
@@ -35,8 +35,8 @@ DEVICES = r"/dev/(null|zero|full|stdin|stdout|stderr|tty|fd/\d+|tcp/.*|udp/.*)"
 SITE_PACKAGES = "lib/python{}.{}/site-packages".format(*sys.version_info)
 
 
-class Refused(Exception):
-    """What the real tool would not do."""
+class ToolError(Exception):
+    """An error with which the real tool would end too."""
 
     def __init__(self, message: str, status: int = 1) -> None:
         super().__init__(message)
@@ -82,7 +82,7 @@ class World:
         """The first stand-in of a kind that is wanted for a name, or an empty mapping."""
         spec = next(filter(wanted, self.standins(f"@{kind}")), {})
         if spec.get("draft"):
-            note_gap("draft", name)
+            note_unchecked("draft", name)
         return spec
 
     def environment(self, home: str, inherited: Mapping[str, str]) -> dict[str, str]:
@@ -147,15 +147,15 @@ def append(path: str, line: str) -> None:
         file.write(os.fsencode(line.replace("\n", " ")) + b"\n")
 
 
-def note_gap(kind: str, name: str) -> None:
-    """Record that something was passed over unchecked. The kinds are in `rehearsal.gaps`."""
-    append(f"{os.environ[STAGE]}/state/gaps", f"{kind}\t{name}")
+def note_unchecked(kind: str, name: str) -> None:
+    """Record that something was passed over unchecked. The kinds are in `rehearsal.unchecked`."""
+    append(f"{os.environ[STAGE]}/state/unchecked", f"{kind}\t{name}")
 
 
 def carries_on(kind: str, name: str) -> bool:
     """Whether this is a survey, which notes what it lacks and does not stop for it."""
     if surveying := os.path.exists(f"{os.environ[STAGE]}/state/survey"):
-        note_gap(kind, name)
+        note_unchecked(kind, name)
     return surveying
 
 

@@ -1,4 +1,4 @@
-"""What a rehearsal went past without checking it. A scenario with a gap is no plain pass."""
+"""What a rehearsal went past without checking it. Any such item keeps it from passing."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -40,7 +40,7 @@ _KINDS = {
 }
 
 
-class Gap(NamedTuple):
+class UncheckedItem(NamedTuple):
     """One thing that was not checked: its kind, and its name, URL, path or command line."""
 
     kind: str
@@ -55,8 +55,8 @@ class Gap(NamedTuple):
         return _KINDS[self.kind][1]
 
 
-def read_gaps(path: Path) -> list[Gap]:
+def read_unchecked(path: Path) -> list[UncheckedItem]:
     """Those that stand-ins have noted so far, in order and with repeats."""
     lines = path.read_text("utf-8", "replace").split("\n") if path.exists() else []
     pairs = (line.partition("\t") for line in lines)
-    return [Gap(kind, name) for kind, _, name in pairs if kind in _KINDS]
+    return [UncheckedItem(kind, name) for kind, _, name in pairs if kind in _KINDS]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from sphinxext.execdocs.plan import InputError
-from sphinxext.execdocs.rehearsal import Gap
+from sphinxext.execdocs.rehearsal import UncheckedItem
 from sphinxext.execdocs.rehearsal.draft import draft_for
 
 UNKNOWNS = """
@@ -22,17 +22,22 @@ echo end
 def test_a_survey_carries_on_and_its_drafts_earn_no_plain_pass(theatre_in, mode):
     survey = theatre_in(mode, survey=True)
     assert survey.output(UNKNOWNS) == ["end"]
-    gaps = survey.staged.gaps()
-    assert gaps == [
-        *(Gap("tool", name) for name in ("acme", "acme-admin", "acme-inside")),
-        Gap("download", "https://example.org/a[1].bin"),
-        Gap("repository", "https://example.org/a/b"),
+    items = survey.staged.unchecked_items()
+    assert items == [
+        *(UncheckedItem("tool", name) for name in ("acme", "acme-admin", "acme-inside")),
+        UncheckedItem("download", "https://example.org/a[1].bin"),
+        UncheckedItem("repository", "https://example.org/a/b"),
     ]
-    gaps.append(Gap("host-file", "/etc/acme.conf"))
-    drafts, code = "---\n".join(draft_for(gap, []) for gap in gaps), UNKNOWNS + "cat /etc/acme.conf"
+    items.append(UncheckedItem("host-file", "/etc/acme.conf"))
+    drafts, code = (
+        "---\n".join(draft_for(item, []) for item in items),
+        UNKNOWNS + "cat /etc/acme.conf",
+    )
     drafted = theatre_in(mode, drafts)
     assert drafted.output(code) == ["end"]
-    assert sorted(drafted.staged.gaps()) == sorted(Gap("draft", gap.name) for gap in gaps)
+    assert sorted(drafted.staged.unchecked_items()) == sorted(
+        UncheckedItem("draft", item.name) for item in items
+    )
     reviewed = theatre_in(mode, drafts.replace("draft: true", ""))
     assert reviewed.output(code) == ["end"]
     assert reviewed.staged.unchecked() == []
@@ -47,7 +52,7 @@ def test_a_draft_comes_from_the_tool_s_own_help(theatre_in, tmp_path, monkeypatc
     )
     tool.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
-    drafted = theatre_in("bare", draft_for(Gap("tool", "acme"), []))
+    drafted = theatre_in("bare", draft_for(UncheckedItem("tool", "acme"), []))
     assert drafted.output("acme --level 2 bench --any thing") == []
     assert "nearest: bench" in drafted.error("acme bnech")
 
@@ -62,13 +67,13 @@ def test_a_draft_comes_from_the_tool_s_own_help(theatre_in, tmp_path, monkeypatc
 )
 def test_words_that_are_let_through_unread_are_named(bare, code):
     bare.output(code)
-    assert {gap.kind for gap in bare.staged.gaps()} == {"words"}
+    assert {item.kind for item in bare.staged.unchecked_items()} == {"words"}
 
 
 def test_where_sudo_gives_no_privilege_its_failure_is_left_unchecked(theatre_in):
     unnested = theatre_in("unnested")
     unnested.output("sudo touch here; sudo mkdir /opt/new")
-    assert unnested.staged.gaps() == [Gap("privilege", "sudo mkdir /opt/new")]
+    assert unnested.staged.unchecked_items() == [UncheckedItem("privilege", "sudo mkdir /opt/new")]
     assert "unknown" in unnested.error("sudo apt-get instal x")
 
 
@@ -108,5 +113,5 @@ def test_options_for_an_unknown_entry_point_ask_for_an_image_stand_in(bare, thea
     assert "add an `image` stand-in" in bare.error(code)
     survey = theatre_in("bare", survey=True)
     survey.output(code)
-    assert survey.staged.gaps() == [("image", "acme/unheard-of:1")]
+    assert survey.staged.unchecked_items() == [("image", "acme/unheard-of:1")]
     assert "belongs before" in survey.error("docker run acme/unheard-of:1 --entrypoint echo")

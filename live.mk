@@ -4,9 +4,12 @@
 $(BIN)/uv: | venv
 	$(BIN)/pip install --quiet uv==0.13.15
 
-# The page installs the server and the client itself, as it does for a reader.
-live: venv $(BIN)/uv
-	$(BIN)/execdocs run --live --strict --results docs/results docs/how-to/serving/no-gpu.rst
+IMAGE ?= docker.io/library/debian:12
+CPU_GUIDE := $(BIN)/execdocs run docs/how-to/serving/no-gpu.rst --strict --results docs/results
+
+# The page installs all that it needs. Status 2 says that the run could not start.
+live: venv
+	$(CPU_GUIDE) --image $(IMAGE) || { [ $$? = 2 ] && echo "So it runs on this host." && $(CPU_GUIDE) --live; }
 	$(MAKE) --no-print-directory html
 	@echo "The stamp and the charts: _build/html/how-to/serving/no-gpu.html"
 

@@ -48,6 +48,14 @@ def test_an_unknown_product_goes_by_its_architecture(simulate, version, arch):
     assert why_not(f"arch={arch}, gpus=2").startswith(f"needs 2 {arch} GPUs;")
 
 
+@pytest.mark.parametrize(
+    ("device_id", "product"), [(0x74B9, "MI325X VF"), (0x74A9, "MI300X HF"), (0x74BD, "MI300X HF")]
+)
+def test_cards_of_one_architecture_go_by_their_own_names(simulate, device_id, product):
+    simulate(0).add_card(device_id=device_id)
+    assert find_gpus()[0].product == product
+
+
 @pytest.mark.parametrize("vram", [206141652992, 205822885888])
 def test_a_card_meets_the_size_on_its_data_sheet(simulate, vram):
     simulate(0).add_card(vram=vram)

@@ -11,6 +11,7 @@ import pytest
 
 from sphinxext.execdocs.hosts import Unavailable, lease, state_folder
 from sphinxext.execdocs.plan import Needs
+from sphinxext.execdocs.syntax.docker import Option
 
 # Holds a lease until its input ends, having first forked a child that outlives it if asked.
 HOLDER = """
@@ -218,6 +219,27 @@ def test_cudas_name_for_the_list_narrows_the_lease(simulate, monkeypatch):
         assert held.share.others == 6
     with pytest.raises(Unavailable, match="this host has 2 x"), take("gpus=3"):
         pass
+
+
+def test_a_job_uses_the_gpus_that_slurm_names_in_every_list(simulate, monkeypatch):
+    simulate()
+    for name in ("ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"):
+        monkeypatch.setenv(name, "2,3")
+    with take("gpus=2") as held:
+        assert held.env["ROCR_VISIBLE_DEVICES"] == "2,3"
+        assert held.env["CUDA_VISIBLE_DEVICES"] == "0,1"
+
+
+@pytest.mark.parametrize("option", [Option("--privileged", None), Option("--gpus", "all")])
+def test_gpus_that_a_cgroup_hides_are_kept_from_a_container(simulate, option):
+    topology = simulate()
+    for gpu in range(7):
+        topology.hide(gpu)
+    with take("gpus=1") as held:
+        confined = held.share.confine([option])
+    assert option not in confined
+    devices = [value for name, value in confined if name == "--device"]
+    assert devices == ["/dev/kfd", "/dev/dri/renderD184"]
 
 
 def test_hips_list_counts_from_0_within_rocrs_as_ray_demands(simulate):

@@ -158,9 +158,6 @@ class Machine:
             echo 'Name=gpu File=/run/slurm/gpu[0-7]' >/etc/slurm/gres.conf
             echo '{_SLURM}' >/etc/slurm/slurm.conf
             mungekey --create --force
-            mkdir /run/slurm/sbin  # each daemon goes by its name, which Debian's alternatives give
-            for name in slurmctld slurmd slurmstepd; do ln -s $name-wlm /run/slurm/sbin/$name; done
-            mount -t overlay overlay -o lowerdir=/run/slurm/sbin:/usr/sbin /usr/sbin
         """
         self.check("sh", "-ec", prepare, root=True)
         self._serve("munged", "--foreground", "--force")

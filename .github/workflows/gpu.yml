@@ -142,8 +142,9 @@ jobs:
         run: |
           curl --fail-with-body --silent --show-error --request POST \
             --header @- <<< "Authorization: Token $TOKEN" \
-            "https://app.readthedocs.org/api/v3/projects/$PROJECT/versions/latest/builds/"
+            "https://$HOST/api/v3/projects/$PROJECT/versions/latest/builds/"
         env:
+          HOST: ${{ vars.READTHEDOCS_HOST || 'app.readthedocs.org' }}
           PROJECT: ${{ vars.READTHEDOCS_PROJECT }}
           TOKEN: ${{ secrets.READTHEDOCS_TOKEN }}
 

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 from tests.support import ROOT
@@ -38,6 +39,19 @@ def test_imports_run_one_way():
         target = name.removeprefix("sphinxext.execdocs.").split(".")[0]
         if name.startswith("sphinxext.") and target in ORDER:
             assert ORDER.index(target) <= ORDER.index(folder), f"{path} imports {name}"
+
+
+def test_the_engine_has_no_circle_of_imports():
+    """Imports for annotations count too."""
+    modules = {
+        ".".join(p.relative_to(ROOT).with_suffix("").parts) for p in PACKAGE.glob("run/**/*.py")
+    }
+    graph = {module: set() for module in modules}
+    for folder, name, path in imports():
+        if folder == "run":
+            importer = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+            graph[importer] |= {name, name.rpartition(".")[0]} & modules
+    TopologicalSorter(graph).prepare()
 
 
 def test_four_folders_know_sphinx():

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -48,13 +49,22 @@ def test_a_server_does_not_disturb_later_output(passes):
     assert not is_running(sleep)
 
 
-@pytest.mark.parametrize("ending", ["", " &", " >server.log 2>&1 &"])
-@pytest.mark.parametrize("status", [0, 3])
-def test_a_server_that_dies_fails_with_its_log(run, ending, status):
-    code = f"sh -c 'echo no$((1 + 1)) memory; exit {status}'{ending}"
-    report = run(step(code, background=True, ready="false")).report
-    assert f"failed: the server exited with status {status} before it was ready" in report
-    assert "no2 memory" in report
+def reports(run, steps):
+    """One for each step, all of which fail. They share a shell, and so a container."""
+    failures = run(*steps, survey=True).failures
+    assert len(failures) == len(steps)
+    return [failure.result for failure in failures]
+
+
+def test_a_server_that_dies_fails_with_its_log(run):
+    cases = list(enumerate(product(["", " &", " >server.log 2>&1 &"], [0, 3])))
+    steps = [
+        step(f"sh -c 'echo no$(({n})) memory; exit {status}'{end}", background=True, ready="false")
+        for n, (end, status) in cases
+    ]
+    for (n, (_, status)), report in zip(cases, reports(run, steps), strict=True):
+        assert f"failed: the server exited with status {status} before it was ready" in report
+        assert f"no{n} memory" in report
 
 
 def test_a_server_may_be_a_daemon():
@@ -149,21 +159,18 @@ def test_python_steps_share_one_interpreter_that_follows_the_shell(passes):
     )
 
 
-@pytest.mark.parametrize(
-    ("language", "code", "line", "message"),
-    [
-        ("python", "a = 1\nb = a / 0\nc = 3", 201, "ZeroDivisionError"),
-        ("python", "a = 1\n\nb = (", 202, "SyntaxError"),
-        ("python", "import os\nos._exit(0)", 200, "The Python interpreter ended"),
-        ("pycon", ">>> 1\n1\n>>> 1 + 1\n3", 202, "- 3\n    + 2"),
-        ("pycon", ">>> 1\n1\n>>> nothing", 202, "NameError"),
-    ],
-)
-def test_a_python_failure_names_its_line(run, language, code, line, message):
-    report = run(step(code, language)).report
-    assert report.startswith(f"/docs/page.rst:{line}: failed")
-    assert message in report
-    assert "Traceback" not in report
+def test_a_python_failure_names_its_line(run):
+    cases = [
+        (step("a = 1\nb = a / 0\nc = 3", "python"), 201, "ZeroDivisionError"),
+        (step("a = 1\n\nb = (", "python"), 302, "SyntaxError"),
+        (step("import os\nos._exit(0)", "python"), 400, "The Python interpreter ended"),
+        (step(">>> 1\n1\n>>> 1 + 1\n3", "pycon"), 502, "- 3\n    + 2"),
+        (step(">>> 1\n1\n>>> nothing", "pycon"), 602, "NameError"),
+    ]
+    for (_, line, message), report in zip(cases, reports(run, [c[0] for c in cases]), strict=True):
+        assert report.startswith(f"/docs/page.rst:{line}: failed")
+        assert message in report
+        assert "Traceback" not in report
 
 
 def test_a_python_step_times_out(run):

@@ -95,18 +95,10 @@ CURL = "#!/bin/bash\n[[ -e /tmp/up ]]"
 
 
 class Node:
-    """A simulated node with a model cache, and the three guides on an image of our own."""
+    """A simulated node with a model cache."""
 
-    def __init__(self, folder):
-        self.site = GuideOnly(folder)
-        for page in (DOCS / GUIDE).parent.glob("vllm-benchmark-*.rst"):
-            self.site.write(page.relative_to(DOCS), f":orphan:\n\n{page.read_text()}")
-        for data in self.site.docs.glob("data/vllm/[0-9]*.yaml"):
-            data.write_text(
-                re.sub(r"  tag: .*(\n  digest: .*)?", f"  tag: {IMAGE}", data.read_text())
-            )
-        # This machine's own driver, if it has one, is not the simulated node's.
-        self.site.write("include/driver.rst", ".. No check.\n")
+    def __init__(self, site, folder):
+        self.site = site
         self.cache, self.calls, self.results = (
             folder / "a cache",
             folder / "calls",
@@ -129,7 +121,7 @@ class Node:
         self.env |= {"PATH": f"{programs}:{os.environ['PATH']}", "HF_HOME": str(self.cache)}
 
     def run(self, *scenarios, token=""):
-        flags = ["--execdocs-live", "--execdocs-strict", "--execdocs-results=results"]
+        flags = ["--execdocs-live", "--execdocs-strict", f"--execdocs-results={self.results}"]
         chosen = f"--execdocs-scenarios={json.dumps(scenarios)}"
         result = self.site.pytest(*flags, chosen, env=self.env | {"HF_TOKEN": token})
         return result.stdout + result.stderr
@@ -141,12 +133,26 @@ class Node:
 @pytest.fixture(scope="module")
 def image(podman):
     programs = {"git": GIT, "report": REPORT, "load": LOAD, "vllm": VLLM, "curl": CURL}
+    programs["chown"] = "#!/bin/bash\n[[ -d ${!#} ]]"  # busybox's lacks the options of GNU's
     podman.make_image(IMAGE, programs | dict.fromkeys(("hf", "huggingface-cli"), CLIENT))
 
 
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The three guides on an image of our own. The tests share it, so Sphinx reads it once."""
+    site = GuideOnly(tmp_path_factory.mktemp("site"))
+    for page in (DOCS / GUIDE).parent.glob("vllm-benchmark-*.rst"):
+        site.write(page.relative_to(DOCS), f":orphan:\n\n{page.read_text()}")
+    for data in site.docs.glob("data/vllm/[0-9]*.yaml"):
+        data.write_text(re.sub(r"  tag: .*(\n  digest: .*)?", f"  tag: {IMAGE}", data.read_text()))
+    # This machine's own driver, if it has one, is not the simulated node's.
+    site.write("include/driver.rst", ".. No check.\n")
+    return site
+
+
 @pytest.fixture
-def node(image, engine, tmp_path):
-    yield Node(tmp_path)
+def node(image, engine, site, tmp_path):
+    yield Node(site, tmp_path)
     assert engine.containers() == []
 
 

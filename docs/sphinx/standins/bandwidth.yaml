@@ -24,6 +24,20 @@ does:
       - needs: path=${build}/CMakeCache.txt
       - writes: ${build}/.built
 ---
+command: hipcc
+source: ROCm/llvm-project amd/hipcc; it builds only the memory test, whose stand-in follows
+options: {-O: ["0", "1", "2", "3"], --offload-arch: {pattern: 'gfx\w+'}, -o: {required: true}}
+arguments: {source: file}
+does:
+  - runs: [cp, /opt/built/hbm-test, "${o}"]
+---
+host: The acceptance page's memory test, once built
+source: docs/include/node/hbm-test.hip
+files:
+  /opt/built/hbm-test:
+    does:
+      - prints: "pci_address 0000:00:00.0\ntotal_gib 999.99\ntested_gib 999.99\nwrong_words 0"
+---
 host: The benchmarks that ROCm 10 has as packages.
 source: ROCm/rccl-tests at ae3e635; ROCm/TransferBench at 788840d; ROCm/system-acceptance-docs at bd8360c
 files:
@@ -84,7 +98,7 @@ revisions:
     build/all_reduce_perf:
       options: {-b: &size {pattern: '\d+[KMG]?'}, -e: *size, -f: int, -g: int}
       does:
-        - needs: path=rccl-tests/.built
+        - needs: path=../rccl-tests/.built
         - prints: "8589934592 2147483648 float sum -1 9 999.9 9999.9 0 9 999.9 99999.9 0\n# Out of bounds values : 0 OK"
 ---
 repository: https://github.com/ROCm/TransferBench
@@ -95,7 +109,7 @@ revisions:
     TransferBench:
       arguments: {preset: [a2a, p2p]}
       does:
-        - needs: path=TransferBench/.built
+        - needs: path=../TransferBench/.built
         - {prints: "Average   bandwidth (GPU Timed): 99999.9 GB/s", if: preset=a2a}
         - {prints: "Averages (During UniDir): 99999.9\nAverages (During  BiDir): 99999.9", if: preset=p2p}
 ---

@@ -13,6 +13,12 @@ does:
   - needs: root
   - prints: "amdgpu: detected ip block"
 ---
+command: systemd-detect-virt
+source: systemd, systemd-detect-virt(1); it exits with 1 on a real machine
+options: {-v --vm: switch}
+does:
+  - runs: [sh, -c, "echo none; exit 1"]
+---
 command: lsmem
 source: util-linux, lsmem(1)
 options: {-b --bytes: switch, --summary: {choices: [never, always, only], bare: true}}

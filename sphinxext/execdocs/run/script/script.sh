@@ -87,6 +87,7 @@ doc_end() {
         { ending=$(exec >&244 244>&- && doc_note() { doc_report "$@"; } && "$ending"); } 244>&1
     done
     ((status == 0)) || doc_stop_containers
+    [[ -z $doc_interrupted ]] || doc_signal_family TERM "$$" 2>/dev/null || : # jobs ignore Ctrl-C
     doc_stop_jobs
     [[ -z ${doc_exits[3 * $$ + 1]-} ]] || (eval "${doc_exits[3 * $$ + 1]}")
     if [[ -n ${doc_proof-} ]]; then doc_tell_outer "$status"; else doc_conclude "$status" || status=$?; fi
@@ -413,5 +414,5 @@ doc_signal_family() { # SIGNAL PID
         # shellcheck disable=SC2206
         family+=(${children[family[each]]-})
     done
-    kill "-$1" "${family[@]}"
+    kill "-$1" "${family[@]:$2 == BASHPID}"
 }

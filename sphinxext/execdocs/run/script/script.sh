@@ -74,7 +74,7 @@ doc_end() {
     kill "${doc_watchers[@]}" 2>/dev/null || :
     doc_release
     exec 2>&253
-    doc_still_sound && read -r -u 245 && [[ -n $doc_finished ]] || status=$((status ? status : 1))
+    doc_still_sound && [[ -n $doc_finished ]] || status=$((status ? status : 1))
     if [[ -n $doc_interrupted ]]; then
         [[ -n ${doc_proof-} ]] || echo 'Interrupted. Stopping what this script has started.' >&2
     elif [[ -z $doc_finished$doc_failed ]]; then
@@ -90,6 +90,7 @@ doc_end() {
     [[ -z $doc_interrupted ]] || doc_signal_family TERM "$$" 2>/dev/null || : # jobs ignore Ctrl-C
     doc_stop_jobs
     [[ -z ${doc_exits[3 * $$ + 1]-} ]] || (eval "${doc_exits[3 * $$ + 1]}")
+    read -r -u 245 || status=$((status ? status : 1))
     if [[ -n ${doc_proof-} ]]; then doc_tell_outer "$status"; else doc_conclude "$status" || status=$?; fi
     command -p rm -rf "$doc_scratch"
     exit "$status"
@@ -347,9 +348,9 @@ doc_follow() {
         echo "exec bash -c 'doc_text=\$(cat <&9); eval \"\$doc_text\"' 9<<'$doc_word' 8<&0 </dev/null"
         # shellcheck disable=SC2046
         (IFS=$'\n' && declare -f $(compgen -A function doc_))
-        alias doc_stopping doc_detached 2>/dev/null || :
-        declare -p doc_unwind doc_trap doc_interpreter doc_since doc_folder doc_fresh 2>/dev/null || :
-        declare -p doc_heading doc_yours doc_began 2>/dev/null || :
+        alias doc_stopping doc_detached doc_detached_job 2>/dev/null || :
+        declare -p doc_unwind doc_trap doc_interpreter doc_since doc_before doc_folder 2>/dev/null || :
+        declare -p doc_fresh doc_heading doc_yours doc_began 2>/dev/null || :
         echo "$doc_fresh doc_proof=$doc_word; doc_begin; doc_title=$(printf %q "$doc_title")"
         echo '[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc); doc_watch'
         echo 'echo "$doc_proof:begun:"; doc_end_with_outer'

@@ -31,7 +31,8 @@ SOUND = {
         'test "$(ls -A | grep -v script.sh)" = data.txt',
     ],
     "its source": [
-        python("import inspect\ndef f():\n    return 41\nclass A:\n    x = 1"),
+        python("import inspect\ndef f():\n    return 41"),
+        python("class A:\n    x = 1"),
         python("assert '41' in inspect.getsource(f) and 'x = 1' in inspect.getsource(A)"),
     ],
     "spawn": [python("import os; os.mkdir('only-once')"), python(DOUBLE + SPAWN)],

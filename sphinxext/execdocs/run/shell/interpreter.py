@@ -64,7 +64,7 @@ def check_status(result: Any, function: object, line: int) -> None:
     runs_a_command = any(function is each for each in (os.system, subprocess.run, subprocess.call))
     if runs_a_command and getattr(result, "returncode", result):
         print("This command failed, and the block does not look at its status.", file=sys.stderr)
-        ignored.append(line)
+        ignored.append(line_in_block(line))
 
 
 def guarded(code: str, name: str) -> types.CodeType:
@@ -114,14 +114,22 @@ def save(text: str, held: ExitStack) -> str:
 def report(error: BaseException) -> int:
     """Print the error. Returns the line of the block at which it arose, or 0."""
     sys.stderr.writelines(traceback.format_exception_only(type(error), error))
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == f"<block {len(blocks)}>"]
-    return (lines[0] if lines else getattr(error, "lineno", 0)) or 0
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    return line_in_block(next((n for file, n in places if file == f"<block {len(blocks)}>"), None))
+
+
+def line_in_block(line: int | None) -> int:
+    """From a line of all the blocks to one of the last, or 0."""
+    return max((line or 0) - sum(block.count("\n") + 1 for block in blocks[:-1]), 0)
 
 
 def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
+    above = "".join(f"{block}\n" for block in blocks)
     blocks.append(code)
+    code = "\n" * above.count("\n") + code  # its lines have their numbers among all the blocks
     name, status, earlier = f"<block {len(blocks)}>", 0, set(threading.enumerate())
     linecache.cache[name] = len(code), None, f"{code}\n".splitlines(True), name
     with ExitStack() as held:

@@ -30,6 +30,21 @@ SOUND = {
         """),
         'test "$(ls -A | grep -v script.sh)" = data.txt',
     ],
+    "a library that looks beside the caller": [
+        "echo 'import sys; caller = lambda: sys._getframe(1).f_code.co_filename' >finder.py",
+        python("import finder, os; assert os.path.basename(finder.caller()) in os.listdir()"),
+    ],
+    "a child that outlasts the block": [
+        python(
+            DOUBLE
+            + """
+    if __name__ == "__main__":
+        child = multiprocessing.get_context("spawn").Process(target=double, args=[1])
+        child.start()
+        """
+        ),
+        python("child.join(); assert child.exitcode == 0"),
+    ],
     "its source": [
         python("import inspect\ndef f():\n    return 41"),
         python("class A:\n    x = 1"),
@@ -78,6 +93,16 @@ SOUND = {
 def test_sound_blocks_pass(steps):
     result = run_live(*steps)
     assert result.outcome == "passed", result.report
+
+
+def test_no_file_outlasts_a_block_that_is_stopped(tmp_path):
+    endless = "import time; open('up', 'w'); time.sleep(99)"
+    run_live(
+        f"cd {tmp_path}",
+        python(endless, background=True, ready="ls up"),
+        python(endless, timeout=1),
+    )
+    assert [path.name for path in tmp_path.iterdir()] == ["up"]
 
 
 def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):

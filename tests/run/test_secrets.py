@@ -126,6 +126,7 @@ WAYS_TO_SET_ONE = [
     f'env HF_TOKEN="$(<file)" {SHOW}',
     f"HF_TOKEN=`cat file` {SHOW} | cat",
     f"value=$(cat file)\nHF_TOKEN=$value {SHOW}",
+    f'value=$(cat file)\nenv HF_TOKEN="${{value}}" {SHOW}',
     'echo got --api-key "$(cat file)"',
     "set -x\nexport HF_TOKEN=$(cat file)",
     "set -x\nsource ./.env",

@@ -49,16 +49,16 @@ class Progress:
         self._updated, self._not_updated = set(updated), refused
 
     def conclude(
-        self, faults: Sequence[Finding], passed_over: Sequence[str], seconds: float
+        self, findings: Sequence[Finding], passed_over: Sequence[str], seconds: float
     ) -> None:
         failed = self.failed
-        reports = [*map(str, faults), *(result.report for result in failed), *self._updates()]
+        reports = [*map(str, findings), *(result.report for result in failed), *self._updates()]
         reports += map(str, self._not_updated)
         runs = [(each.scenario.id, self._outcome(each), each.notes) for each in self.results]
         *notes, totals = summary_lines(runs, self._title)
         left = {
             "not begun": self._total - len(self.results),
-            "page faults": len(faults),
+            "page faults": len(findings),
             "blocks passed over": len(passed_over),
         }
         totals += "".join(f"; {name}: {count}" for name, count in left.items() if count)
@@ -67,7 +67,7 @@ class Progress:
             # GitHub would obey a line of a log that looks like one of its commands.
             token = os.urandom(8).hex()
             text = f"::stop-commands::{token}{text.rstrip()}\n::{token}::\n"
-            text += self._tell_github(faults, failed)
+            text += self._tell_github(findings, failed)
         if text.strip():
             print(text)
         print(f"{totals} in {seconds:.1f}s")
@@ -85,22 +85,22 @@ class Progress:
                 reports[block] = "\n    ".join([f"{cause.place}: updated:", *cause.details[DIFF]])
         return list(reports.values())
 
-    def _tell_github(self, faults: Sequence[Finding], failed: Sequence[Result]) -> str:
+    def _tell_github(self, findings: Sequence[Finding], failed: Sequence[Result]) -> str:
         """Write the job summary. Returns the annotations, one for each line that fails."""
         from ..check.report import FORMATS
         from .report import summed_up
 
-        findings = {(fault.source, fault.line): fault for fault in faults}
+        by_line = {(each.source, each.line): each for each in findings}
         for result in failed:
             id, step = result.scenario.id, result.scenario.steps[0]
             for cause in map(cause_of, result.failures):
                 message = f"{id}: {cause.problem}\n$ {cause.command[:500]}\n{cause.message}".strip()
                 finding = Finding(cause.source, cause.line, cause.outcome, message)
-                findings.setdefault((cause.source, cause.line), finding)
+                by_line.setdefault((cause.source, cause.line), finding)
             if not result.failures:
                 finding = Finding(step.source, step.line, "failed", result.report)
-                findings.setdefault((step.source, step.line), finding)
+                by_line.setdefault((step.source, step.line), finding)
         if (path := os.environ.get("GITHUB_STEP_SUMMARY")) and self.results:
             with open(path, "a", encoding="utf-8") as summary:  # noqa: PTH123
                 print(summed_up([result.record for result in self.results], True), file=summary)
-        return FORMATS["github"](sorted(findings.values()))
+        return FORMATS["github"](sorted(by_line.values()))

@@ -59,13 +59,13 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.refuse("--update needs --live or --image: a stand-in's output is not real")
     echo = (sys.stdout.buffer,) if arguments.show_output else ()
     options = options._replace(announce=progress.announce, echo=echo, update=arguments.update)
-    found, faults, passed_over = _load(arguments)
+    found, findings, passed_over = _load(arguments)
     known = [scenario for _, scenarios in found for scenario in scenarios]
     refuse_unknown(options.scenarios or (), {s.id for s in known}, str(arguments.paths[0]))
     words = arguments.text.lower().split()
     wanted = {id(each) for each in known if all(word in each.id.lower() for word in words)}
     if not wanted:
-        raise InputError(*faults or [_nothing_to_run(arguments, bool(known), passed_over)])
+        raise InputError(*findings or [_nothing_to_run(arguments, bool(known), passed_over)])
     interrupts = Interrupts()
     runners = [(Runner(plan, options, interrupts), scenarios) for plan, scenarios in found]
     work = [
@@ -83,11 +83,11 @@ def run(arguments: argparse.Namespace) -> int:
 
             everything = (each for plan, _ in found for each in (*plan.scenarios, *plan.held_back))
             progress.add_updates(*update_pages(progress.results, everything))
-        progress.conclude(faults, passed_over, time.monotonic() - began)
+        progress.conclude(findings, passed_over, time.monotonic() - began)
         for runner, _ in runners:
             runner.close()
     interrupts.check()
-    if faults or progress.failed:
+    if findings or progress.failed:
         return FINDINGS
     is_all_skipped = all(result.outcome == "skipped" for result in progress.results)
     if is_all_skipped and not (options.changed or options.shard):
@@ -99,8 +99,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _load(
     arguments: argparse.Namespace,
 ) -> tuple[list[tuple[Plan, list[Scenario]]], list[Finding], list[str]]:
-    """Each project's scenarios, the faults that hold others back, and the blocks passed over."""
-    faults: list[Finding] = []
+    """Each project's scenarios, the findings that hold others back, and the blocks passed over."""
+    findings: list[Finding] = []
     passed_over: list[str] = []
     found: dict[str, tuple[Plan, list[Scenario]]] = {}
     if arguments.no_conf:
@@ -108,7 +108,7 @@ def _load(
 
         plan, blocks = plan_of_files(arguments.paths)
         found[plan.root] = plan, list(plan.scenarios)
-        faults, passed_over = [fault for _, fault in plan.faults], list(map(str, blocks))
+        findings, passed_over = [finding for _, finding in plan.faults], list(map(str, blocks))
     else:
         from ..extract import faults_under, load_plan, scenarios_under
 
@@ -117,12 +117,12 @@ def _load(
             _, chosen = found.setdefault(plan.root, (plan, []))
             ids = {scenario.id for scenario in chosen}
             chosen += [each for each in scenarios_under(plan, path) if each.id not in ids]
-            faults += faults_under(plan, path)
+            findings += faults_under(plan, path)
     projects = list(found.values())
     if arguments.standins:
         standins = str(arguments.standins.absolute())
         projects = [(replace(plan, standins=standins), chosen) for plan, chosen in projects]
-    return projects, sorted(set(faults)), passed_over
+    return projects, sorted(set(findings)), passed_over
 
 
 def _results(work: Sequence[tuple[Runner, Scenario]], jobs: int) -> Iterator[Result]:

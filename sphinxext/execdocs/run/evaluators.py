@@ -35,8 +35,8 @@ def _shell(attempt: Attempt) -> None:
 def _console(attempt: Attempt) -> None:
     """Commands after a prompt, which must print what the page shows."""
     step, session = attempt.step, attempt.session
-    if fault := console_fault(step.code):
-        raise StepFailed(step.source, step.line + fault[0], fault[1], step.code)
+    if finding := console_fault(step.code):
+        raise StepFailed(step.source, step.line + finding[0], finding[1], step.code)
     for exchange, statements in attempt.terminal.prepared(step).exchanges:
         session.transcript.step.forget()
         # A server's output has no end to compare.

@@ -23,7 +23,7 @@ class Interrupts:
         self._is_deferring = False
 
     def shorten(self, grace: float) -> float:
-        """How much of a grace period is left. All that stops after a signal shares one."""
+        """The grace to give. After a signal, all that is being stopped shares four seconds."""
         if self.first is None:
             return grace
         left = self._first_at + _GRACE_AFTER_A_SIGNAL - time.monotonic()
@@ -36,7 +36,7 @@ class Interrupts:
 
     @contextmanager
     def deferred(self) -> Iterator[None]:
-        """Take the signals over. Only the main thread can."""
+        """While this lasts, a signal sets `first` and does not raise. Only in the main thread."""
         if self._is_deferring or threading.current_thread() is not threading.main_thread():
             yield
             return

@@ -18,7 +18,8 @@ RUN_VARIABLE = "EXECDOCS_RUN"
 _RLIMIT_LOCKS = 10
 _CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 _TICKS_A_SECOND = os.sysconf("SC_CLK_TCK")
-# Saves reading old processes again. The inode tells a reused id from its last holder.
+# When each process started, by id and inode, so that old ones are not read again.
+# A process that reuses an id has another inode.
 _start_ticks: dict[tuple[str, int], int] = {}
 
 
@@ -32,7 +33,7 @@ class Process(NamedTuple):
 
     @property
     def own_pid(self) -> int:
-        """Its id as it sees it: a sandbox numbers its processes anew."""
+        """Its id inside its own sandbox or container."""
         _, found, rest = _read(f"{self.pid}/status").partition(b"NSpid:")
         return int(rest.partition(b"\n")[0].split()[-1]) if found else self.pid
 
@@ -59,7 +60,7 @@ def tick() -> int:
 
 
 def newest() -> int:
-    """The id that the kernel gave out last."""
+    """The id of the process that started last on this host."""
     return int((_read("loadavg").split() or [b"0"])[-1])
 
 

@@ -37,7 +37,7 @@ _NO_NEEDS = Needs()
 
 
 class Runner:
-    """Raises InputError if a stand-in is faulty, or the sandbox or the image is not to be had.
+    """Raises InputError if a stand-in is invalid, or if the sandbox or the image is missing.
 
     `run` may be called from several threads. A signal does not raise: it ends the running steps,
     and `interrupts.check()` then tells.
@@ -160,7 +160,7 @@ class Runner:
     def _open_ahead(self, scenario: Scenario | None) -> None:
         """Start the next scenario's shell now, unless that would take a lease before its time."""
         if scenario and not self._ahead and _has_no_needs(scenario):
-            with suppress(OSError, InputError, KeyboardInterrupt):  # met again in its turn
+            with suppress(OSError, InputError, KeyboardInterrupt):  # it comes again in its turn
                 self._ahead[id(scenario)] = self._open(scenario)
 
     def _mode(self, scenario: Scenario, held: ExitStack) -> Mode:
@@ -217,7 +217,7 @@ class Runner:
             return ()
         from ..results import store
 
-        store.write_record(folder, blank.unfinished())  # all that a killed run can leave
+        store.write_record(folder, blank.unfinished())  # this stays if the run is killed
         return (held.enter_context(store.open_log(folder, blank)),)
 
     def _keep(self, result: Result) -> Result:

@@ -98,5 +98,5 @@ def _has_detached(attempt: Attempt, began: int) -> bool:
     """A command that succeeds may have left a daemon to do the serving."""
     code = attempt.origin.code
     if re.search(r"(docker|podman) +(container +)?run\b", code):
-        return False  # its job stood for the container
+        return False  # the job ended because the container did
     return attempt.session.host.has_daemon(began) or bool(_DETACHES.search(code))

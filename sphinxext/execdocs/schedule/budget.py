@@ -79,7 +79,10 @@ def plan_within(
 def _with_shorter_time_outs(
     jobs: Sequence[Job], budget: Budget, expected: float, jobs_in_a_row: int
 ) -> list[Job]:
-    """An estimate may be wrong. The jobs share room for a retry, but end within GitHub's wait."""
+    """Lower the jobs' time-outs, in proportion, so that a wrong estimate cannot block the queue.
+
+    Together they leave room for one retry, and end before GitHub cancels a waiting job.
+    """
     before_cancelling = QUEUE_HOURS * 60 - jobs_in_a_row * (SET_UP_MINUTES + 1)
     minutes = max(budget.hours * 60, min(ATTEMPTS * budget.hours * 60, before_cancelling))
     shares = (math.ceil(minutes * min(job.seconds / expected, 1)) for job in jobs)

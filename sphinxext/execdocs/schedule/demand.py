@@ -33,9 +33,12 @@ def with_engines(scenario: Scenario) -> Needs:
 
 
 def _singly(needs: Needs) -> Iterator[Needs]:
-    """A port is left out: it may be taken, but no host lacks it."""
+    """Each need by itself. Ports are left out: one may be taken, but no host lacks it."""
     if needs.gpus:
         yield Needs(gpus=needs.gpus, arch=needs.arch, vram=needs.vram)
     yield from (Needs(env=(name,)) for name in needs.env)
     yield from (Needs(commands=(name,)) for name in needs.commands)
-    yield from [Needs(root=True)] * needs.root + [Needs(reboot=True)] * needs.reboot
+    if needs.root:
+        yield Needs(root=True)
+    if needs.reboot:
+        yield Needs(reboot=True)

@@ -51,7 +51,7 @@ def jobs_of(
     jobs = []
     for gpus, bins in packed.items():
         for number, ids in enumerate(sorted(bins, key=lambda b: -_total(b, seconds)), 1):
-            name = f"{gpus or 'no'} GPU{'s' * (gpus > 1)}, {number} of {len(bins)}"
+            name = f"{gpus or 'no'} {'GPUs' if gpus > 1 else 'GPU'}, {number} of {len(bins)}"
             minutes = math.ceil(ATTEMPTS * _total(ids, allowed) / 60) + SET_UP_MINUTES
             expected = math.ceil(_total(ids, seconds))
             jobs.append(
@@ -63,7 +63,10 @@ def jobs_of(
 def need_groups(
     scenarios: Iterable[Scenario], seconds: Mapping[str, float], fleet: Fleet, limit: int
 ) -> dict[int, dict[str, float]]:
-    """By GPU need. With fewer jobs than needs, the smallest ride along with the next size up."""
+    """Seconds by id, grouped by number of GPUs.
+
+    If there are more groups than `limit`, the smallest numbers join the next one up.
+    """
     groups: dict[int, dict[str, float]] = defaultdict(dict)
     for scenario in scenarios:
         groups[fleet.gpus_for(scenario)][scenario.id] = seconds[scenario.id]
@@ -74,7 +77,7 @@ def need_groups(
 
 
 def _share_out(groups: Mapping[int, dict[str, float]], limit: int) -> dict[int, list[list[str]]]:
-    """Give each further job to the group whose longest job is longest, while that can shrink."""
+    """Start with one job for each group. Each further job goes to the group with the longest."""
     packed = {gpus: pack(group, 1) for gpus, group in groups.items()}
     for _ in range(limit - len(groups)):
         longest = {

@@ -124,9 +124,9 @@ def _agree(
 
 
 def _make_like_its_parent(folder: Path) -> None:
-    """So that all who share the results can add a split. It appears with its mode already set."""
+    """Create the folder with its parent's group and mode, in one step, so all users can write."""
     draft = folder.with_name(f".{os.urandom(8).hex()}.draft")
-    with suppress(OSError):  # another run was first; any other fault is met again in writing
+    with suppress(OSError):  # another run was first; any other error comes again when writing
         if not folder.exists():
             draft.mkdir(parents=True)
             parent = folder.parent.stat()

@@ -18,7 +18,7 @@ from ..plan.findings import refuse_unknown
 from ..run.flags import read_flags
 from ..run.result import summary_lines
 from ..run.runner import Runner
-from .items import FaultyPage, PageFile, ScenarioItem
+from .items import BrokenPage, PageFile, ScenarioItem
 from .plugin import PREFIX
 from .workers import stop_workers
 
@@ -89,18 +89,18 @@ class Hooks:
             return []
         file = PageFile.from_parent(parent, path=file_path)
         file.runner, file.scenarios = page[0], self._scenarios.get(page, ())
-        file.faults = [fault for name, fault in file.runner.plan.faults if name == page[1]]
+        file.findings = [finding for name, finding in file.runner.plan.faults if name == page[1]]
         return [file]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(
         self, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
-        """A faulty page has no ids to match, so `-k` and the like never leave it out."""
-        faulty = [item for item in items if isinstance(item, FaultyPage)]
-        items[:] = [item for item in items if not isinstance(item, FaultyPage)]
+        """A broken page has no ids to match, so `-k` and the like never leave it out."""
+        broken = [item for item in items if isinstance(item, BrokenPage)]
+        items[:] = [item for item in items if not isinstance(item, BrokenPage)]
         yield
-        items[:0] = faulty
+        items[:0] = broken
         ours = [item for item in items if isinstance(item, ScenarioItem)]
         try:
             chosen = {

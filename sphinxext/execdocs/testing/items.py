@@ -11,30 +11,30 @@ from ..run.runner import Runner
 
 
 class PageFile(pytest.File):
-    """A page's scenarios, or the faults that keep them from running."""
+    """A page's scenarios, or the findings that keep them from running."""
 
     runner: Runner
     scenarios: Sequence[Scenario]
-    faults: Sequence[Finding]
+    findings: Sequence[Finding]
 
     def collect(self) -> Iterator[pytest.Item]:
-        if self.faults:
-            yield FaultyPage.from_parent(self, name="markup", faults=self.faults)
+        if self.findings:
+            yield BrokenPage.from_parent(self, name="markup", findings=self.findings)
         for scenario in self.scenarios:
             yield ScenarioItem.from_parent(
                 self, name=scenario.id, scenario=scenario, runner=self.runner
             )
 
 
-class FaultyPage(pytest.Item):
+class BrokenPage(pytest.Item):
     """Fails, so that a page which cannot run is never passed over."""
 
-    def __init__(self, *, faults: Sequence[Finding], **node: Any) -> None:
+    def __init__(self, *, findings: Sequence[Finding], **node: Any) -> None:
         super().__init__(**node)
-        self._faults = faults
+        self._findings = findings
 
     def runtest(self) -> None:
-        lines = ["execdocs cannot run this page:", *map(str, self._faults)]
+        lines = ["execdocs cannot run this page:", *map(str, self._findings)]
         pytest.fail("\n".join(lines), pytrace=False)
 
 

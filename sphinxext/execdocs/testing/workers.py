@@ -9,6 +9,7 @@ from ..run.workspace import has_run
 
 
 def stop_workers() -> None:
+    """Signal this process's children, and wait for those that have a scenario to clear up."""
     workers = [process for process in processes.running() if process.parent == os.getpid()]
     busy = [worker for worker in workers if has_run(worker.pid)]
     processes.send(workers, signal.SIGTERM)

@@ -23,18 +23,18 @@ import threading
 import time
 import traceback
 import types
-from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from glob import glob
-from typing import IO, Any
+from typing import Any
 
 KEY = ""
 CHANNEL = 253  # to the runner
 THREAD_SECONDS = 10
+REMOVE = 'trap "" INT TERM; read -r line; command -p rm -f -- "$0"'
 page = types.ModuleType("__main__")
 blocks: list[str] = []  # the code of each so far
-saved: deque[IO[str]] = deque(maxlen=20)  # kept open for child processes that are slow to start
+in_use = ExitStack()  # the files of blocks whose child processes may yet read them
 ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
 
 
@@ -90,7 +90,11 @@ def dotted(node: ast.expr) -> list[str]:
 def stands_alone(code: str) -> bool:
     """Whether the block uses no name that only an earlier one defines."""
     used, defined = set(), {"__name__", "__file__"}
-    for node in ast.walk(ast.parse(code)):
+    try:
+        tree = ast.parse(code)
+    except SyntaxError:
+        return True
+    for node in ast.walk(tree):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             used.add(node.id)
         else:
@@ -100,15 +104,17 @@ def stands_alone(code: str) -> bool:
 
 
 def save(text: str, held: ExitStack) -> str:
-    """Save a block as a reader would, and give the path. No file outlasts the block."""
-    if "__file__" in text and os.access(".", os.W_OK):  # to find the files beside it
-        file = tempfile.NamedTemporaryFile("w", -1, "utf-8", None, ".py", ".", os.getcwd())  # noqa: SIM115, PTH109
-        path = held.enter_context(file).name
-        print(text, file=file, flush=True)
-        return path
-    saved.append(tempfile.TemporaryFile("w", encoding="utf-8"))  # noqa: SIM115
-    print(text, file=saved[-1], flush=True)
-    return f"/proc/{os.getpid()}/fd/{saved[-1].fileno()}"
+    """Save a block where a reader would, in the current folder, until `held` closes.
+
+    Another process removes the file, so that it goes even if this one is killed.
+    """
+    handle, path = tempfile.mkstemp(".py", ".block-", "." if os.access(".", os.W_OK) else None)
+    path, pipe = os.path.abspath(path), subprocess.PIPE  # noqa: PTH100
+    remover = subprocess.Popen(["/bin/sh", "-c", REMOVE, path], stdin=pipe, start_new_session=True)
+    held.callback(remover.communicate, b"\n")
+    with open(handle, "w", encoding="utf-8") as file:  # noqa: PTH123
+        print(text, file=file)
+    return path
 
 
 def report(error: BaseException) -> int:
@@ -117,7 +123,8 @@ def report(error: BaseException) -> int:
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    return line_in_block(next((n for file, n in places if file == f"<block {len(blocks)}>"), None))
+    own = vars(page).get("__file__")
+    return line_in_block(next((line for file, line in places if file == own), None))
 
 
 def line_in_block(line: int | None) -> int:
@@ -125,20 +132,28 @@ def line_in_block(line: int | None) -> int:
     return max((line or 0) - sum(block.count("\n") + 1 for block in blocks[:-1]), 0)
 
 
+def await_threads(threads: set[threading.Thread]) -> None:
+    """A program would wait without limit, but one may be a server that a later block needs."""
+    deadline = time.monotonic() + THREAD_SECONDS
+    for thread in threads:
+        if not thread.daemon and "Executor" not in repr(thread):
+            thread.join(max(deadline - time.monotonic(), 0))
+
+
 def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
     above = "".join(f"{block}\n" for block in blocks)
     blocks.append(code)
     code = "\n" * above.count("\n") + code  # its lines have their numbers among all the blocks
-    name, status, earlier = f"<block {len(blocks)}>", 0, set(threading.enumerate())
-    linecache.cache[name] = len(code), None, f"{code}\n".splitlines(True), name
+    status, earlier = 0, set(threading.enumerate())
     with ExitStack() as held:
+        path, text = f"<block {len(blocks)}>", code if stands_alone(code) else above + blocks[-1]
+        with suppress(OSError):  # on a read-only system, most blocks do without their file
+            path = save(text, held)
+        page.__file__ = sys.argv[0] = path
+        linecache.cache[path] = len(text), None, f"{text}\n".splitlines(True), path
         try:
-            program = guarded(code, name)
-            with suppress(OSError):  # on a read-only system, most blocks do without their file
-                text = code if stands_alone(code) else "\n".join(blocks)
-                page.__file__ = sys.argv[0] = save(text, held)
-            exec(program, vars(page))
+            exec(guarded(code, path), vars(page))
         except SystemExit as end:
             if not isinstance(end.code, (int, type(None))):
                 print(end.code, file=sys.stderr)
@@ -146,11 +161,9 @@ def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
             status = (end.code or 0) % 256
         except BaseException as error:
             return 1, report(error)
-        # A file would wait for its threads, but one may be a server that a later block needs.
-        deadline = time.monotonic() + THREAD_SECONDS
-        for thread in set(threading.enumerate()) - earlier:
-            if not thread.daemon and "Executor" not in repr(thread):
-                thread.join(max(deadline - time.monotonic(), 0))
+        await_threads(set(threading.enumerate()) - earlier)
+        if "multiprocessing" in sys.modules and sys.modules["multiprocessing"].active_children():
+            in_use.push(held.pop_all())
     return status, 0
 
 
@@ -183,6 +196,7 @@ def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
     import doctest
 
+    vars(page).pop("__file__", None)  # a prompt has none
     try:
         test = doctest.DocTestParser().get_doctest(code + "\n", {}, "block", "block", 0)
         if not test.examples:

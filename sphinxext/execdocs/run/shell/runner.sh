@@ -65,6 +65,9 @@ doc_secrets() {
     done
 } 2>/dev/null
 printf -v doc_every_name '"${!%s@}" ' {A..Z} {a..z} _
+doc_secret_variable() { # NAME
+    doc_tell SECRET "${!1-}"
+} 2>/dev/null
 # A server has only its log to write to.
 doc_tell() { # NAME VALUE
     builtin printf '\0%s\0' "${doc_key}V$1=$2" >&253 || builtin printf '\0%s\0' "${doc_key}V$1=$2" >&254 || :

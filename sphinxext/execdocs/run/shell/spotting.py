@@ -11,7 +11,7 @@ from ..secrets import names_a_secret
 WATCH = "doc_after_each=doc_secrets"
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
 _SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])((source|eval|\.)\s|(export|declare) [^=\n]*[$`])")
-# What stands before a `$(...)` that is a value: `NAME=`, `--name ` or `Name: Bearer `.
+# What stands before a value: `NAME=`, `--name ` or `Name: Bearer `.
 _LABEL = re.compile(r"""(?:([\w-]+)(?:\+?=|: (?:\w+ )?)|(--[\w-]+) +)["']?[\w.:/-]*\Z""")
 # A prefix would change what these do, or they print nothing.
 _LEFT_ALONE = ("doc_", "time", "coproc", "exit", "return", "break", "continue", "exec", "shift")
@@ -23,7 +23,7 @@ def may_set_a_secret(code: str) -> bool:
 
 
 def spotting_secrets(code: str) -> str:
-    """The statement with calls of `doc_secrets` and `doc_secret_output`, where they may help."""
+    """The statement with calls of the `doc_secret` helpers of runner.sh, where they may help."""
     if not may_set_a_secret(code):
         return code
     from ...syntax.bash import ShellCode
@@ -31,16 +31,22 @@ def spotting_secrets(code: str) -> str:
     parsed, insertions = ShellCode(code), []
     for node in () if parsed.root.has_error else parsed.nodes:
         start = node.start_byte
-        if node.type == "command_substitution":
-            label = _LABEL.search(code[max(start - 200, 0) : start])
-            if label and names_a_secret(label[1] or label[2]):
-                opened = node.children[0].end_byte
-                # `$(<file)` reads the file only if nothing else is there.
-                reader = "command -p cat " if code[opened:].lstrip().startswith("<") else ""
-                insertions.append((opened, f"doc_secret_output; {reader}"))
+        if node.type == "command_substitution" and _has_a_secret_label(code, start):
+            opened = node.children[0].end_byte
+            # `$(<file)` reads the file only if nothing else is there.
+            reader = "command -p cat " if code[opened:].lstrip().startswith("<") else ""
+            insertions.append((opened, f"doc_secret_output; {reader}"))
+        elif node.type in {"simple_expansion", "expansion"} and _has_a_secret_label(code, start):
+            if (name := parsed.text(node).strip("${}")).isidentifier():
+                insertions.append((start, f"$(doc_secret_variable {name})"))
         elif node.type == "command_name" and start and not code.startswith(_LEFT_ALONE, start):
             # Bash expands this after the command's other assignments, and then overwrites `_`.
             insertions.append((start, "_=$(doc_secrets) "))
     for position, text in sorted(insertions, reverse=True):
         code = code[:position] + text + code[position:]
     return code
+
+
+def _has_a_secret_label(code: str, start: int) -> bool:
+    label = _LABEL.search(code[max(start - 200, 0) : start])
+    return label is not None and names_a_secret(label[1] or label[2])

@@ -1,8 +1,11 @@
 """One table of cases, through the runner, the rehearsal and the script."""
 
 import re
+import shlex
 import sys
 import tempfile
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +14,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.engine import IMAGE, WITH_PYTHON, Engine
-from tests.run.cases import FAILING, PASSING
+from tests.run.cases import FAILING, INNER_FAILING, INNER_PASSING, PASSING, UNCHECKED
 from tests.scenarios import console, run_in, run_live, run_script, step
+from tests.support import tool
 
 WAYS = [
     *("live", "rehearsal", "script"),
@@ -97,7 +101,169 @@ def test_it_passes(run, steps):
     assert verdict.passed, verdict.text
 
 
-@pytest.mark.parametrize("run", ["live", "rehearsal", "script"], indirect=True)
+@pytest.mark.parametrize("code", UNCHECKED)
+def test_what_cannot_be_guarded_is_named(code):
+    result = run_live(code, "true")
+    assert result.record.outcome == "skipped", result.report
+    assert [entry.partition(": ")[0] for entry in result.unchecked] == ["page.rst:100"]
+
+
+def escaped(code, special):
+    return re.sub(f"[{special}]", r"\\\g<0>", code)
+
+
+def ways_to_hand_over(code):
+    """The code in each kind of quoting. `sh` is dash on the host, and busybox in a container."""
+    return [
+        f"bash -c {shlex.quote(code)}",
+        'sh -c "{}"'.format(escaped(code, r'$`"\\')),
+        f"sh <<'EOF'\n{code}\nEOF",
+        "cat <<EOF | bash -s\n{}\nEOF".format(escaped(code, r"$`\\")),
+    ]
+
+
+@pytest.mark.parametrize("run", ["live", "script-container"], indirect=True)
+@pytest.mark.parametrize("code", INNER_FAILING)
+def test_a_failure_in_another_shell_counts(run, code):
+    for statement in ways_to_hand_over(code):
+        verdict = run(statement)
+        assert not verdict.passed, statement
+        assert "went-on" not in verdict.text, statement
+        assert not re.search("(?i)syntax|doc_", verdict.text), verdict.text
+
+
+@pytest.mark.parametrize("run", ["live", "script-container"], indirect=True)
+@pytest.mark.parametrize("code", INNER_PASSING)
+def test_sound_code_in_another_shell_passes(run, code):
+    verdict = run(*ways_to_hand_over(code))
+    assert verdict.passed, verdict.text
+
+
+each_front = pytest.mark.parametrize("run", ["live", "rehearsal", "script"], indirect=True)
+ORDINARY_WORDS = """
+    . .. source eval let set +e -e head grep sed awk read tail --head-dim --task exit true wait
+    bash sh -c if then done trap kill curl break '$?' '((' '|' ';' '&&' s/a/b/ a=b
+""".split()
+PLACES = [
+    "{}; echo done",
+    "true {words}\n{}\ntrue {words}",
+    "{} | tee log",
+    "{} | head -1; true {words}",
+    "{} && true {words}; true",
+    "echo {words} | {} | sed s/a/b/",
+    "for n in {words}; do {}; true; done",
+    'echo "$({})"',
+]
+
+
+@pytest.mark.parametrize("way", ["live", "script"])
+@settings(max_examples=60)
+@given(
+    st.lists(st.sampled_from(ORDINARY_WORDS), min_size=1, max_size=4).map(" ".join),
+    st.sampled_from(PLACES),
+    st.lists(st.integers(0, 3), min_size=1, max_size=2),
+)
+def test_no_word_hides_a_failure_in_another_shell(tmp_path_factory, way, words, place, quotings):
+    def passes(program):
+        code = place.format(f"{program} {words}", words=words)
+        for depth, quoting in enumerate(quotings):
+            code = ways_to_hand_over(code)[quoting].replace("EOF", f"END{depth}")
+        if way == "script":
+            return run_script(tmp_path_factory.mktemp("script"), code).returncode == 0
+        return run_live(code).record.outcome == "passed"
+
+    assert passes("true")
+    assert not passes("false")
+
+
+@each_front
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "bash -c 'cp absent.txt . ; echo went-on'",
+        "bash <<EOF\n./absent --task eval\necho went-on\nEOF",
+        "bash -c './absent --head-dim 64 | sed s/a/b/'",
+        'bash -c "source /dev/null; ./absent; echo went-on"',
+        'bash -c "$c"',
+        "sh -c './absent | tee log'",
+    ],
+)
+def test_a_failure_in_a_container_s_shell_counts(run, engine, shell):
+    verdict = run("c='./absent | tee log'", f"docker run --rm -i {IMAGE} {shell}")
+    assert (verdict.passed, verdict.line or 200) == (False, 200), verdict.text
+    assert "absent" in verdict.text
+    assert "went-on" not in verdict.text
+
+
+@each_front
+def test_sound_code_in_a_container_s_shell_passes(run, engine):
+    code = "'echo a | cat; [ -d old ] && rm -r old; sleep 999 & kill $!'"
+    verdict = run(f"docker run --rm --entrypoint sh {IMAGE} -c {code}")
+    assert verdict.passed, verdict.text
+
+
+@each_front
+@pytest.mark.parametrize("start", ["docker run -d {}", "id=$(docker run --detach {})"])
+def test_a_detached_container_that_dies_is_a_failure(run, engine, start):
+    verdict = run(start.format(f"{IMAGE} sh -c 'echo oops >&2; exit 3'"), "true")
+    engine("rm", "--all", "--force", "--time=0")
+    assert (verdict.passed, verdict.line or 100) == (False, 100), verdict.text
+    assert "the container exited with status 3" in verdict.text
+
+
+@each_front
+def test_a_detached_container_may_end_well_or_be_stopped(run, engine):
+    verdict = run(
+        f"sleep 999 & docker run -d {IMAGE} true; kill $!; wait",
+        f"docker run -d --name a {IMAGE} sleep 999; docker kill a",
+        f"docker run -d {IMAGE} sh -c 'trap exit TERM; sleep 999 & wait'",
+    )
+    engine("rm", "--all", "--force", "--time=0")
+    assert verdict.passed, verdict.text
+
+
+@pytest.fixture(scope="module")
+def url():
+    """Of a server that answers `/404` with that status, and so on."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(int(self.path[1:]))
+            self.end_headers()
+            self.wfile.write(b"answer\n")
+
+        do_HEAD = do_GET  # noqa: N815
+
+    tool("curl")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize("run", ["live", "script"], indirect=True)
+@pytest.mark.parametrize(
+    ("code", "passes"),
+    [
+        ("curl $U/404", False),
+        ("curl -s -w '\\n' $U/500 | cat", False),
+        ("answer=$(timeout 99 curl -sXGET $U/500)", False),
+        ("curl -q -o file $U/404 || exit 1", False),
+        ("bash -c 'curl -s $U/404'", False),
+        ("for i in 1 2; do curl -s $U/503 && break; done", False),
+        (console("$ curl -so file $U/404 && echo saved\nsaved"), False),
+        (console("$ curl -s $U/404\nanswer"), True),
+        ("curl $U/200; curl -s $U/301; curl --version", True),
+        ("curl -sI $U/404; curl -w '%{http_code}' $U/500", True),
+        ("if curl $U/404; then true; else false; fi", True),
+    ],
+)
+def test_an_http_error_is_a_failure_unless_the_page_expects_it(run, url, code, passes):
+    verdict = run(f"export U={url} no_proxy=127.0.0.1", code)
+    assert verdict.passed is passes, verdict.text
+
+
+@each_front
 @pytest.mark.parametrize(
     "entry",
     [
@@ -121,7 +287,7 @@ def test_the_next_step_runs_in_the_container(run, engine, entry):
     assert verdict.passed, verdict.text
 
 
-@pytest.mark.parametrize("run", ["live", "rehearsal", "script"], indirect=True)
+@each_front
 @pytest.mark.parametrize("entry", ["ssh node", "srun --pty bash", "sudo -i || true"])
 def test_a_shell_that_does_not_open_is_a_failure(run, entry):
     stand_in = f"{entry.split()[0]}() {{ true; }}"  # so that no test reaches for the real one
@@ -131,7 +297,7 @@ def test_a_shell_that_does_not_open_is_a_failure(run, entry):
     assert "shell" in verdict.text
 
 
-@pytest.mark.parametrize("run", ["live", "rehearsal", "script"], indirect=True)
+@each_front
 def test_a_shell_that_no_text_foretells_is_followed_or_fails(run):
     start = "printf '#!/bin/sh\\nINNER=1 exec bash\\n' >dev; chmod +x dev"
     verdict = run(start, "./dev", step("echo inner is $INNER.; false"))

@@ -1,7 +1,12 @@
 """What a shell runner has to get right, on the host and in a real container."""
 
+import cProfile
+import pstats
+
 import pytest
 
+from sphinxext.execdocs.run.shell.prepare import Preparer
+from sphinxext.execdocs.syntax.statements import Statement
 from tests.scenarios import console, is_running, outcomes, run_live, step, unique_sleep
 
 
@@ -55,12 +60,39 @@ def test_ending_the_shell_fails(code):
         ("true\necho 'done", "unexpected EOF while looking for matching `''"),
         ("true\nif true; then\necho x", "syntax error"),
         ("true\ncat <<EOF\nx", "here-document"),
+        ("true\nfor n in 1; do\n  cat <<EOF | cat && true\nx", "here-document"),
     ],
 )
 def test_unfinished_code_fails_at_once(run, code, message):
     result = run(code)
     assert result.report.startswith("/docs/page.rst:201: failed:")
     assert message in result.report
+    assert "doc_" not in result.report
+
+
+def test_a_program_that_asks_gets_no_answer(run):
+    result = run(
+        "sh -c 'sleep 0.3; cat >got' && test ! -s got",
+        "sh -c 'echo read answer' >asks; ! source ./asks",
+        "python3 -c 'input()'",
+    )
+    assert outcomes(result) == ["passed", "passed", "failed"], result.report
+    assert "EOFError" in result.report
+
+
+def test_a_program_that_took_the_probe_for_an_answer_is_unchecked():
+    result = run_live("python3 -c 'import select; select.select([0], [], []); input()'")
+    assert result.record.outcome == "skipped"
+    assert "page.rst:100: a program read from the keyboard" in result.unchecked[0]
+
+
+def test_the_work_on_a_chain_grows_with_its_length():
+    def calls(links):
+        profile = cProfile.Profile()
+        profile.runcall(Preparer().prepare, Statement(0, " && ".join(["test -d . | cat"] * links)))
+        return pstats.Stats(profile).total_calls
+
+    assert calls(400) < 5 * calls(100)
 
 
 @pytest.mark.parametrize(

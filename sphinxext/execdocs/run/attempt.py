@@ -77,6 +77,10 @@ class Attempt:
         if self.session.shell.has_jobs_to_check:
             self.call("doc_check_jobs settle" if settle else "doc_check_jobs")
 
+    def run_exit_trap(self) -> None:
+        """Fail if the page's EXIT trap names a program that cannot be run."""
+        self.raise_for(self.session.run_exit_trap(self.deadline))
+
     def call(self, helper: str) -> None:
         """Run a helper of the runner's own, whose failure is the step's."""
         deadline = max(self.deadline, time.monotonic() + _HELPER_SECONDS)

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from sybil.example import SybilFailure
 from ..plan import Scenario, Step, display_path
 from ..results.record import REHEARSED_IN_PART, UNCHECKED, Outcome, StepOutcome, StepRecord
 from .attempt import Terminal
-from .evaluators import EVALUATORS, Unmet, evaluate_jobs
+from .evaluators import EVALUATORS, Unmet, evaluate_exit_trap, evaluate_jobs
 from .failure import DIFF, cause_of
 from .modes import NEEDS_A_LIVE_RUN, Mode
 from .options import Options
@@ -108,6 +108,8 @@ class ScenarioDocument(Document):
         for shell in reversed([*session.shells]):
             if self._go_to(shell):
                 self._wind_up_shell()
+            if shell is session.shell and shell.has_exit_trap and not self.failures:
+                self._last_look(evaluate_exit_trap)
         for cleanup in self._cleanups:
             self._cannot_run(cleanup.position, _NOT_OPEN)
         if self._taken:
@@ -176,7 +178,7 @@ class ScenarioDocument(Document):
         """Look at the current shell's jobs, and run its cleanup steps."""
         shell = self._session.shell
         if shell.has_jobs_to_check and not self._has_broken and not self._session.signal:
-            self._check_jobs()
+            self._last_look(evaluate_jobs)
         due = [cleanup for cleanup in self._cleanups if cleanup.is_for(shell)]
         self._cleanups = [cleanup for cleanup in self._cleanups if not cleanup.is_for(shell)]
         for cleanup in due:
@@ -185,10 +187,10 @@ class ScenarioDocument(Document):
             else:
                 self._cannot_run(cleanup.position, _NOT_OPEN)
 
-    def _check_jobs(self) -> None:
-        """A job's failure is that of the step which started it."""
+    def _last_look(self, evaluator: Callable[[Example], str | None]) -> None:
+        """The failure of a job or a trap is that of the step which left it."""
         try:
-            self.evaluate(self._taken[-1], evaluate_jobs)
+            self.evaluate(self._taken[-1], evaluator)
         except SybilFailure as failure:
             cause = cause_of(failure)
             cause.details.pop("seen at", None)

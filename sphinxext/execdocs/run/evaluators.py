@@ -97,7 +97,7 @@ def _with_options(run_code: Callable[[Attempt], None], attempt: Attempt) -> None
             raise Unmet(f"needs the command {name}")
     if step.language != "file" and _has_only_comments(step.code):
         attempt.terminal.mode.unchecked.add(_NO_COMMAND)
-    mark = promises.mark(session) if step.creates or step.metrics else None
+    mark = promises.mark(session, step) if step.creates or step.metrics else None
     began = processes.tick() if step.background else 0
     run_code(attempt)
     if not attempt.exited_as_promised:
@@ -176,3 +176,4 @@ EVALUATORS: dict[Language, Callable[[Example], str | None]] = {
 }
 # The last look at a shell's jobs, before it is left.
 evaluate_jobs = partial(_evaluate, partial(Attempt.check_jobs, settle=True))
+evaluate_exit_trap = partial(_evaluate, Attempt.run_exit_trap)

@@ -23,10 +23,15 @@ def checks(step: Step) -> list[str]:
     return [shlex.join(["doc_promised", *dict.fromkeys(each)]) for each in words]
 
 
-def mark(session: Session) -> str:
-    """Note where and when a step begins. Returns code that tells any shell, should it move."""
-    session.run(Prepared("doc_mark"), float("inf"))
-    return session.ask('printf \'doc_since=%q doc_folder=%q\' "$doc_since" "$doc_folder"').strip()
+def marking(step: Step) -> str:
+    """Shell code that notes where and when the step begins, and what is there already."""
+    return shlex.join(["doc_mark", *map(glob_word, promised(step))])
+
+
+def mark(session: Session, step: Step) -> str:
+    """Run `marking`. Returns code that tells any shell of it, should the step move to another."""
+    session.run(Prepared(marking(step)), float("inf"))
+    return session.ask("declare -p doc_since doc_folder doc_before").strip()
 
 
 def check(attempt: Attempt, mark: str) -> None:

@@ -29,7 +29,7 @@ def start(attempt: Attempt, server: Prepared) -> None:
     if "doc_detached" not in code:
         # As at a prompt, a job has a process group of its own, so `kill %1` stops all of it.
         code = f"set -m; {{ {code}\n}} >&254 2>&1 253>&-; set +m"
-    attempt.send(Prepared(f"doc_open_log; {code}"))
+    attempt.send(Prepared(f"doc_open_log; {code}", unchecked=server.unchecked))
 
 
 def await_ready(attempt: Attempt, began: int) -> None:

@@ -7,19 +7,30 @@ from functools import cached_property
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from .commands import Command, read_command
+from .commands import HERE_DOCUMENT, LAST_WORD, Command, read_command
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _TIMED = re.compile(r"(?<![^\s;&])time +(?:-p +)?(?=\{\s|(?:for|while|until|if|case) )")
+_LINE_END = re.compile(r"(?<!\\)\n")
 _QUOTES = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
 class ShellCode:
     """Code and its parse tree. Positions count characters, in `code` and in the tree alike."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, parsed_as: str | None = None) -> None:
         self.code = code
-        self.root = parse(_for_the_grammar(code))
+        self.root = parse(_for_the_grammar(parsed_as or code))
+        # The bodies of here-documents that `parse_leniently` took out, by where their `<<` is.
+        self.documents_apart: dict[int, Node] = {}
+
+    @cached_property
+    def uses_last_word(self) -> bool:
+        return LAST_WORD.search(self.code) is not None
+
+    @cached_property
+    def has_process_substitution(self) -> bool:
+        return ">(" in self.code or "<(" in self.code
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -47,6 +58,33 @@ class ShellCode:
     def value(self, node: Node) -> str:
         """A word less its quotes. Variables stay as written."""
         return _QUOTES.sub(lambda match: match[1] or match[2] or "", self.text(node))
+
+
+def parse_leniently(code: str) -> ShellCode:
+    """The grammar refuses a here-document whose line goes on with `;`, `&` or a second one.
+
+    Each then gets a tree of its own, and stands in the main tree as a file that is read.
+    """
+    parsed = ShellCode(code)
+    if not parsed.root.has_error:
+        return parsed
+    shown, bodies, line_end, body_start = code, {}, 0, 0
+    for opening in HERE_DOCUMENT.finditer(code):
+        if line_end <= opening.start() < body_start:
+            continue  # it is text in another's body
+        if opening.start() >= body_start and (newline := _LINE_END.search(code, opening.end())):
+            line_end = body_start = newline.end()
+        closing = re.compile(rf"(?m)^\t*{re.escape(opening[2])}$").search(code, body_start)
+        if not closing or body_start <= opening.start():
+            continue
+        start, end = opening.span()
+        alone = ShellCode(f":{opening[0]}\n".rjust(body_start) + code[body_start : closing.end()])
+        bodies.update((start, node) for node in alone.nodes if node.type == "heredoc_body")
+        rest = shown[end:body_start].ljust(closing.end() - end) + shown[closing.end() :]
+        shown, body_start = shown[:start] + "<".ljust(end - start, "%") + rest, closing.end() + 1
+    parsed = ShellCode(code, parsed_as=shown)
+    parsed.documents_apart = bodies
+    return parsed
 
 
 def parse(code: str) -> Node:

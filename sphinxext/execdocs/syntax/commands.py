@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 SHELLS = ("bash", "sh", "ash", "dash", "ksh", "zsh")
+HERE_DOCUMENT = re.compile(r"""(?<!<)<<(-?) *['"\\]?([\w.-]+)['"]?""")  # its `-`, and its last line
+LAST_WORD = re.compile(r"\$\{?_\b")
 
 
 class Wrapper(NamedTuple):
@@ -86,16 +88,31 @@ def ends_at_prompt(command: Command) -> bool:
     """Whether this is a shell with no script, or one whose `-c` ends by starting such a shell."""
     if command.name not in SHELLS:
         return False
-    words = iter(command.arguments)
-    for word in words:
-        if re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*", word):
-            last = re.split(r"[;\n]|&&|\|\|", next(words, "").strip("; \n"))[-1]
-            return ends_at_prompt(read_command(last.split()))
-        if word in {"-o", "-O", "+o", "+O", "--rcfile", "--init-file"}:
-            next(words, None)
-        elif not word.startswith(("-", "+")) or word in {"--version", "--help"}:
-            return False
-    return True
+    words = command.arguments
+    letters, operand = _shell_options(words)
+    if "c" in letters:
+        code = "".join(words[operand : operand + 1])
+        last = re.split(r"[;\n]|&&|\|\|", code.strip("; \n"))[-1]
+        return ends_at_prompt(read_command(last.split()))
+    return ("s" in letters or operand >= len(words)) and not {"--version", "--help"} & {*words}
+
+
+def code_operand(arguments: Sequence[str]) -> int | None:
+    """Which of a shell's arguments is the code of its `-c`, if it has one."""
+    letters, operand = _shell_options(arguments)
+    return operand if "c" in letters else None
+
+
+def _shell_options(arguments: Sequence[str]) -> tuple[str, int]:
+    """The letters of a shell's short options, and the index of the first word after them."""
+    letters, index = "", 0
+    while index < len(arguments) and (word := arguments[index]).startswith(("-", "+")):
+        if word.startswith("--"):
+            index += 2 if word in {"--rcfile", "--init-file"} else 1
+        else:
+            letters += word
+            index += 1 + word.lower().count("o")  # as in `-eo pipefail`
+    return letters, index
 
 
 def _wrapped(words: Sequence[str], index: int, wrapper: Wrapper) -> int:

@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 # These carry their input to a shell somewhere else, so they read it long before that shell does.
 RELAYS = (*ENGINES, "ssh", "srun", "kubectl", "oc")
 # Programs that give a prompt if their options are followed by this many words or by a shell.
-_OPERANDS = {"chroot": 1, "newgrp": 1, "nsenter": 0, "salloc": 0, "sg": 1, "ssh": 1, "unshare": 0}
-_SSH_VALUED = "bcDEeFIiJLlmOopQRSWw"
+_OPERANDS = {"chroot": 1, "newgrp": 1, "nsenter": 0, "salloc": 0, "sg": 1, "unshare": 0}
+_SSH_VALUED = re.compile(r"-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOopQRSWw]")
+_SSH_NO_SHELL = re.compile(r"-[46AaCqtvXxY]*[fGNnOQTW]\w*")
 _LAUNCHERS = {*RELAYS, *_OPERANDS, "apptainer", "enroot", "singularity"}
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:\[[@*]\])?\}")
 # A variable in the image's place holds options, unless its name says otherwise.
@@ -50,7 +51,22 @@ def opens_shell(command: Command) -> bool:
         if word.rpartition("/")[2] in SHELLS:
             attached = name not in {"kubectl", "oc"} or re.search(r" -t?i|--stdin", " ".join(words))
             return bool(attached) and ends_at_prompt(read_command(words[index:]))
-    return name in _OPERANDS and _operands(name, words) == _OPERANDS[name]
+    if {"--help", "--version", "-V"} & {*words}:
+        return False
+    if name == "ssh":
+        return ssh_command_start(words) == len(words) and not any(
+            map(_SSH_NO_SHELL.fullmatch, words)
+        )
+    return sum(not word.startswith("-") for word in words) == _OPERANDS.get(name)
+
+
+def ssh_command_start(arguments: list[str]) -> int:
+    """The index of the first argument after ssh's options and host. Past the end with no host."""
+    index, has_host = 0, False
+    while index < len(arguments) and (arguments[index].startswith("-") or not has_host):
+        has_host = has_host or not arguments[index].startswith("-")
+        index += 2 if _SSH_VALUED.fullmatch(arguments[index]) else 1
+    return index if has_host else index + 1
 
 
 def leaves_shell(code: str) -> bool:
@@ -132,20 +148,6 @@ def _opens_container(command: Command) -> bool:
         later = parse_launch(launch.command)
         launch = later._replace(options=launch.options + later.options)
     return verb == "attach" or (verb in {"run", "exec"} and launch.opens_shell())
-
-
-def _operands(name: str, words: list[str]) -> int | None:
-    """How many words are not options. None if an option says that there is no shell."""
-    count, rest = 0, iter(words)
-    for word in rest:
-        if word in {"--help", "--version", "-V"} or (
-            name == "ssh" and re.fullmatch(r"-[46AaCqtvXxY]*[fGNnOQTW]\w*", word)
-        ):
-            return None
-        if name == "ssh" and re.fullmatch(rf"-[^{_SSH_VALUED}]*[{_SSH_VALUED}]", word):
-            next(rest, None)
-        count += not word.startswith("-")
-    return count
 
 
 def _words(text: str) -> list[str]:

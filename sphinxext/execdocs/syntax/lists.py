@@ -30,6 +30,15 @@ class PipelinePart(NamedTuple):
         return self.nodes[-1].end_byte
 
     @property
+    def name_start(self) -> int:
+        """Where a simple command goes on after any assignments."""
+        return (self.body.child_by_field_name("name") or self.body).start_byte
+
+    def word_at(self, start: int) -> Node:
+        """The word of a simple command that begins there."""
+        return next(node for node in self.body.children if node.start_byte == start)
+
+    @property
     def redirections(self) -> list[Node]:
         inside = self.body.children if self.body.type == "command" else []
         return [n for n in [*inside, *self.nodes] if "redirect" in n.type or n.type[:2] == "<<"]
@@ -37,6 +46,10 @@ class PipelinePart(NamedTuple):
     @property
     def has_own_input(self) -> bool:
         return any((node.text or b"").lstrip(b"0").startswith(b"<") for node in self.redirections)
+
+    @property
+    def has_own_output(self) -> bool:
+        return any((node.text or b"").lstrip(b"1&").startswith(b">") for node in self.redirections)
 
 
 class Pipeline(NamedTuple):

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from .commands import HERE_DOCUMENT
+
 _NEEDS_PARSING = re.compile(r"[\n;&#]")
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<(-?) *['"\\]?([\w.-]+)""")
 
 
 class Statement(NamedTuple):
@@ -66,7 +67,7 @@ def _split_by_bash(code: str) -> Iterator[tuple[int, str]]:
         elif start == end - 1 and line.strip()[:1] in {"", "#"}:
             start = end
         else:
-            awaited = [word for _, word in _HERE_DOCUMENT.findall(line) if word in words]
+            awaited = [word for _, word in HERE_DOCUMENT.findall(line) if word in words]
         if awaited or start == end or line.endswith("\\"):
             continue
         if is_complete(piece := "\n".join(lines[start:end]) + "\n"):

@@ -7,14 +7,16 @@ piece, so it can stand anywhere among the output of other processes.
 from collections.abc import Iterator
 
 OUTPUT = b""  # not a frame: what stands between them
-LOG = b"L"  # nor this: what servers write, which has a pipe of its own
+LOG = b"L"  # not a frame: what servers write, which has a pipe of its own
 DONE = b"D"  # a statement has ended
 FAILED = b"F"  # it has failed: status, line, problem
-NOTE = b"N"  # the same from a subshell, whose status decides
-DROPPED = b"U"  # the same, after its shell's level, from a `$(...)` whose status bash drops
+NOTE = b"N"  # a subshell has failed, which counts only if its status does: status, line, problem
+DROPPED = b"U"  # something has failed whose status bash drops: shell's level, status, line, problem
+UNCHECKED = b"X"  # something could not be guarded: 0, line, reason
+PROCESS = b"P"  # a process of the statement: whether it reads the keyboard, and its words
 ENTERED = b"E"  # a new shell has read the keyboard, and answers
 READY = b"B"  # that shell is now bash
-READ = b"R"  # something has read the keyboard
+READ = b"R"  # with text, something has read the probe
 SERVERS = b"S"  # with text, the servers' log starts here; without, it ends
 VARIABLE = b"V"  # NAME=value, which may be a secret
 MISMATCH = b"M"  # a wrong answer to a `>>>` line, as JSON

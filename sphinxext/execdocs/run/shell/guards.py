@@ -1,86 +1,125 @@
-"""Add to a statement the checks without which bash would let a failure pass.
+"""Find the places in a statement where bash would let a failure pass, and guard each.
 
-An ERR trap sees most failures. It misses those in a pipeline, before `&&`, after `!`, in a
-background job and in a substitution whose status is dropped. Each gets a call of a helper from
-`shared.sh`, on the same line. The runner and the downloaded script both run the result.
+Those are a pipeline, a command before `&&` or after `!`, a background job, a substitution whose
+status is dropped, and a loop in which no try succeeds. This module decides which of them count.
+Its two subclasses write the guards: for the scenario's own shell, and for any other.
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ...syntax.bash import ShellCode, job_mark, walk
-from ...syntax.commands import SHELLS, Command
-from ...syntax.entry import RELAYS
+from ...syntax.bash import ShellCode, job_mark
+from ...syntax.commands import Command
 from ...syntax.lists import Pipeline, PipelinePart, read_list
+from ...syntax.quoting import Edit
 from . import conditions
-from .inner_code import Edit, can_use_pipefail, stricter_shell
+from .conditions import CANNOT_BE_RUN, Role
 
-_HOLD_STATEMENTS = frozenset(
+_SUBSTITUTIONS = {"command_substitution", "process_substitution"}
+_HOLD_STATEMENTS = _SUBSTITUTIONS.union(
     "program compound_statement subshell do_group if_statement elif_clause else_clause "
-    "while_statement case_item command_substitution process_substitution".split()
+    "while_statement case_item".split()
 )
-_COMPOUND = frozenset(
-    "compound_statement for_statement c_style_for_statement while_statement if_statement "
-    "case_statement".split()
-)
+LOOPS = {"for_statement", "c_style_for_statement", "while_statement"}
 _NOT_STATEMENTS = {"comment", "elif_clause", "else_clause", "do_group", "file_redirect"}
-_START_UP_FILE = re.compile(r"(bashrc|/\.?(bash_)?profile)$")
-_UNWATCHES = re.compile(r"(?s)trap .* (?i:ERR|EXIT|0)\b|set .*(\+\w*E|\+o errtrace)")
 _GIVES_UP = re.compile(r"exit( +([1-9]\d*|\$\?))?")
 _SILENCED = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
 _CANNOT_FAIL = re.compile(r"[$`]\(?(pwd|nproc|uname -\w|id -\w+|whoami|hostname)[)`]")
-_CANNOT_BE_RUN = 126  # and 127: all that is below is some answer of a program that did run
+
+
+class PageFacts(NamedTuple):
+    """What the rest of the page says about a statement."""
+
+    own_files: Collection[str]  # the names of the files that the page has written
+    aliases: Mapping[str, list[str]]
+    serves: bool  # it is the server of a `:background:` step
+    shows_output: bool  # the page shows what it prints
+    in_trap: bool = False  # it is the code of a trap
 
 
 class Context(NamedTuple):
-    """Where a statement stands."""
+    """Where a command stands in its statement."""
 
     handled: bool = False  # the page looks at its status
-    ignored: bool = False  # and says that any failure will do
+    ignored: bool = False  # the page says that any failure will do, as with `|| true`
     in_function: bool = False
     in_subshell: bool = False
     in_job: bool = False
+    loop: str = ""  # the variable in which the loop around it keeps its last failed try
+    is_try: bool = False
 
 
-class Guards:
-    """One statement's edits. `own_files` are the names of those that the page has written."""
+class Call(NamedTuple):
+    """A simple command whose failure counts. It may hand code to a shell."""
 
-    def __init__(
-        self,
-        code: ShellCode,
-        own_files: Collection[str],
-        aliases: Mapping[str, list[str]],
-        serves: bool,
-    ) -> None:
-        self._code, self._own_files, self._aliases, self._serves = code, own_files, aliases, serves
-        self._edits: list[Edit] = []
-        # A helper's last argument becomes `$_`.
-        self._ok = 'doc_ok "$_"' if re.search(r"\$\{?_\b", code.code) else "doc_ok"
-        self._descend(code.root, Context())
+    command: Command
+    part: PipelinePart
+    feeder: PipelinePart | None  # what is piped into it
+    context: Context
+
+
+class Span(NamedTuple):
+    """A stretch of the code, and the index of the first edit that is made inside it."""
+
+    first_edit: int
+    start: int
+    end: int
+
+
+class Guards(ABC):
+    """The `edits` that guard a piece of code, and why any of it stays `unchecked`."""
+
+    prefix: str  # of the names of the shell functions that the guards call
+
+    def __init__(self, code: ShellCode, page: PageFacts, context: Context) -> None:
+        self.code, self.page = code, page
+        self.edits: list[Edit] = []  # those at one position are applied in this order
+        self.unchecked: list[str] = []
+        self.calls: list[Call] = []
+        self._loops_with_tries: set[str] = set()
+        self._descend(code.root, context)
 
     def insert(self, position: int, text: str) -> None:
-        self.replace(position, position, text)
+        if text:
+            self.replace(position, position, text)
 
     def replace(self, start: int, end: int, text: str) -> None:
-        self._edits.append((start, end, text))
+        self.edits.append((start, end, text))
 
     def text(self) -> str:
-        code, pieces, done = self._code.code, [], 0
-        for start, end, text in sorted(self._edits, key=lambda edit: edit[0]):
+        """The code with its guards."""
+        code, pieces, done = self.code.code, [], 0
+        for start, end, text in sorted(self.edits, key=lambda edit: edit[0]):
             pieces += [code[done:start], text]
             done = max(done, end)
         return "".join([*pieces, code[done:]])
 
+    @abstractmethod
+    def _guard_pipeline(self, pipeline: Pipeline, context: Context, is_first: bool) -> None:
+        """Make a failure of any part stop the code. If it is handled, only make it the status."""
+
+    @abstractmethod
+    def _guard_condition(self, pipeline: Pipeline, context: Context) -> list[str]:
+        """For one that may be false. Returns the commands to run if it is."""
+
+    @abstractmethod
+    def _guard_job(self, pipelines: list[Pipeline], mark: Node, context: Context) -> None:
+        """For a list that `mark`, its `&`, sends to the background."""
+
+    @abstractmethod
+    def _guard_substitution(self, node: Node, inside: Span, highest_answer: int) -> None:
+        """Make any status above `highest_answer` a failure."""
+
     def _descend(self, node: Node, context: Context) -> None:
+        first_edit, outside = len(self.edits), context
         if node.type == "function_definition":
             context = Context(in_function=True)
-        elif node.type in {"command_substitution", "process_substitution"}:
-            self._substitution(node, context)
-        if node.type in {"subshell", "command_substitution", "process_substitution"}:
-            context = context._replace(in_subshell=True)
+        elif node.type == "subshell" or node.type in _SUBSTITUTIONS:
+            context = context._replace(in_subshell=True, loop="")
         holds = node.type in _HOLD_STATEMENTS and node.child_count and node.children[0].type != "(("
         in_condition = node.type in {"if_statement", "elif_clause", "while_statement"}
         in_pattern = node.type == "case_item"
@@ -91,209 +130,147 @@ class Guards:
                 self._statement(child, context._replace(handled=context.handled or in_condition))
             elif child.child_count:
                 self._descend(child, context)
+        if node.type in _SUBSTITUTIONS and (answer := self._highest_answer(node, outside)) >= 0:
+            span = Span(first_edit, node.children[0].end_byte, node.children[-1].start_byte)
+            self._guard_substitution(node, span, answer)
 
     def _statement(self, node: Node, context: Context) -> None:
         pipelines, here_documents = read_list(node)
-        mark = None if context.handled else job_mark(node)
-        first = pipelines[0]
-        grouped = mark and (
-            len(pipelines) > 1 or self._check_after(first) or _has_no_exit_trap(first.parts[0])
-        )
-        if grouped:
-            self.insert(first.start, "{ ")
         if context.handled:
             for pipeline in pipelines:
-                self._parts(
-                    pipeline, context._replace(ignored=self._is_ignored(pipelines, context))
-                )
-        elif mark:
-            self._list(pipelines, context._replace(in_subshell=True, in_job=True))
+                self._parts(pipeline, self._handled(pipelines, context))
+        elif mark := job_mark(node):
+            self._guard_job(pipelines, mark, context)
         else:
             self._list(pipelines, context._replace(in_job=False))
-        if grouped:
-            self.insert(pipelines[-1].end, "; }")
-        if mark:
-            is_server = self._serves and node.parent == self._code.root
-            ends_line = self._code.code[mark.end_byte : mark.end_byte + 1] in {"", "\n"}
-            self.insert(
-                mark.end_byte, f" doc_started{' server' * is_server}{'; ' * (not ends_line)}"
-            )
         for body in here_documents:
             self._descend(body, context)
 
     def _list(self, pipelines: list[Pipeline], context: Context) -> None:
-        handled = self._count_handled(pipelines, context)
-        fallback = context._replace(handled=True, ignored=self._is_ignored(pipelines, context))
-        endings = []
-        for index, pipeline in enumerate(pipelines):
-            operator = pipeline.operator
+        """`condition && action` becomes an `if`, which succeeds when the condition is false."""
+        handled, endings = self._count_handled(pipelines, context), []
+        roles, first_edit = conditions.roles(self.code, pipelines), len(self.edits)
+        for index, (pipeline, role) in enumerate(zip(pipelines, roles, strict=True)):
             if index < handled:
-                piped = len(pipeline.parts) > 1 and not pipeline.negation
-                self._checked(pipeline, fallback, "; doc_piped" * piped, grouped=True)
-            elif operator and conditions.is_condition(self._code, pipeline, pipelines[index + 1 :]):
-                self.insert(pipelines[0 if 0 < handled == index else index].start, "if ")
-                self._parts(pipeline, context._replace(handled=True))
-                self._join(pipeline, operator, "; then")
-                otherwise = ["doc_all_found"] * (
-                    len(pipeline.parts) > 1 or not conditions.is_test(self._code, pipeline)
-                )
-                otherwise += ["doc_declined"] * context.in_function
-                endings.append(f"; else {'; '.join(otherwise)}; fi" if otherwise else "; fi")
+                self._guard_pipeline(pipeline, self._handled(pipelines, context), is_first=False)
+            elif role is Role.ACTION or pipeline.operator is None:
+                self._guard_pipeline(pipeline, context, is_first=index == 0)
             else:
-                check = self._check_after(pipeline)
-                self._checked(pipeline, context, check, grouped=index > 0)
-                if operator:
-                    self._join(pipeline, operator, f"; {self._ok} {operator.type}")
+                if index == handled:  # in `a || test && b`, the condition is `a || test`
+                    self._enclose(Span(first_edit, pipelines[0].start, pipeline.end), "if ", "")
+                else:
+                    self.insert(pipeline.start, "if ")
+                if role is Role.TRY and context.loop:
+                    self._loops_with_tries.add(context.loop)
+                    trying = context._replace(handled=True, is_try=True)
+                    self._guard_pipeline(pipeline, trying, is_first=False)
+                    self._replace_operator(pipeline, f"; then {context.loop}=''; ")
+                    otherwise = [f"{context.loop}=$?:${{LINENO-}}"]
+                else:
+                    otherwise = self._guard_condition(pipeline, context._replace(handled=True))
+                    self._replace_operator(pipeline, "; then ")
+                endings.append(f"; else {'; '.join(otherwise)}; fi" if otherwise else "; fi")
         self.insert(pipelines[-1].end, "".join(reversed(endings)))
 
-    def _join(self, pipeline: Pipeline, operator: Node, text: str) -> None:
-        on_one_line = "\n" not in self._code.code[pipeline.end : operator.start_byte]
-        self.replace(pipeline.end if on_one_line else operator.start_byte, operator.end_byte, text)
+    def _replace_operator(self, pipeline: Pipeline, text: str) -> None:
+        """Put the text in place of the `&&` or `||` that follows the pipeline, if one does."""
+        if operator := pipeline.operator:
+            on_one_line = "\n" not in self.code.code[pipeline.end : operator.start_byte]
+            start = pipeline.end if on_one_line else operator.start_byte
+            is_spaced = self.code.code[operator.end_byte].isspace()
+            self.replace(start, operator.end_byte, text.rstrip() if is_spaced else text)
 
     def _count_handled(self, pipelines: list[Pipeline], context: Context) -> int:
-        """How many members stand before a `||`. One that only gives up handles nothing."""
+        """How many pipelines stand before a `||`. One that only gives up handles nothing."""
         gives_up = not context.in_subshell and _GIVES_UP.fullmatch(self._text(pipelines[-1]))
         members = pipelines[:-2] if gives_up else pipelines
         fallbacks = (n for n, p in enumerate(members, 1) if p.operator and p.operator.type == "||")
         return max(fallbacks, default=0)
 
-    def _is_ignored(self, pipelines: list[Pipeline], context: Context) -> bool:
-        return context.ignored or (
-            len(pipelines) > 1 and self._text(pipelines[-1]) in {"true", ":"}
-        )
+    def _handled(self, pipelines: list[Pipeline], context: Context) -> Context:
+        forgives = len(pipelines) > 1 and self._text(pipelines[-1]) in {"true", ":"}
+        return context._replace(handled=True, ignored=context.ignored or forgives)
 
-    def _check_after(self, pipeline: Pipeline) -> str:
-        part = pipeline.parts[0]
-        command = conditions.command_of(self._code, part)
-        if pipeline.negation:
-            commands = [conditions.command_of(self._code, each) for each in pipeline.parts]
-            answers = [int(conditions.is_search(each)) for each in commands]
-            answers[-1] = answers[-1] or _CANNOT_BE_RUN - 1
-            return f"; doc_negated {' '.join(map(str, answers))}"
+    def _parts(
+        self, pipeline: Pipeline, context: Context, around: Mapping[int, tuple[str, str]] = {}
+    ) -> None:
+        """Look inside each part. `around` has, by a part's index, what to put before and after."""
         if len(pipeline.parts) > 1:
-            return "; doc_piped"
-        if command.name == "coproc":
-            return "; doc_started"
-        if conditions.counts(self._code, part):
-            return " || :"
-        if self._runs_unguarded_code(command):
-            return "; doc_parsed; doc_rewatch"
-        if self._code.text(part.body).startswith("export -f"):
-            return "; doc_export"
-        if command.name in {"source", "."} or _UNWATCHES.match(" ".join(command.words)):
-            return "; doc_rewatch"
-        # No trap sees a loop whose file cannot be opened.
-        return f"; {self._ok}" * (part.body.type in _COMPOUND and len(part.nodes) > 1)
-
-    def _runs_unguarded_code(self, command: Command) -> bool:
-        """Whether it runs code of the page's that is not in this statement's tree."""
-        text = " ".join(command.arguments)
-        if alias := self._aliases.get(command.name):
-            return can_use_pipefail(" ".join(alias))
-        if command.name == "eval":
-            return "$(" not in text and "`" not in text
-        return (
-            command.name in {"source", "."}
-            and text.split(" ")[0].rpartition("/")[2] in self._own_files
-        )
-
-    def _checked(self, pipeline: Pipeline, context: Context, check: str, grouped: bool) -> None:
-        grouped = grouped and bool(check)
-        self.insert(pipeline.start, "{ " * grouped + "doc_unparsed; " * ("doc_parsed" in check))
-        if pipeline.negation:
-            context = context._replace(handled=True)
-        readers = [conditions.command_of(self._code, part) for part in pipeline.parts]
-        if check == "; doc_piped" and not context.in_subshell:
-            for stop in filter(conditions.stops_something, readers):  # as in `... | xargs kill`
-                signal = " -9" * bool({"-9", "-KILL", "docker", "podman"} & {*stop.words})
-                self.insert(pipeline.start, f"doc_stopping :{signal}; ")
-        early = [n for n, reader in enumerate(readers) if conditions.may_stop_reading(reader)]
-        self._parts(pipeline, context, watched=max(early, default=0) * (check == "; doc_piped"))
-        self.insert(pipeline.end, check + "; }" * grouped)
-
-    def _parts(self, pipeline: Pipeline, context: Context, watched: int = 0) -> None:
-        """The parts up to `watched` tell whether they cut off the one before."""
-        if len(pipeline.parts) > 1:
-            context = context._replace(in_subshell=True)
+            context = context._replace(in_subshell=True, loop="")
         for index, part in enumerate(pipeline.parts):
-            wrappers = [("(doc_reader; ", ")")] * (0 < index <= watched)
-            if len(pipeline.parts) > 1 and _has_no_exit_trap(part):
-                wrappers.append(("{ ", "; }"))
-            if not context.in_job and not context.ignored and self._feeds_a_process(part):
-                # After `exec > >(tee log)`, that runs for as long as the shell does.
-                seconds = 1 if re.match(r"exec\b", self._code.text(part.body)) else 10
-                wrappers.append(("{ doc_feeds; ", f"; doc_fed {seconds}; }}"))
-            self.insert(part.start, "".join(opening for opening, _ in wrappers))
-            if part.body.type == "command":
-                feeder = pipeline.parts[index - 1] if index else None
-                self._command(part, feeder, context)
-            for node in part.nodes:
-                self._descend(node, context)
-            self.insert(part.end, "".join(closing for _, closing in reversed(wrappers)))
+            before, after = around.get(index, ("", ""))
+            self.insert(part.start, before)
+            self._part(part, pipeline.parts[index - 1] if index else None, context)
+            self.insert(part.end, after)
 
-    def _feeds_a_process(self, part: PipelinePart) -> bool:
-        nodes = part.nodes if ">(" in self._code.code else ()  # hardly any statement has one
-        return any(each.type == ">(" for node in nodes for each in walk(node))
+    def _part(self, part: PipelinePart, feeder: PipelinePart | None, context: Context) -> None:
+        body, first_edit = part.body, len(self.edits)
+        loop = f"doc_try{part.start}" if body.type in LOOPS else ""
+        if body.type == "command" and (command := self.code.command(body)).words:
+            self._command(Call(command, part, feeder, context))
+        for node in part.nodes:
+            self._descend(node, context._replace(loop=loop) if loop else context)
+        for node in part.redirections:
+            if document := self.code.documents_apart.get(node.start_byte):
+                self._descend(document, context)
+        if loop in self._loops_with_tries:
+            tried = f'; {self.prefix}tried "${{{loop}}}"; }}'
+            self._enclose(Span(first_edit, part.start, body.end_byte), f"{{ {loop}=''; ", tried)
 
-    def _command(self, part: PipelinePart, feeder: PipelinePart | None, context: Context) -> None:
-        command, name = self._code.command(part.body), part.body.child_by_field_name("name")
-        if name is None:
-            return
+    def _enclose(self, span: Span, before: str, after: str) -> None:
+        """Put text around the span, outside the edits that have been made in it."""
+        if before:
+            self.edits.insert(span.first_edit, (span.start, span.start, before))
+        self.insert(span.end, after)
+
+    def _command(self, call: Call) -> None:
+        command, part, _, context = call
         if command.name == "wait":
-            self.insert(command.starts[0], "doc_")
+            self.insert(command.starts[0], self.prefix)
         elif conditions.stops_something(command):
-            self.insert(name.start_byte, "doc_stopping ")
-        elif (
-            self._serves
-            and not context.in_subshell
-            and conditions.starts_detached_container(command)
-        ):
-            self.insert(name.start_byte, "doc_detached ")
-        elif command.name in {"source", "."} and command.arguments:
-            self._sourcing(command, part)
-        if not context.handled and command.name in {*SHELLS, *RELAYS}:
-            self._edits += stricter_shell(self._code, command, part, feeder)
+            self.insert(part.name_start, f"{self.prefix}stopping ")
+        if not context.handled:
+            self.calls.append(call)
+        if not context.handled or context.is_try:
+            self._curl(conditions.innermost(command), call)
 
-    def _sourcing(self, command: Command, part: PipelinePart) -> None:
-        file = command.arguments[0]
-        if _START_UP_FILE.search(file):
-            word = next(n for n in part.body.children if n.start_byte == command.starts[1])
-            self.insert(word.start_byte, "<(doc_as_interactive ")
-            self.insert(word.end_byte, ")")
-        elif (name := file.rpartition("/")[2]) in self._own_files:
-            self.insert(command.starts[0], f"doc_own=' {name} ' ")
+    def _curl(self, curl: Command, call: Call) -> None:
+        """curl exits with 0 after a 404 or a 500, unless it is told to fail."""
+        if curl.name != "curl" or conditions.minds_http_status(curl):
+            return
+        is_saved = call.part.has_own_output or conditions.saves_the_answer(curl)
+        if self.page.shows_output and not is_saved:
+            return
+        has_several = sum("://" in word.partition("{")[0] for word in curl.arguments) > 1
+        first = 2 if curl.arguments[:1] == ["-q"] else 1  # which has to stay the first
+        if first < len(curl.words):
+            self.insert(curl.starts[first], "-fS --fail-early " if has_several else "-fS ")
 
-    def _substitution(self, node: Node, context: Context) -> None:
-        text = self._code.text(node)
-        statements = [child for child in node.named_children if child.type not in _NOT_STATEMENTS]
+    def _highest_answer(self, node: Node, context: Context) -> int:
+        """The highest status of a substitution that is no failure, or -1 if it needs no guard."""
+        text, statements = self.code.text(node), statements_in(node)
         is_silenced = _SILENCED.search(text)
         if not statements or _CANNOT_FAIL.fullmatch(text) or _keeps_its_status(node):
-            return
+            return -1
         if context.ignored or (context.handled and is_silenced):
-            return
-        last = conditions.command_of(self._code, read_list(statements[-1])[0][-1].parts[-1])
-        answers = int(len(statements) == 1 and conditions.is_search(last))
+            return -1
         if context.handled or is_silenced:
-            answers = _CANNOT_BE_RUN - 1
-        self.insert(node.children[0].end_byte, f"doc_checked{f' {answers}' * bool(answers)}; ")
+            return CANNOT_BE_RUN - 1
+        last = conditions.command_of(self.code, read_list(statements[-1])[0][-1].parts[-1])
+        return int(len(statements) == 1 and conditions.is_search(last))
 
     def _text(self, pipeline: Pipeline) -> str:
-        return self._code.code[pipeline.start : pipeline.end]
+        return self.code.code[pipeline.start : pipeline.end]
 
 
-def _has_no_exit_trap(part: PipelinePart) -> bool:
-    """Bash runs none in a subshell that is only a loop or a choice, so its jobs go unseen."""
-    return part.body.type in _COMPOUND and part.body.type != "compound_statement"
+def statements_in(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type not in _NOT_STATEMENTS]
 
 
 def _keeps_its_status(substitution: Node) -> bool:
     """Only a lone assignment has the status of its substitution, and only of the last."""
     node = substitution
-    while (parent := node.parent) is not None and parent.type in {
-        "string",
-        "concatenation",
-        "array",
-    }:
+    while (parent := node.parent) and parent.type in {"string", "concatenation", "array"}:
         later = parent.children[parent.children.index(node) + 1 :]
         if any(re.search(rb"\$\(|`", each.text or b"") for each in later):
             return False

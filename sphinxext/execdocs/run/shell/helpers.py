@@ -7,7 +7,11 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
-_FILES = {"runner": _FOLDER / "runner.sh", "script": _FOLDER.parent / "script/script.sh"}
+_FILES = {
+    "runner": _FOLDER / "runner.sh",
+    "script": _FOLDER.parent / "script/script.sh",
+    "inner": _FOLDER / "inner.sh",
+}
 _DEFINITION = re.compile(r"^(\w+)\(\) \{", re.MULTILINE)
 _NAME = re.compile(r"\bdoc_\w+")
 _COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
@@ -34,11 +38,20 @@ class Helpers:
                 yield from self._missing(uses)
 
 
+def inner_helpers(code: str) -> str:
+    """The helpers that guarded code for another shell needs, as the start of one line."""
+    definitions = Helpers("inner").needed_by(code)
+    if definitions and "export -f" in code:  # the page's function takes them along
+        definitions = f"set -a\n{definitions}set +a\n"
+    lines = [line.strip() for line in definitions.splitlines()]
+    return "".join(f"{line} " if line.endswith(("{", " do")) else f"{line}; " for line in lines)
+
+
 @cache
 def _paragraphs(front: str) -> dict[str, tuple[str, list[str]]]:
     """By each function's name: the paragraph that defines it, and the names which that uses."""
     found: dict[str, tuple[str, list[str]]] = {}
-    for file in (_FOLDER / "shared.sh", _FILES[front]):
+    for file in [_FILES[front]] if front == "inner" else [_FOLDER / "shared.sh", _FILES[front]]:
         for paragraph in file.read_text().split("\n\n"):
             code = _COMMENT.sub("", text := paragraph.strip() + "\n")
             # A script is for reading too.

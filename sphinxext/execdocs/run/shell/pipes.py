@@ -8,8 +8,7 @@ import time
 from . import frames
 
 _READ_SIZE = 64 * 1024
-_AWAKE_SECONDS = 0.0003
-_CLEAR_OF_THE_PAGE = 300  # a descriptor above bash's, the helpers' and the page's
+_HIGH_DESCRIPTOR = 300  # above bash's, the helpers' and the page's
 
 
 class Pipes:
@@ -19,13 +18,12 @@ class Pipes:
         its_input, self._commands = os.pipe()
         self._output, its_output = os.pipe()
         self._log, low = os.pipe()
-        its_log = fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, _CLEAR_OF_THE_PAGE)
+        its_log = fcntl.fcntl(low, fcntl.F_DUPFD_CLOEXEC, _HIGH_DESCRIPTOR)
         os.close(low)
         self.far_ends = its_input, its_output, its_log
         os.set_blocking(self._commands, False)
         self._reader, self._log_reader = frames.FrameReader(key), frames.FrameReader(key)
         self._unsent = b""
-        self._awake_until = 0.0
         self._open = {self._output, self._log}
         self._poll = select.poll()
         for source in self._open:
@@ -38,8 +36,6 @@ class Pipes:
 
     def send(self, data: bytes) -> None:
         self._unsent += data
-        if data:
-            self._awake_until = time.monotonic() + _AWAKE_SECONDS
         try:
             self._unsent = self._unsent[os.write(self._commands, self._unsent) :]
         except BlockingIOError:
@@ -56,7 +52,7 @@ class Pipes:
             time.sleep(min(seconds, 0.0002))
             return []
         arrived: list[tuple[bytes, bytes]] = []
-        for source, _ in self._readable(seconds):
+        for source, _ in self._poll.poll(1000 * seconds):
             if not (data := os.read(source, _READ_SIZE)):
                 self._open.remove(source)
                 self._poll.unregister(source)
@@ -66,14 +62,6 @@ class Pipes:
             else:
                 arrived += self._reader.feed(data)
         return arrived
-
-    def _readable(self, seconds: float) -> list[tuple[int, int]]:
-        """Stays awake just after a send: a short statement ends sooner than an idle core wakes."""
-        while seconds and time.monotonic() < self._awake_until:
-            if ready := self._poll.poll(0):
-                return ready
-            os.sched_yield()
-        return self._poll.poll(1000 * seconds)
 
     def hang_up(self) -> None:
         """End the shell's input, as Ctrl-D would."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import shlex
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...plan import Step
@@ -12,7 +14,7 @@ from ...syntax.commands import Command
 from ...syntax.console import Exchange, interpreting, statements_of
 from ...syntax.docker import ENGINES, launch_of
 from ...syntax.entry import Definitions, leaves_shell, reading_the_keyboard
-from ...syntax.statements import Statement
+from ...syntax.statements import Statement, syntax_error
 
 if TYPE_CHECKING:
     from ...syntax.bash import ShellCode
@@ -26,6 +28,7 @@ _NO_SHELL = """
 """.split()
 # Most statements are so plain that they need no parser.
 _PLAIN = re.compile(r"""(cd|echo|ls|mkdir|pwd|touch|true|false)\b(?![-.=])[^\n;&|#`(){[<>'"\\]*""")
+_MAY_HIDE_A_FAILURE = re.compile(r"[&`!]|[$<>]\(")
 _FILTERED = re.compile(r"\s*(2>&1\s*)?\|&?\s*(?!tee\b|cat\b)[\w./]")
 _TERMINAL_FLAG = re.compile(r"""(?<=[\s('"])(?:-(i?)t(i?)|--tty)(?=[\s)'"])""")
 
@@ -35,11 +38,12 @@ class Prepared(NamedTuple):
 
     code: str
     is_plain: bool = False  # one whole command that reads nothing
-    may_open_shell: bool = False  # it may open a shell
-    enters: str = ""  # the program that is meant to
-    replaces: bool = False  # by `exec`, so one `exit` leaves both
-    leaves: bool = False
+    may_open_shell: bool = False
+    enters: str = ""  # the program that is meant to open one
+    replaces: bool = False  # it does so by `exec`, so one `exit` leaves both shells
+    leaves: bool = False  # it ends with `exit`
     defines_function: bool = False
+    unchecked: Sequence[str] = ()  # why a failure in it could go unseen
     allowed_status: int = 0  # the step's `:exit:`
 
 
@@ -63,32 +67,31 @@ class Preparer:
         if re.fullmatch(r"[\w.-]+", name := path.rpartition("/")[2]):
             self._own_files.add(name)
 
-    def prepare(self, statement: Statement) -> Prepared:
+    def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
+        """`shows_output` is whether the page shows what the statement prints."""
         if not statement.serves and _PLAIN.fullmatch(statement.code):
             return Prepared(statement.code, is_plain=True)
-        from ...syntax.bash import ShellCode
+        from ...syntax.bash import parse_leniently
 
-        unawaited = statement.serves and not statement.is_awaited
-        if unawaited and self.prepare(statement._replace(serves=False)).enters:
-            return Prepared(failing("this opens a shell, which is no server: drop `:background:`"))
-        code = ShellCode(_as_job(statement) if statement.serves else statement.code)
-        try:
+        code = parse_leniently(statement.code)
+        is_in_doubt = code.root.has_error or code.documents_apart
+        if is_in_doubt and (error := syntax_error(statement.code)):
+            return Prepared(failing(error))
+        if statement.serves:
+            if not statement.is_awaited and self._definitions.entry_in(code):
+                problem = "this opens a shell, which is no server: drop `:background:`"
+                return Prepared(failing(problem))
+            code = _as_job(statement, code)
+        with suppress(RecursionError):
             if not code.root.has_error:
-                return self._guard(code, statement.serves)
-        except RecursionError:
-            pass
-        started = "\ndoc_started server" * statement.serves
-        return Prepared(
-            f"doc_unparsed; {{ {code.code}{started}\n}}; doc_parsed",
-            may_open_shell=True,
-            defines_function=True,
-        )
+                return self._guard(code, statement.serves, shows_output)
+        return _unparsed(code.code, statement.serves)
 
     def prepare_step(self, step: Step) -> PreparedStep:
         """Prepare each statement of the step once."""
         exchanges, moves = [], []
         for exchange, statements in statements_of(step) if is_shell(step.language) else ():
-            group = [(statement, self.prepare(statement)) for statement in statements]
+            group = [(each, self.prepare(each, bool(exchange.expected))) for each in statements]
             exchanges.append((exchange, group))
             for prepared in (each for _, each in group if not each.replaces):
                 # A writer skips `ssh` or `newgrp` so that the steps after it run here.
@@ -103,10 +106,14 @@ class Preparer:
         """The `moves` of a step that is not going to run."""
         return self.prepare_step(step).moves
 
-    def _guard(self, code: ShellCode, serves: bool) -> Prepared:
-        from .guards import Guards
+    def _guard(self, code: ShellCode, serves: bool, shows_output: bool) -> Prepared:
+        from .guards import Context, PageFacts
+        from .inner_code import guard_inner_code
+        from .scenario_guards import ScenarioGuards
 
-        guards = Guards(code, self._own_files, self._definitions.aliases, serves)
+        page = PageFacts(self._own_files, self._definitions.aliases, serves, shows_output)
+        guards = ScenarioGuards(code, page, Context())
+        guard_inner_code(guards)
         reading = [code.command(node) for node in reading_the_keyboard(code.root)]
         for command in reading:
             if command.name == "read":  # only a script has someone to ask
@@ -127,7 +134,17 @@ class Preparer:
             replaces=entry is not None and "exec" in entry.wrappers,
             leaves=leaves_shell(code.code),
             defines_function=any(node.type == "function_definition" for node in code.nodes),
+            unchecked=guards.unchecked,
         )
+
+
+def _unparsed(code: str, serves: bool) -> Prepared:
+    """Code that only bash can parse has the ERR trap and `pipefail`, but no other guard."""
+    started = "\ndoc_started server" if serves else ""
+    text = f"doc_unparsed; {{ {code}{started}\n}}; doc_parsed"
+    if not serves and _MAY_HIDE_A_FAILURE.search(code):
+        text += f"; doc_expanded same {shlex.quote(code)}"
+    return Prepared(text, may_open_shell=True, defines_function=True)
 
 
 def _may_open_shell(command: Command) -> bool:
@@ -154,7 +171,7 @@ def failing(problem: str) -> str:
 def readiness(check: str) -> str:
     """The code of a `:ready:` option. In `curl ... | jq .`, curl has to succeed too."""
     is_pipeline = "|" in check and not re.search(r"\|\||[;&(`\n]", check.replace(">&", ""))
-    return Preparer().prepare(Statement(0, check)).code if is_pipeline else check
+    return Preparer().prepare(Statement(0, check), shows_output=True).code if is_pipeline else check
 
 
 def saving(path: str, text: str) -> str:
@@ -168,20 +185,19 @@ def here_document(name: str, text: str) -> str:
     return f"<<'{name}'\n{text}\n{name}"
 
 
-def _as_job(server: Statement) -> str:
+def _as_job(server: Statement, code: ShellCode) -> ShellCode:
     """The page's own `&` stays where it is, so that `$!` means what the reader's would."""
-    from ...syntax.bash import ShellCode
+    from ...syntax.bash import parse_leniently
     from ...syntax.lists import read_list
     from .conditions import command_of, starts_detached_container
 
-    code = ShellCode(server.code)
     if server.in_background:
-        return server.code
+        return code
     if code.root.has_error or "<<" in server.code:
-        return f"{{ {server.code}\n}} &"
+        return parse_leniently(f"{{ {server.code}\n}} &")
     last = read_list(code.root.named_children[0])[0][-1].parts
     detaches = len(last) == 1 and starts_detached_container(command_of(code, last[0]))
-    return server.code if detaches else f"{server.code} &"
+    return code if detaches else parse_leniently(f"{server.code} &")
 
 
 def _drop_terminals(code: ShellCode, guards: Guards) -> None:

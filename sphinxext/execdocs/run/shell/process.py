@@ -65,9 +65,6 @@ class HostProcess:
     def members(self) -> list[Process]:
         return self._family.members(None if self.has_ended else self._process.pid)
 
-    def command_lines(self, since: int) -> list[list[str]]:
-        return [process.words for process in self.members() if process.started >= since]
-
     def has_daemon(self, since: int) -> bool:
         """Whether something started at or after the tick has left the shell's session."""
         members = self.members()

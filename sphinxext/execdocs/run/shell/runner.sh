@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154
-# The runner's side of a shell; shell.py sends the statements. Frames (frames.py) leave by
+# The runner's side of a shell; state.py writes the statements. Frames (frames.py) leave by
 # descriptor 253. Bash reads its input a byte at a time, hence the short names in each message.
 
 doc_greet() {
@@ -26,6 +26,7 @@ doc_resume() {
     [[ -z $flags ]] || set "-$flags"
     return "$1"
 }
+# Ends a statement: tells the runner how it went, and forgets that.
 _d() {
     ${doc_after_each-}
     builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,${!-},$doc_flags,${BASH_LINENO[0]},$doc_status,$doc_met" >&253
@@ -38,16 +39,21 @@ _p() {
     doc_status='' doc_failed=''
 }
 
+# A failure of the statement; of a subshell, which may yet be handled; and one whose status is lost.
 doc_report() {
     builtin printf '\0%s\0' "${doc_key}F$1,$2,$3" >&253
 }
 doc_note() {
     builtin printf '\0%s\0' "${doc_key}N$1,$2,$3" >&253
 }
-# No signal goes to the shell: one in mid-expansion could leave bash skipping commands.
+# No signal goes to the shell: one in mid-expansion could leave bash skipping commands. A server
+# has no descriptor 253, so it leaves the telling to the shell.
 doc_dropped() {
-    builtin printf '\0%s\0' "${doc_key}U${doc_level-},$1,$2,$3" >&253
-}
+    builtin printf '\0%s\0' "${doc_key}U${doc_level-},$1,$2,$3" >&253 || doc_post "doc_dropped $1 $2 '$3'"
+} 2>/dev/null
+doc_unchecked() {
+    builtin printf '\0%s\0' "${doc_key}X0,$1,$2" >&253 || doc_post "doc_unchecked $1 '$2'"
+} 2>/dev/null
 
 # Tells the runner of each variable that may be a secret; secrets.py decides. `${!A@}` and its kin
 # list the names, without the subshell that `compgen` would need.
@@ -92,23 +98,24 @@ doc_answer() {
     done
 } 2>/dev/null
 
-# Gives the next statement a keyboard, on descriptor 252, that the runner types on (keyboard.py).
-# The typist starts from a subshell, so that `$!` and the list of jobs stay the page's.
+# Gives the next statement a keyboard: a pipe on descriptor 252, which a feeder writes to at the
+# runner's word (following.py). The feeder starts from a subshell, so that `$!` and the list of jobs
+# stay the page's. Descriptor 251 closes when the feeder ends.
 doc_keyboard() {
-    local typist
-    { typist=$(exec 250< <(doc_type <&240) && IFS='' read -r -u 250 line && echo "$line"); } 240<&0
-    exec 252<"/proc/$typist/fd/252" 251<"/proc/$typist/fd/251"
+    local feeder
+    { feeder=$(exec 250< <(doc_feed <&240) && IFS='' read -r -u 250 line && echo "$line"); } 240<&0
+    exec 252<"/proc/$feeder/fd/252" 251<"/proc/$feeder/fd/251"
 }
-# Bash may not read on until the typist has stopped reading the same input.
+# Bash may not read on until the feeder has stopped reading the same input.
 doc_keyboard_away() {
     local LC_ALL=C
     until read -r -t 0.1 -u 251 || (($? == 1)); do
-        read -r -N 9999999 -t 0.1 -u 252 || : # it may be stuck, typing to a shell that has ended
+        read -r -N 9999999 -t 0.1 -u 252 || : # it may be stuck, writing to a shell that has ended
     done
     exec 251<&- 252<&-
 } 2>/dev/null
-doc_type() {
-    local LC_ALL=C message IFS=' '
+doc_feed() {
+    local LC_ALL=C message has_probed='' IFS=' '
     trap '' TERM INT HUP
     exec 254>&- 251>&1 252<> <(:)
     echo "$BASHPID"
@@ -116,33 +123,68 @@ doc_type() {
         # shellcheck disable=SC2086
         case $message in
         '#d'*) builtin printf %b "${message:2}" >&252 ;;
-        '#p'*) read -r -t 0 -u 252 || builtin printf "${message:2}" >&252 ;;
-        '#?') read -r -t 0 -u 252 || builtin printf '\0%s\0' "${doc_key}R$doc_level" >&253 ;;
+        '#p'*) read -r -t 0 -u 252 || { builtin printf "${message:2}" >&252 && has_probed=1; } ;;
+        '#?')
+            read -r -t 0 -u 252 && message='' || message=$has_probed
+            builtin printf '\0%s\0' "${doc_key}R$message" >&253
+            ;;
+        '#l') read -r -t 0 -u 252 || doc_list_readers ;;
         '#e') exec 252<&- ;;
         '#s'*) doc_signal ${message:2} ;;
         '#q') break ;;
         esac
     done
 } 2>/dev/null
-
-# processes.py for a shell that the runner cannot signal: in a container, remote, or another user's.
-# Signals what this shell started since the caller did, less its jobs; or with WAIT, all of it.
-doc_signal() { # SIGNAL [WAIT]
-    local stat line pid next since=0 end=$((SECONDS + ${2-0})) field children=() found=("$$") IFS=' '
+# Tells the runner of each process of the statement: `r` if it plainly reads the keyboard, `w` if it
+# waits for something that may be the keyboard, or `-`. Its command line follows.
+doc_list_readers() {
+    local pid state waits_in word words found children threads running own=''
+    while IFS='' read -r -d '' word; do own+=$'\37'$word; done </proc/self/cmdline
+    doc_find_processes
+    for pid in "${found[@]}"; do
+        waits_in='' words='' state=w
+        read -r waits_in <"/proc/$pid/wchan" || :
+        while IFS='' read -r -d '' word; do words+=$'\37'$word; done <"/proc/$pid/cmdline" || continue
+        if [[ -r /proc/$pid/fd/0 && ! /proc/$pid/fd/0 -ef /proc/self/fd/252 ]]; then
+            state=-
+        elif [[ $waits_in = *pipe_read || $waits_in = pipe_wait ]]; then
+            [[ ${threads[pid]-1} != 1 ]] || state=r
+            [[ -z ${children[pid]-} ]] || state=- # as for a `$(...)`
+        elif [[ $waits_in =~ do_wait|sleep$|suspend|pipe_write || ${running[pid]-} ]]; then
+            state=-
+        fi
+        # The scenario's own shell reads only for the page, unless `exec` has replaced it.
+        [[ $pid != "$$" || $words != "$own" ]] || words=''
+        builtin printf '\0%s\0' "${doc_key}P$state${words::2000}" >&253
+    done
+    builtin printf '\0%s\0' "${doc_key}P" >&253
+}
+# Sets `found` to this shell and what it has started since the caller started, less its jobs. With
+# an argument, to all of it. `children`, `threads` and `running` are by process id.
+doc_find_processes() {
+    local stat line pid next since=0 field IFS=' '
+    found=("$$") children=() threads=() running=()
     set +f
-    (($# > 1)) || { read -r line <"/proc/$BASHPID/stat" && read -r -a field <<<"${line##*) }" && since=${field[19]}; }
+    (($#)) || { read -r line <"/proc/$BASHPID/stat" && read -r -a field <<<"${line##*) }" && since=${field[19]}; }
     for stat in /proc/[0-9]*/stat; do
         read -r line <"$stat" || continue
-        read -r -a field <<<"${line##*) }"
-        pid=${line%% *}
+        # shellcheck disable=SC2206
+        field=(${line##*) }) pid=${line%% *}
         [[ $pid != "$BASHPID" ]] || continue
-        [[ ${field[1]} != "$$" || $# -gt 1 || (${field[19]} -ge $since && -z ${doc_jobs[pid]-}) ]] || continue
-        children[field[1]]+=" $pid"
+        [[ ${field[1]} != "$$" || $# -gt 0 || (${field[19]} -ge $since && -z ${doc_jobs[pid]-}) ]] || continue
+        children[field[1]]+=" $pid" threads[pid]=${field[17]}
+        [[ ${field[0]} = S ]] || running[pid]=1
     done
     for ((next = 0; next < ${#found[@]}; next++)); do
-        read -r -a field <<<"${children[found[next]]-}"
-        found+=("${field[@]}")
+        # shellcheck disable=SC2206
+        found+=(${children[found[next]]-})
     done
+}
+# Stops the statement in a shell that the runner cannot signal: in a container, remote, or another
+# user's. With WAIT, it stops the shell's jobs too, and waits up to that many seconds for them.
+doc_signal() { # SIGNAL [WAIT]
+    local line pid end=$((SECONDS + ${2-0})) found children threads running
+    doc_find_processes "${@:2}"
     (($# > 1)) || kill -URG "$$"
     kill "-$1" "${found[@]:1}" || :
     for pid in "${found[@]:1}"; do

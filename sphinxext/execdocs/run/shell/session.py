@@ -4,7 +4,6 @@ import os
 import signal
 import time
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from .. import processes
@@ -24,8 +23,14 @@ _POLL = 0.05
 _QUERY_SECONDS = 120
 _READS_TO_EMPTY_A_PIPE = 3
 _AFTER_A_KILL = 2.0
+_ASKED = "a program read from the keyboard: give it a flag such as `-y`, or `</dev/null`"
 # A reader's new shell is interactive, so it reads .bashrc.
 _READ_BASHRC = "[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc) </dev/null; doc_watch\n"
+# In a subshell with a process group of its own, since a trap may `exit`, or `kill 0`.
+_RUN_EXIT_TRAP = (
+    'set +e -m; trap : TERM; doc_tidying=; ( eval "${doc_exits[3 * $$ + 1]-}" ); '
+    "set +m; unset doc_tidying 'doc_exits[3 * $$ + 1]'"
+)
 
 
 class Stopped(Exception):
@@ -94,12 +99,11 @@ class Session:
         if code is not prepared.code or leaves != prepared.leaves:
             prepared = prepared._replace(code=code, leaves=leaves)
         text = shell.statement(prepared, 0 if leaves else last_status, origin)
-        if prepared.defines_function or "doc_started" in code or "doc_detached" in code:
-            shell.remember_statement()
         self._send(text.encode(errors="replace"), shell)
-        if shell.has_feeder:
-            running = partial(self.host.command_lines, shell.started)
-            self._prober = shell, Prober(self._key, prepared, running)
+        for reason in prepared.unchecked:
+            self._mode.unchecked.add(reason)
+        prober = Prober(self._key, prepared) if shell.has_feeder else None
+        self._prober = prober and (shell, prober)
         self._await(shell, deadline)
         if shell not in self.shells:
             if not leaves:
@@ -108,7 +112,17 @@ class Session:
         if shell.is_busy:
             self._enter(deadline)
             return Ending(entered=True)
+        if prober and prober.may_have_answered:
+            self._pump(lambda: not prober.open_questions, time.monotonic() + _AFTER_A_KILL)
+            if prober.was_ever_read and not shell.ending.failure:
+                self._mode.unchecked.add(_ASKED)
+        self._prober = None
         return shell.ending
+
+    def run_exit_trap(self, deadline: float) -> Ending:
+        """Run the page's EXIT trap while its failure can still count."""
+        self.shell.has_exit_trap = False
+        return self.run(Prepared(_RUN_EXIT_TRAP), deadline)
 
     def ask(self, code: str) -> str:
         """The output of a query of the runner's own, which is no part of the transcript."""
@@ -248,10 +262,10 @@ class Session:
         for number in (signal.SIGTERM, signal.SIGKILL):
             if not shell.pid or not shell.is_busy or has_left():
                 break
-            if shell.is_remote:
-                self._send(following.signal_message(number.name[3:]) * shell.has_feeder, shell)
-            else:
+            if not shell.is_remote:
                 self.host.interrupt(number)
+            elif shell.has_feeder:
+                self._send(following.signal_message(number.name[3:]), shell)
             patience = self.grace() if number is signal.SIGTERM else _AFTER_A_KILL
             self._pump(lambda: not shell.is_busy or has_left(), time.monotonic() + patience)
         self._handshake = b""
@@ -272,12 +286,13 @@ class Session:
                 break
 
     def _send(self, data: bytes, shell: Shell) -> None:
-        self.host.pipes.send(following.forwarded(data, shell.level))
+        if data:
+            self.host.pipes.send(following.forwarded(data, shell.level))
 
     def _take_in(self, seconds: float) -> bool:
         """Handle what arrives within the time. False if the shell itself has said nothing."""
-        if self._prober and (message := self._prober[1].due()):
-            self._send(message, self._prober[0])
+        if self._prober:
+            self._send(self._prober[1].due(), self._prober[0])
         has_spoken = False
         for kind, content in self.host.pipes.receive(seconds):
             has_spoken = has_spoken or kind != frames.LOG
@@ -312,10 +327,25 @@ class Session:
             self._reads_log = bool(content)
         elif kind == frames.READY:
             self._handshake = kind
-        elif kind == frames.READ and self._prober:
-            self._prober[1].note_read()
-        elif kind == frames.ENTERED and self._prober and not self._handshake:
+        elif kind == frames.UNCHECKED:
+            self._note_unchecked(ShellFailure.parse(content.decode(errors="replace")))
+        elif self._prober:
+            self._receive_from_feeder(self._prober[1], kind, content)
+
+    def _receive_from_feeder(self, prober: Prober, kind: bytes, content: bytes) -> None:
+        if kind == frames.READ:
+            prober.note_answer(was_read=bool(content))
+        elif kind == frames.PROCESS:
+            prober.note_process(content.decode(errors="replace"))
+        elif kind == frames.ENTERED and not self._handshake:
             self._handshake, self._prober = kind, None
+
+    def _note_unchecked(self, report: ShellFailure) -> None:
+        unchecked = self._mode.unchecked
+        if located := self.shell.locate(report):
+            unchecked.entries.append((located[0].source, located[0].line, report.problem))
+        else:
+            unchecked.add(report.problem)
 
     def _hear(self, output: bytes) -> None:
         if not (self._handshake and self._key.encode() in output):  # a prompt's echo
@@ -334,5 +364,9 @@ class Session:
         del self.shells[level + 1 :]
         shell.finish(fields)
         if shell.has_feeder:
+            if self._prober and self._prober[0] is shell:
+                self._send(self._prober[1].last_question(), shell)
+            else:
+                self._prober = None
             self._send(following.QUIT, shell)
-            self._prober, shell.has_feeder = None, False
+            shell.has_feeder = False

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...syntax.commands import LAST_WORD
 from ..processes import tick
 from .helpers import Helpers
 from .prepare import Prepared
 
-_LAST_WORD = re.compile(r"\$\{?_\b")
+_LEAVES_WORK = re.compile("doc_(started|detached|feeds|rewatch own)")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
-_UNFINISHED = 2  # bash's status for a syntax error
+_SYNTAX_ERROR = 2  # bash's status for one
 
 
 class Origin(NamedTuple):
@@ -55,14 +56,15 @@ class Shell:
         self.pid = 0  # as the shell sees it
         self.started = 0  # the tick at which its statement began
         self.jobs: list[int] = []  # every `$!` so far
-        self.has_jobs_to_check = self.has_servers = self.has_feeder = False
+        self.has_jobs_to_check = self.has_servers = self.has_exit_trap = self.has_feeder = False
         self.is_busy = True
         self.ending = Ending()
         self._helpers = Helpers("runner")
         self._has_options = False  # such as -e or -x, which the next statement wants back
         self._next_line = self._last_height = 0
         self._current: tuple[int, Origin] | None = None
-        self._definitions: list[tuple[int, Origin]] = []  # statements that defined functions
+        # Statements that left a function, a job or a trap, which may fail later.
+        self._unfinished: list[tuple[int, Origin]] = []
 
     def greeting(self, key: str, setup: str) -> str:
         code = f"doc_key={key} doc_level={self.level}\ndoc_greet\n{setup}\n"
@@ -70,7 +72,7 @@ class Shell:
 
     def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> str:
         """It runs at the top level, not in a function, so `declare` stays global."""
-        # The runner cannot signal an inner shell's processes, but a typist in there can.
+        # The runner cannot signal an inner shell's processes, but a feeder in there can.
         self.has_feeder = (prepared.may_open_shell or self.is_remote) and not prepared.leaves
         text = self._message(prepared, status)
         # Blank lines keep the last statement's line numbers to itself.
@@ -78,16 +80,19 @@ class Shell:
         self._next_line += self._last_height
         self._last_height = prepared.code.count("\n")
         if "doc_" in text and (helpers := self._helpers.needed_by(text)):
-            self.has_jobs_to_check |= "doc_started" in helpers
+            self.has_jobs_to_check |= "doc_note_job" in helpers
             text = _in_one_piece(helpers) + text
             self._next_line += 1
         self._current = origin and (self._next_line, origin)
+        if self._current and (prepared.defines_function or _LEAVES_WORK.search(prepared.code)):
+            self._unfinished.append(self._current)
+            self.has_exit_trap |= "doc_rewatch own" in prepared.code
         self.is_busy, self.ending, self.started = True, Ending(), tick()
         return text
 
     def _message(self, prepared: Prepared, status: int) -> str:
         code = prepared.code
-        if self._has_options or status or ("_" in code and _LAST_WORD.search(code)):
+        if self._has_options or status or ("_" in code and LAST_WORD.search(code)):
             code = f'{{ doc_resume {status} "$doc_word" && : "$doc_word"; }} 2>&-; {code}'
         elif prepared.is_plain and not (self.has_feeder or prepared.allowed_status):
             return f"{code} <&-\n_p\n"
@@ -97,12 +102,8 @@ class Shell:
             "<&252 251<&- 252<&-" if self.has_feeder and prepared.may_open_shell else "</dev/null"
         )
         text = f"for _ in 1;do eval $'{code.translate(_ESCAPES)}\\n\\n'\"$_k\" {source};done;_d"
-        # All on one line, since bash may not read while the typist does.
+        # All on one line, since bash may not read while the feeder does.
         return f"doc_keyboard;{text};doc_keyboard_away\n" if self.has_feeder else f"{text}\n"
-
-    def remember_statement(self) -> None:
-        """Its functions may fail later, and are then reported where they were written."""
-        self._definitions += filter(None, [self._current])
 
     def note_failure(self, failure: ShellFailure, is_final: bool) -> None:
         """One that is not final is a subshell's, whose status may yet be excused."""
@@ -118,7 +119,7 @@ class Shell:
         if job and self.jobs[-1:] != [int(job)]:
             self.jobs.append(int(job))
         ending = self.ending
-        ending.status = ending.failure.status if ending.failure else int(status or _UNFINISHED)
+        ending.status = ending.failure.status if ending.failure else int(status or _SYNTAX_ERROR)
         ending.exited_as_promised = bool(met)
         if ending.failure is None and ending.status and not met:
             ending.failure = ShellFailure(ending.status, "", f"exit status {ending.status}")
@@ -134,7 +135,7 @@ class Shell:
     def locate(self, failure: ShellFailure) -> tuple[Origin, int] | None:
         """The statement in which a failure lies, and how many lines below its top."""
         if failure.line.isdecimal():
-            for top, origin in filter(None, [self._current, *reversed(self._definitions)]):
+            for top, origin in filter(None, [self._current, *reversed(self._unfinished)]):
                 if 0 <= (offset := int(failure.line) - top) <= origin.code.count("\n"):
                     return origin, offset
         return None

@@ -1,0 +1,80 @@
+# shellcheck shell=sh disable=SC2154
+# Helpers for code that a page hands to another shell (inner_guards.py). They are put on one line,
+# in front of that code, so each line here is a whole command or ends in `{` or `do`. Programs on
+# the way may rewrite them: `sudo -i` expands a variable that has no braces, and `xargs -I`
+# replaces its mark, so they have neither such a variable nor a percent sign.
+
+# Makes descriptor 7 an empty mailbox: a here-document, to which subshells can append.
+doc_in_open() {
+    eval "$(printf 'exec 7<<_\n\n_')"
+    read -r doc_in_posted <&7
+}
+# Has the first status that was posted, or else that of the command before it.
+doc_in_read() {
+    set -- $?
+    ! read -r doc_in_posted <&7 || return "${doc_in_posted}"
+    return "${1}"
+}
+
+# Posts the status of the command before it, if that is above the argument. Status 141 only says
+# that its reader had stopped reading. With no way to post, it ends the whole shell.
+doc_in_post() {
+    set -- $? "${1}"
+    [ "${1}" -le "${2}" ] || [ "${1}" = 141 ] || echo "${1}" >>/proc/self/fd/7 || kill "${$}"
+    return "${1}"
+}
+
+# After a failure in a part that writes to a pipe. It does not count if the pipe has been closed.
+doc_in_cut() {
+    set -- $?
+    ! (echo) 2>/dev/null || (exit "${1}") || doc_in_post 0
+    return "${1}"
+}
+
+# After a part that may have stopped reading. The pipe stays open for a writer that is nearly done.
+doc_in_drain() {
+    set -- $?
+    timeout 5 head -c 262144 >/dev/null 2>&1 || :
+    return "${1}"
+}
+
+# Succeeds after a function that ended with a false condition, and in a trap, whose job is to tidy
+# up. Even there, a program that cannot be run ends the shell.
+doc_in_excused() {
+    set -- $?
+    case ${doc_in_tidying-}:${1} in 1:12[67]) exit "${1}" ;; 1:* | :141) return 0 ;; esac
+    return "${1}"
+}
+
+# After a loop. The argument starts with the status of its last try, if that failed.
+doc_in_tried() {
+    set -- $? "${1}"
+    [ -z "${2}" ] || return "$(echo "${2}" | cut -d: -f1)"
+    return "${1}"
+}
+
+# Notes the job that has just started.
+doc_in_started() {
+    doc_in_jobs="${doc_in_jobs-} $!"
+}
+
+# `wait`, but every job's status counts, unless the page has stopped the job.
+doc_in_wait() {
+    doc_in_status=0 doc_in_left=''
+    for doc_in_job in ${doc_in_jobs-}; do
+        case " $* " in "  ") wait "${doc_in_job}" || doc_in_status=$? ;; *" ${doc_in_job} "*) ;; *) doc_in_left="${doc_in_left} ${doc_in_job}" ;; esac
+    done
+    doc_in_jobs=${doc_in_left}
+    wait "$@" || doc_in_status=$?
+    case ${doc_in_stopped-}:${doc_in_status} in 1:129 | 1:130 | 1:137 | 1:143) return 0 ;; esac
+    return "${doc_in_status}"
+}
+
+# Runs a command such as `kill`. A job that has failed by then is not forgiven.
+doc_in_stopping() {
+    for doc_in_job in ${doc_in_jobs-}; do
+        kill -0 "${doc_in_job}" 2>/dev/null || wait "${doc_in_job}" || exit $?
+    done
+    doc_in_jobs='' doc_in_stopped=1
+    "$@"
+}

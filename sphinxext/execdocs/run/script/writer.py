@@ -17,7 +17,7 @@ from ...syntax.console import Exchange, console_fault, exchanges_of
 from ...syntax.docker import launch_of
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
-from ..promises import checks, promised
+from ..promises import checks, marking, promised
 from ..servers import should_fail_before_start
 from ..shell.conditions import stops_something
 from ..shell.prepare import (
@@ -73,7 +73,7 @@ class _LabellingPreparer(Preparer):
         super().__init__(for_script=True)
         self.engines: set[str] = set()
 
-    def prepare(self, statement: Statement) -> Prepared:
+    def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
         code = statement.code
         commands = ShellCode(code).commands if "docker" in code or "podman" in code else []
         for command in sorted(commands, key=lambda each: list(each.starts), reverse=True):
@@ -83,7 +83,7 @@ class _LabellingPreparer(Preparer):
                 code = code[:end] + _LABEL + code[end:]
                 sudo = "sudo -n " if "sudo" in command.wrappers else ""
                 self.engines.add(sudo + command.name)
-        return super().prepare(statement._replace(code=code))
+        return super().prepare(statement._replace(code=code), shows_output)
 
 
 class Writer:
@@ -148,7 +148,7 @@ class Writer:
         if step.metrics:
             self._put("doc_need_python")
         if step.creates or step.metrics:
-            self._put("doc_mark")
+            self._put(marking(step))
         if is_shell(step.language):
             self._shell(step, prepared)
         elif not is_python(step.language):

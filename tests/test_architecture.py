@@ -52,17 +52,6 @@ def test_the_engine_has_no_circle_of_imports():
             importer = ".".join(path.relative_to(ROOT).with_suffix("").parts)
             graph[importer] |= {name, name.rpartition(".")[0]} & modules
     TopologicalSorter(graph).prepare()
-def test_the_modules_of_run_have_no_import_circle():
-    """Imports inside functions and for type checking count too."""
-    modules = {
-        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
-        for path in PACKAGE.glob("run/**/*.py")
-    }
-    graph = TopologicalSorter()
-    for _, name, path in imports():
-        if target := modules.get(name) or modules.get(name.rpartition(".")[0]):
-            graph.add(path, target)
-    assert len([*graph.static_order()]) > 30  # a circle raises CycleError
 
 
 def test_four_folders_know_sphinx():

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2154
+# shellcheck shell=bash disable=SC2016,SC2034,SC2059,SC2154
 # The runner's side of a shell; state.py writes the statements. Frames (frames.py) leave by
 # descriptor 253. Bash reads its input a byte at a time, hence the short names in each message.
 

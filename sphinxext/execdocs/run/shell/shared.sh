@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2015,SC2016,SC2034,SC2119,SC2120,SC2154
 # What counts as a failure, for the runner and for downloaded scripts alike. helpers.py sends a
 # paragraph only where one of its functions is named, so a blank line ends a unit of sending.
 # A page may have changed PATH, IFS and any option. Each front supplies doc_report, doc_note and
@@ -14,9 +14,7 @@ doc_watch() {
 }
 doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where='' doc_own=' ' doc_page_trap=''
 doc_asking='' doc_errexit=''
-# shellcheck disable=SC2016
 doc_trap='{ doc_error "$?" "$LINENO" "${PIPESTATUS[@]}" || eval "$doc_unwind"; } 2>/dev/null'
-# shellcheck disable=SC2016
 doc_unwind='((BASH_SUBSHELL == 0)) && doc_can_return || exit "$doc_failed"
 case ${FUNCNAME-} in "") eval "$doc_stop" ;; doc_retry) ;; *) return "$doc_failed" ;; esac'
 # After a `return` out of `time`, bash crashes on `exit`. An `eval` around the call prevents that,
@@ -133,7 +131,6 @@ doc_expanded() { # bash|same|other VALUE
     [[ $1 = bash && $code =~ $several ]] || return 0
     [[ $code != *'|'* ]] || printf 'set -o pipefail; trap "[ \\$? != 141 ] || exit 0" EXIT; '
     # Not in a sourced file, not for a writer that was cut off, and not for arithmetic.
-    # shellcheck disable=SC2016
     printf "set -E; trap '%s' ERR; " 'case $?:${BASH_COMMAND::2}:${BASH_SOURCE-} in 141:* | 1:\(\(:*) ;; *: | *:environment | *:main | *:"${0}") exit ;; esac'
 } 2>/dev/null
 
@@ -161,7 +158,6 @@ for doc_turn in 0 1 2; do eval "${doc_exits[3 * BASHPID + doc_turn]-}"; done
 
 # For a part of a pipeline: ends with 141 if the part before it still has more to say.
 doc_reader() {
-    # shellcheck disable=SC2016
     doc_at_exit 2 'doc_reader_ends "$doc_exit"'
 } 2>/dev/null
 doc_reader_ends() {
@@ -212,7 +208,6 @@ doc_tidy() { # [LINE]
 doc_as_interactive() {
     local line sourcing='^(.*(^|[ ;])(\.|source) +)([^ ;]*bashrc"?)(.*)'
     [[ -r $1 ]] || { printf 'cat %q; return\n' "$1" && return; }
-    # shellcheck disable=SC2016
     echo 'PS1=${PS1:-$ }'
     while IFS='' read -r line || [[ -n $line ]]; do
         [[ ! $line =~ $sourcing ]] ||

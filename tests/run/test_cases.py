@@ -232,7 +232,7 @@ def url():
             self.end_headers()
             self.wfile.write(b"answer\n")
 
-        do_HEAD = do_GET  # noqa: N815
+        do_HEAD = do_GET
 
     tool("curl")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:

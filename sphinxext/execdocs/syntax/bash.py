@@ -68,7 +68,8 @@ def parse_leniently(code: str) -> ShellCode:
     parsed = ShellCode(code)
     if not parsed.root.has_error:
         return parsed
-    shown, bodies, line_end, body_start = code, {}, 0, 0
+    bodies: dict[int, Node] = {}
+    shown, line_end, body_start = code, 0, 0
     for opening in HERE_DOCUMENT.finditer(code):
         if line_end <= opening.start() < body_start:
             continue  # it is text in another's body

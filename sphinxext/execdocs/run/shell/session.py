@@ -103,7 +103,7 @@ class Session:
         for reason in prepared.unchecked:
             self._mode.unchecked.add(reason)
         prober = Prober(self._key, prepared) if shell.has_feeder else None
-        self._prober = prober and (shell, prober)
+        self._prober = (shell, prober) if prober else None
         self._await(shell, deadline)
         if shell not in self.shells:
             if not leaves:

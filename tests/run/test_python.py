@@ -127,3 +127,19 @@ def test_a_failure_that_python_goes_past_fails_the_step(code, line, message):
     assert outcomes(result) == ["failed", "not-reached"]
     assert result.report.startswith(f"/docs/page.rst:{line}: failed")
     assert message in result.report
+
+
+def test_a_thread_that_fails_after_its_block_fails_the_step_that_is_running():
+    thread = python("""
+        import os, threading, time
+        def late():
+            while not os.path.exists("go"):
+                time.sleep(0.01)
+            raise ValueError("late")
+        def note_the_end(late=threading.Thread(target=late, daemon=True)):
+            late.start(); late.join(); open("ended", "w")
+        threading.Thread(target=note_the_end, daemon=True).start()
+    """)
+    result = run_live(thread, "touch go; until test -e ended; do sleep 0.01; done")
+    assert outcomes(result) == ["passed", "failed"]
+    assert "an exception in a thread" in result.report

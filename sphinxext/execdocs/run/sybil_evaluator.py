@@ -49,11 +49,9 @@ class ShellEvaluator:
         document.take(document.example(self._step(example)))
         if document.failures:
             return document.failures[0].result
-        outcome, reason = document.conclusion()
-        taken = document.records[-1]
-        return (
-            None if outcome == taken.outcome == "passed" else f"not run: {taken.reason or reason}"
-        )
+        if (taken := document.records[-1]).outcome != "passed":
+            return f"not run: {taken.reason or document.conclusion()[1]}"
+        return None
 
     def close(self, namespace: dict[str, Any] | None = None) -> None:
         """Raises Sybil's failure if a job that the last blocks started has failed."""

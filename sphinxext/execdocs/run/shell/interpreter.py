@@ -10,7 +10,6 @@ and the failing line.
 from __future__ import annotations
 
 import ast
-import builtins
 import importlib
 import io
 import linecache
@@ -34,6 +33,7 @@ THREAD_SECONDS = 10
 REMOVE = 'trap "" INT TERM; read -r line; command -p rm -f -- "$0"'
 page = types.ModuleType("__main__")
 blocks: list[str] = []  # the code of each so far
+is_running = threading.Lock()  # held while a block runs
 in_use = ExitStack()  # the files of blocks whose child processes may yet read them
 ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
 
@@ -57,6 +57,8 @@ def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
     if failure.exc_value and failure.exc_type is not SystemExit:
         sys.stderr.write("In a thread: ")
         ignored.append(report(failure.exc_value))
+        if KEY and not is_running.locked():  # so it fails whichever step is running now
+            tell("U", ",1,,an exception in a thread of an earlier Python block")
 
 
 def check_status(result: Any, function: object, line: int) -> None:
@@ -221,7 +223,8 @@ def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
 
 def run(language: str, code: str, carries_on: str) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
-    status, line = (run_doctest if language == "pycon" else run_code)(code, bool(carries_on))
+    with is_running:
+        status, line = (run_doctest if language == "pycon" else run_code)(code, bool(carries_on))
     if ignored and not status:
         status, line = 1, ignored[0]
     ignored.clear()
@@ -293,7 +296,7 @@ if __name__ == "__main__":
     KEY, carries_on, *block = sys.argv[1:]
     del sys.argv[1:]
     sys.modules["__main__"] = page
-    vars(builtins)["__check_status__"] = check_status
+    vars(page)["__check_status__"] = check_status
     threading.excepthook = note_thread_failure
     if KEY:
         sys.addaudithook(tell_variables)

@@ -1,4 +1,4 @@
-"""Print each speed target beside its peer, as a Markdown table."""
+"""Print each thing that someone waits for beside its peer, as one Markdown table."""
 
 import argparse
 import compileall
@@ -8,6 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+
+from tests.engine import IMAGE, Engine
 
 from . import workloads
 from .measure import BIN, Entrant, Score, race
@@ -31,7 +33,9 @@ def verdict(ratio: float, limit: float) -> str:
 
 
 def row(work: str, ours: Score, peer: Score, limit: float, memory: bool = False) -> list[str]:
-    ratios = [ours.seconds / peer.seconds, *([ours.megabytes / peer.megabytes] if memory else [])]
+    ratios = [ours.seconds / peer.seconds]
+    if memory:
+        ratios.append(ours.megabytes / peer.megabytes)
     times = [f"{ours.seconds:.2f} s", f"{peer.name}: {peer.seconds:.2f} s"]
     return [work, *times, ", ".join(f"{r:.2f}" for r in ratios), verdict(max(ratios), limit)]
 
@@ -44,42 +48,48 @@ def from_cold(name: str, command: list[str | Path], folder: Path) -> Entrant:
     return Entrant(name, command, folder, forget)
 
 
-def runners(scratch: Path) -> None:
-    """A row for each runner and a column for each shape of project, in prysk's times."""
-    columns = []
-    for pages, blocks in ((100, 10), (1, 1000)):
-        folder = workloads.echo_pages(scratch / f"{pages}x{blocks}", pages, blocks)
-        commands = {
-            "`execdocs run --live`": LIVE,
-            "prysk": [BIN / "prysk", "--shell=bash", "prysk"],
-            "`pytest --execdocs`": [*PYTEST, "--execdocs", "--execdocs-live", "docs"],
-            "Sybil with `bash -c`": [*PYTEST, "-p", "no:doctest", "plain"],
-            "byexample": [BIN / "byexample", "-l", "shell", *folder.glob("byexample/*")],
-            "bash alone": ["bash", "-c", "for page in bash/*; do bash $page; done"],
-        }
-        columns.append(race([Entrant(*each, folder) for each in commands.items()], ROUNDS))
-    show(["Runner", "100 pages of 10 blocks", "1 page of 1,000 blocks"], ["---"] * 3)
-    for scores in zip(*columns, strict=True):
-        ratios = [
-            each.seconds / column[1].seconds for each, column in zip(scores, columns, strict=True)
-        ]
-        cells = [
-            f"{s.seconds:.2f} s ({ratio:.2f})" for s, ratio in zip(scores, ratios, strict=True)
-        ]
-        show([scores[0].name, *cells])
-    ratios = [ours.seconds / prysk.seconds for ours, prysk, *_ in columns]
-    show(["Target for `execdocs run`", *map(verdict, ratios, (0.8, 1.2))])
-    print()
+def runners(scratch: Path) -> Rows:
+    """Pages whose every block is one `echo`."""
+    prysk = "prysk", [BIN / "prysk", "--shell=bash", "prysk"]
+    under_pytest = "pytest", [*PYTEST, "--execdocs", "--execdocs-live", "docs"]
+    folder = workloads.echo_pages(scratch / "100x10", 100, 10)
+    entrants = [Entrant(*each, folder) for each in (("run", LIVE), under_pytest, prysk)]
+    run, plugin, peer = race(entrants, ROUNDS)
+    yield row("`execdocs run --live`, 100 pages of 10 blocks", run, peer, 0.6)
+    yield row("`pytest --execdocs`, the same", plugin, peer, 1.1)
+    folder = workloads.echo_pages(scratch / "1x1000", 1, 1000)
+    entrants = [Entrant(*each, folder) for each in (("run", LIVE), prysk)]
+    yield row("`execdocs run --live`, 1 page of 1,000 blocks", *race(entrants, ROUNDS), 1)
 
 
-def cold(scratch: Path) -> Rows:
-    for pages, blocks in ((100, 10), (1, 1000)):
-        folder = workloads.echo_pages(scratch / f"cold-{pages}x{blocks}", pages, blocks)
-        entrants = [
-            from_cold("execdocs", LIVE, folder),
-            from_cold("`dummy` build", [*BUILD, "-b", "dummy", "docs", "out"], folder),
-        ]
-        yield row(f"{pages} x {blocks:,} blocks, cold", *race(entrants, ROUNDS), 2)
+def image(scratch: Path) -> Rows:
+    """podman with a store of its own, which also answers to `docker`."""
+    for name in ("engine", "run"):
+        (scratch / name).mkdir()
+    os.environ.update(Engine(scratch / "engine", scratch / "run").env)
+    folder = workloads.one_true(scratch / "true")
+    entrants = [
+        Entrant("run", [*RUN, "docs", "--image", IMAGE], folder),
+        Entrant("`docker run --rm`", ["docker", "run", "--rm", IMAGE, "true"], folder),
+    ]
+    yield row("One `true` under `--image`", *race(entrants, ROUNDS), 2)
+
+
+def site(scratch: Path) -> Rows:
+    folder = workloads.site(scratch / "whole")
+    rehearse = [*RUN, "docs", "-j", "auto"]
+
+    def forget() -> None:
+        shutil.rmtree(folder / "out", ignore_errors=True)
+
+    entrants = [
+        Entrant("cold HTML build", [*BUILD, "docs", "out"], folder, forget),
+        Entrant("the whole rehearsal", rehearse, folder),
+        Entrant("again", [*rehearse, "--changed", "--results", "results"], folder),
+    ]
+    build, whole, again = race(entrants, 1)
+    yield row("Rehearse this site", whole, build, 2)
+    yield row("Again, as `make` does, with nothing changed", again, whole, 0.05)
 
 
 def writing(scratch: Path) -> Rows:
@@ -96,7 +106,7 @@ def writing(scratch: Path) -> Rows:
         Entrant("list", [BIN / "execdocs", "list", "docs"], untouched),
         Entrant("rehearsal", one_scenario, folder, edit),
     ]
-    build, listing, rehearsal = race(entrants, ROUNDS)
+    build, listing, rehearsal = race(entrants, 3)
     yield row("`execdocs list docs`", listing, build, 0.1)
     yield row("Edit, rehearse one scenario", rehearsal, build, 1.2)
 
@@ -108,10 +118,7 @@ def building(scratch: Path) -> Rows:
     }
     build = partial(from_cold, command=[*BUILD, "docs", "out"])
     scores = race([build(name, folder=folder) for name, folder in folders.items()], ROUNDS)
-    yield row("Guide with 25 models", *scores, 1)
-    ours, theirs = ((each / "out/index.html").stat().st_size / 1000 for each in folders.values())
-    sizes = [f"{ours:.0f} KB", f"datatemplates: {theirs:.0f} KB"]
-    yield ["Its HTML", *sizes, f"{ours / theirs:.2f}", verdict(ours / theirs, 1)]
+    yield row("Build a guide with 25 models", *scores, 1)
 
 
 def scaling(scratch: Path) -> Rows:
@@ -124,26 +131,23 @@ def scaling(scratch: Path) -> Rows:
         entrants = [
             from_cold(f"{n:,} {what}", command, make(scratch / f"{n}-{what}", n)) for n in sizes
         ]
-        yield row(f"{entrants[0].name}, cold", *race(entrants, 3), 12, memory=True)
+        yield row(f"{entrants[0].name}, cold", *race(entrants, 1), 12, memory=True)
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (cold, writing, building, scaling)}
+    groups = {each.__name__: each for each in (runners, site, writing, building, scaling, image)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["runners", *groups])
+    parser.add_argument("--only", choices=groups)
     only = parser.parse_args().only
     # Each runner starts as it would after `pip install`: compiled.
     compileall.compile_dir(workloads.DOCS.parent / "sphinxext", quiet=1)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
-        if only in (None, "runners"):
-            runners(Path(scratch))
-        if only != "runners":
-            show(["Work", "execdocs", "Peer", "Ratio", "Target"], ["---"] * 5)
-            for group in [groups[only]] if only else groups.values():
-                for cells in group(Path(scratch)):
-                    show(cells)
+        show(["Work", "execdocs", "Peer", "Ratio", "Target"], ["---"] * 5)
+        for group in [groups[only]] if only else groups.values():
+            for cells in group(Path(scratch)):
+                show(cells)
 
 
 main()

@@ -12,22 +12,9 @@ extensions = ["sphinxext.execdocs"]
 execdocs_pages = ["**"]
 suppress_warnings = ["toc.not_included"]
 """
-_SYBIL = """\
-import subprocess
-from sybil import Sybil
-from sybil.parsers.rest import CodeBlockParser
-
-def run(example):
-    subprocess.run(["bash", "-c", example.parsed.split("\\n")[0][2:]], check=True)
-
-pytest_collect_file = Sybil([CodeBlockParser("console", run)], patterns=["*.rst"]).pytest()
-"""
 _BLOCKS = {
     "docs/{}.rst": ".. code-block:: console\n\n   $ echo {0}\n   {0}\n\n",
-    "plain/{}.rst": ".. code-block:: console\n\n   $ echo {0}\n   {0}\n\n",
     "prysk/{}.t": "  $ echo {0}\n  {0}\n\n",
-    "byexample/{}.md": "```shell\n$ echo {0}\n{0}\n```\n\n",
-    "bash/{}.sh": "echo {0}\n",
 }
 _TABLES = {
     "execdocs": """
@@ -68,15 +55,18 @@ def write(path: Path, text: str) -> None:
 
 
 def echo_pages(folder: Path, pages: int, blocks: int) -> Path:
-    """`plain` is `docs` without the extension, for Sybil and for Sphinx alone."""
     for page in range(pages):
         for name, block in _BLOCKS.items():
             title = "Page\n====\n\n" if name.endswith(".rst") else ""
             text = "".join(block.format(f"page{page}-block{n}") for n in range(blocks))
             write(folder / name.format("index" if page == 0 else f"page{page}"), title + text)
     write(folder / "docs/conf.py", _CONF)
-    write(folder / "plain/conf.py", _CONF.splitlines()[-1])
-    write(folder / "plain/conftest.py", _SYBIL)
+    return folder
+
+
+def one_true(folder: Path) -> Path:
+    write(folder / "docs/conf.py", _CONF)
+    write(folder / "docs/index.rst", ".. code-block:: shell\n\n   true\n")
     return folder
 
 

@@ -388,3 +388,10 @@ def test_a_step_that_readers_do_not_see(plan, name, text):
 
 def test_a_block_in_any_other_comment_is_no_step(plan):
     assert codes(plan(f"<!-- Old:\n{fence('rm a')}-->\n{fence('ls')}")[0]) == {"a.md": ["ls"]}
+
+
+def test_a_comment_reaches_the_block_that_the_next_paragraph_opens(plan):
+    text = ".. execdocs: timeout 5s\n\nStart the server,\nand wait{}\n\n   make serve\n"
+    assert plan(text.format("::"), "a.rst")[0].scenarios[0].steps[0].timeout == 5
+    [(_, finding)] = plan(text.format(".\n\n::"), "a.rst")[0].faults
+    assert finding.rule == "bad-option"

@@ -71,7 +71,7 @@ class _Scanner:
                 body = list(takewhile(bool, _from_column(lines, row, column)))
                 yield Directive("code-block", "pycon", line - 1, [rest, *body])
             elif rest:
-                yield Unread(line - 1, "in a table") if _IN_A_TABLE.search(rest) else OTHER
+                yield from _text(rest, line - 1, "".join(lines[row : row + 1])[column:])
             row += len(body)
 
     def _directive(self, directive: Directive, depth: int) -> Iterator[Element]:
@@ -91,6 +91,14 @@ class _Scanner:
         else:
             self._highlight = directive.argument if name == "highlight" else self._highlight
             yield OTHER
+
+
+def _text(text: str, line: int, next_text: str) -> Iterator[Element]:
+    """A paragraph counts at its last line, so a comment above it reaches a block after its `::`."""
+    if _IN_A_TABLE.search(text):
+        yield Unread(line, "in a table")
+    elif not next_text or next_text.startswith((" ", "..")):
+        yield OTHER
 
 
 def _indented(lines: list[str], start: int, column: int) -> list[str]:

@@ -78,10 +78,15 @@ class FromCode(SphinxDirective):
         return self.table("Filter", described)
 
     def write_rules(self):
-        return "\n\n".join(
-            f"### `{name}`\n\n{rule.finds}" + (rule.example and f"\n\n```text\n{rule.example}\n```")
-            for name, rule in self.module(f"{PACKAGE}.check.rules").RULES.items()
-        )
+        parts = []
+        for name, rule in self.module(f"{PACKAGE}.check.rules").RULES.items():
+            self.module(rule.module.__name__)
+            parts += [f"### `{name}`", rule.finds]
+            if rule.is_strict:
+                parts[-1] += " In a plain tree, this needs `--strict`."
+            if rule.example:
+                parts.append(f"```text\n{rule.example}\n```")
+        return "\n\n".join(parts)
 
     def write_commands(self):
         self.module(f"{PACKAGE}.run.flags")

@@ -38,7 +38,7 @@ def _plain(word: str) -> str:
 
 def _one_keystroke_apart(one: str, other: str) -> bool:
     """A letter is added, dropped, changed or swapped. Another digit makes another version."""
-    if abs(len(one) - len(other)) > 1 or _without_digits(one) == _without_digits(other):
+    if abs(len(one) - len(other)) > 1 or without_versions(one) == without_versions(other):
         return False
     pairs = enumerate(zip(one, other, strict=False))
     start = next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
@@ -46,5 +46,6 @@ def _one_keystroke_apart(one: str, other: str) -> bool:
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 
 
-def _without_digits(word: str) -> str:
-    return "".join(char for char in word if not char.isdigit())
+def without_versions(word: str) -> str:
+    """The word less its digits and dots. Two words that are then the same are two versions."""
+    return "".join(char for char in word if char not in "0123456789.")

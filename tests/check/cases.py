@@ -6,6 +6,9 @@ A case is a page. `§` separates its blocks, a first line `@NAME` gives a block'
 
 import re
 
+from sphinxext.execdocs.check.loose import load_tree
+from sphinxext.execdocs.check.static import check_scenarios
+
 BROKEN = {
     "missing-continuation": [
         "docker run --rm --ipc=host\n☞  --shm-size 8G acme/app:1",
@@ -282,6 +285,12 @@ SOUND = [
     "@python\nimport asyncio\nawait asyncio.sleep(1)\nprint('\\d – “a”')",
     "@pycon\n>>> print(1)\n1",
 ]
+
+
+def findings_in(path, strict=False):
+    """The rule and line of each finding in a plain page or folder."""
+    findings = check_scenarios(load_tree([path], strict=strict), (), shellcheck=False)
+    return [(finding.rule, finding.line) for finding in findings]
 
 
 def page(case, suffix):

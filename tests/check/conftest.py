@@ -1,16 +1,33 @@
 import pytest
 
-from sphinxext.execdocs.check.loose import load_tree
-from sphinxext.execdocs.check.static import check_scenarios
+from tests.check.cases import findings_in
+from tests.check.kiln import make_checkout
 
 
 @pytest.fixture
 def check(tmp_path):
     """Check one page with no Sphinx, and give the rule and line of each finding."""
 
-    def run(text, suffix="md"):
+    def run(text, suffix="md", strict=False):
         (tmp_path / f"a.{suffix}").write_text(text)
-        findings = check_scenarios(load_tree([tmp_path]), (), shellcheck=False)
-        return [(finding.rule, finding.line) for finding in findings]
+        return findings_in(tmp_path, strict=strict)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def kiln(tmp_path_factory):
+    return make_checkout(tmp_path_factory.mktemp("kiln"))
+
+
+@pytest.fixture
+def check_in_kiln(kiln, monkeypatch):
+    """Likewise for the README of a checkout."""
+    monkeypatch.chdir(kiln)
+
+    def run(text, strict=False):
+        (kiln / "README.md").write_text(text)
+        return findings_in(kiln / "README.md", strict=strict)
+
+    yield run
+    assert not (kiln / "ran").exists()

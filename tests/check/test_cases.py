@@ -13,7 +13,7 @@ CASES += [(None, case) for case in SOUND]
 SUFFIXES = ["rst", "md"]
 
 
-@pytest.fixture(scope="module", params=[["--no-conf"], []], ids=["loose", "sphinx"])
+@pytest.fixture(scope="module", params=[["--no-conf", "--strict"], []], ids=["loose", "sphinx"])
 def found(request, tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("cases"))
     for number, (_, case) in enumerate(CASES):

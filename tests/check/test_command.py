@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+import shutil
+import sys
 
 import pytest
 import yaml
@@ -192,7 +194,25 @@ def test_the_pre_commit_hook_takes_file_names(project):
 
 
 def test_every_rule_has_a_case():
-    assert set(RULES) - set(BROKEN) - set(TWINS) == {"typed-tag", "shellcheck"}  # tested above
+    assert set(RULES) - set(BROKEN) - set(TWINS) == {
+        *("typed-tag", "shellcheck"),  # tested above
+        *("unknown-import", "wrong-keyword"),  # in test_own_program.py
+    }
+
+
+def test_a_new_rule_takes_one_file(project):
+    package = project.folder / "sphinxext/execdocs"
+    shutil.copytree(ROOT / "sphinxext/execdocs", package)
+    (package / "check/rules/no_reboot.py").write_text(
+        '"""A command restarts the host."""\n'
+        "def check_command(call):\n"
+        "    if call.command.name == 'reboot':\n"
+        "        yield call.finding(0, 'this restarts the host')\n"
+    )
+    project.write("a.md", "```sh\nsudo reboot\n```\n")
+    command = [sys.executable, "-m", "sphinxext.execdocs", "check", "--no-conf", "docs"]
+    assert project.run(*command).stdout == "docs/a.md:2: no-reboot: this restarts the host\n"
+    assert project.run(*command, "--ignore", "no-reboot").returncode == 0
 
 
 def test_a_checkout_in_the_home_of_no_user_is_refused(project):

@@ -101,7 +101,7 @@ def test_a_baseline_that_is_none_could_not_run(project, text):
 
 
 def test_a_finding_that_repeats_is_folded_but_counted(project):
-    project.write("a.md", "".join(f"```sh\nlevel{n} = 3\n```\n" for n in range(300)))
+    project.write("a.md", "".join(f"```sh\nexport level{n} = 3\n```\n" for n in range(300)))
     for number in range(20):
         project.write(f"b{number}.md", "```sh\nls –l\n```\n")
     result = project.execdocs("check", "--no-conf", "docs")
@@ -117,9 +117,9 @@ def test_the_summary_says_what_was_passed_over(project):
     blocks = ["sh\nkill <PID>", "sh\nINFO it's up", "python\ndef f()", "c\nint a;", "c\nint b;"]
     project.write("a.md", "Replace it.\n" + "".join(f"\n```{each}\n```\n" for each in blocks))
     assert project.execdocs("check", "--no-conf", "docs").stderr == (
-        "Blocks checked: 1. Faults: 0.\n"
-        "Blocks passed over: 4 (2 another language, 1 output, 1 signatures).\n"
-        "Left alone as deliberate: 1 (1 placeholder).\n"
+        "Blocks checked: 3. Faults: 0.\n"
+        "Blocks passed over: 2 (2 another language).\n"
+        "Left for --strict: 3 (1 output-in-commands, 1 placeholder, 1 python-syntax).\n"
     )
 
 
@@ -133,7 +133,7 @@ def test_the_summary_says_what_was_passed_over(project):
         ("docker run \\⟦ ⇒⟧\n--rm \\⟦ ⇒⟧\nacme/app:1", 0),
         ("rm -r build \\ \ncp a /data", 1),
         ("rm -r \\⟦ ⇒⟧\n  build \\ \ncp a /data", 1),
-        ("cut -f1 -d\\ \nls", 1),
+        ("cut -f1 -d\\ \nls", 0),
         ("tool it’s and that’s", 1),
         ("tool 你好！", 1),
         ("wget https://example.org/Bose–Einstein.pdf", 1),

@@ -1,7 +1,9 @@
-"""Pages from any tree: where their blocks are, and what they do on purpose."""
+"""Pages from any tree: where their blocks are, and what only `--strict` reports."""
 
 import pytest
 
+from sphinxext.execdocs.cli import main
+from sphinxext.execdocs.plan.text import MAX_FILE_BYTES
 from tests.check.cases import page
 
 RST = """\
@@ -151,10 +153,19 @@ def test_a_page_that_is_written_to_be_run_gets_no_allowance(check):
 def test_a_page_that_cannot_be_decoded_is_named_and_the_rest_are_checked(project):
     (project.docs / "old.md").write_bytes(b"One\ncaf\xe9\n")
     result = project.execdocs("check", "--no-conf", "docs")
-    assert result.returncode == 0
+    assert result.returncode == 2
     assert result.stdout.startswith("docs/old.md:2: not-checked: byte 0xe9")
     project.write("z.md", "```sh\nls –l\n```\n")
-    assert "docs/z.md:2: unicode-dash" in project.execdocs("check", "--no-conf", "docs").stdout
+    result = project.execdocs("check", "--no-conf", "docs")
+    assert result.returncode == 1
+    assert "docs/z.md:2: unicode-dash" in result.stdout
+
+
+def test_a_page_over_the_size_limit_could_not_be_checked(tmp_path, capsys):
+    with (tmp_path / "a.md").open("wb") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+    assert main(["check", "--no-conf", str(tmp_path)]) == 2
+    assert "not-checked: the file is larger" in capsys.readouterr().out
 
 
 def test_nothing_of_the_tree_runs_and_sphinx_is_not_imported(project):
@@ -172,15 +183,12 @@ def test_nothing_of_the_tree_runs_and_sphinx_is_not_imported(project):
 def test_an_included_file_is_part_of_its_page(check, tmp_path):
     (tmp_path / "part.rst").write_text(".. code:: sh\n\n   two=$one\n\n.. include:: part.rst\n")
     text = ".. code:: sh\n\n   one=1\n\n.. include:: /part.rst\n\n.. code:: sh\n\n   ls $two $six\n"
-    assert check(text, "rst") == [("unset-variable", 9)]
+    assert check(text, "rst", strict=True) == [("unset-variable", 9)]
 
 
-def test_prompts_are_left_alone_in_a_tree_that_has_them_throughout(check, tmp_path):
+def test_a_prompt_needs_strict(check):
     text = "```sh\n$ ls\n```\n"
-    assert check(text) == [("prompt", 2)]
-    for name in ("b.md", "c.md"):
-        (tmp_path / name).write_text(text)
-    assert check(text) == []
+    assert (check(text), check(text, strict=True)) == ([], [("prompt", 2)])
 
 
 def test_a_here_document_indented_with_tabs_survives_only_in_markdown(check):
@@ -198,7 +206,7 @@ def test_a_launcher_sets_the_rank(check):
     assert check("```{exec-block} sh\ntool $OMPI_COMM_WORLD_RANK $PMI_RANK\n```\n") == []
 
 
-def test_a_page_may_say_that_its_reader_is_root(check):
-    assert check("```sh\ndocker run -d acme/app:1\n```\n```sh\nsysctl vm.a=1\n```\n") == []
-    assert check("As root:\n\n```sh\necho 1 > /proc/sys/vm/a\n```\n") == []
+def test_only_an_option_says_that_the_reader_is_root(check):
+    text = "As root:\n\n```sh\necho 1 > /proc/sys/vm/a\n```\n"
+    assert (check(text), check(text, strict=True)) == ([], [("needs-root", 4)])
     assert check("```{exec-block} sh\n:requires: root\n\necho 1 > /proc/sys/vm/a\n```\n") == []

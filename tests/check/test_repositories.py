@@ -2,9 +2,7 @@
 
 import pytest
 
-from sphinxext.execdocs.check.loose import load_tree
-from sphinxext.execdocs.check.static import check_scenarios
-from tests.check.cases import page, twins
+from tests.check.cases import findings_in, page, twins
 from tests.check.test_checkouts import git
 
 URL = "https://github.com/acme/engine.git"
@@ -54,10 +52,9 @@ def check(engine):
     def run(text, name="README.md"):
         (engine / name).write_text(text)
         try:
-            findings = check_scenarios(load_tree([engine / name]), (), shellcheck=False)
+            return findings_in(engine / name)
         finally:
             (engine / name).unlink()
-        return [(finding.rule, finding.line) for finding in findings]
 
     return run
 
@@ -131,23 +128,23 @@ def test_what_may_be_there_is_left_alone(check, case):
     assert check(page(case, "md")[0]) == []
 
 
-def test_a_file_that_the_page_has_the_reader_write_is_left_alone(check):
-    text = page(CLONE + "ls§cat conf/extra.yaml", "md")[0]
-    assert [rule for rule, _ in check(text)] == ["missing-path"]
-    assert check(text + "\nSave that as `extra.yaml`.\n") == []
+def test_between_blocks_the_reader_may_write_a_file(check):
+    assert [rule for rule, _ in check(page(CLONE + "cat conf/a.yaml", "md")[0])] == ["missing-path"]
+    assert check(page(CLONE + "ls§cat conf/a.yaml", "md")[0]) == []
 
 
 @pytest.mark.parametrize(
-    ("prose", "path"),
+    "block",
     [
-        ('<div title="scripts/extra.sh">', "scripts/extra.sh"),
-        ("Create the folder `extra`.", "scripts/extra/setup-gateway.sh"),
+        '```sh title="scripts/extra.sh"\nls\n```',
+        "```{code-block} sh\n:caption: `extra.sh`\n\nls\n```",
+        "```python\nPath('scripts/extra.sh').touch()\n```",
     ],
 )
-def test_so_is_one_that_it_gives_whole_or_in_a_new_folder(check, prose, path):
-    text = page(f"bash {path}", "md")[0]
+def test_a_script_that_another_block_gives_is_left_alone(check, block):
+    text = page("bash scripts/extra.sh", "md")[0]
     assert [rule for rule, _ in check(text)] == ["missing-path"]
-    assert check(f"{text}\n{prose}\n") == []
+    assert check(f"{text}\n{block}\n") == []
 
 
 def test_a_page_among_scripts_runs_those_beside_it(check):

@@ -81,12 +81,26 @@ TWINS = {
         "uv venv\n. .venv/bin/activate\n⟦⇒uv ⟧pip install beta",
         "uv venv⟦⇒ --seed⟧§source .venv/bin/activate§☞python -m pip install beta",
     ],
+    "not-activated": [
+        "conda env create -f shed.yml\n⟦⇒conda activate shed\n⟧pip install .",
+        "python3 -m venv env\n⟦⇒env/bin/⟧pip install acme",
+    ],
     "unknown-subcommand": [
+        "vllm ⟦sevre⇒serve⟧ org/small",
+        "vllm bench ⟦througput⇒throughput⟧ --model org/small",
+        "accelerate ⟦lanch⇒launch⟧ train.py",
         "git ⟦clnoe⇒clone⟧ https://example.org/a.git",
         "docker compose -f stack.yaml ⟦web up -d⇒up -d web⟧",
     ],
-    "missing-subcommand": ["sudo apt-get ⟦⇒install ⟧cmake", "sudo dnf ⟦⇒install ⟧gcc"],
+    "missing-subcommand": [
+        "vllm ⟦⇒serve ⟧org/small",
+        "sudo apt-get ⟦⇒install ⟧cmake",
+        "sudo dnf ⟦⇒install ⟧gcc",
+    ],
     "unknown-option": [
+        "vllm serve org/small --tensor-para⟦⇒l⟧lel-size 8",
+        "python -m torch.distributed.run --nn⟦do⇒od⟧es 2 train.py",
+        "deepspeed --num⟦-⇒_⟧gpus 8 train.py",
         "acme run ⟦--⇒⟧--max-items 4",
         "pip install ⟦⇒-⟧-upgrade alpha",
         "kubectl get secret demo ⟦--jsonpath ⇒-o jsonpath=⟧'{.type}'",
@@ -95,6 +109,8 @@ TWINS = {
         "acme --history 1§acme --history 2§acme --⟦histroy⇒history⟧ 3",
     ],
     "misplaced-option": [
+        "torchrun ⟦train.py --standalone⇒--standalone train.py⟧",
+        "accelerate launch ⟦a.py --num_processes 2⇒--num_processes 2 a.py⟧",
         "docker run --rm ⟦acme/app:1 --entrypoint echo⇒--entrypoint echo acme/app:1⟧ hello",
         "docker run --rm ⟦acme/app:1 -v /a:/a⇒-v /a:/a acme/app:1⟧",
     ],
@@ -149,6 +165,15 @@ TWINS = {
         "docker pull acme/app:1.0§docker run acme/app:1.0-⟦rc1⇒arm64⟧",
     ],
 }
+STRICT = {name for name, rule in RULES.items() if rule.is_strict}
+# The twins that only `--strict` tells apart, under rules that otherwise need no flag.
+MAY_BE_MEANT = {
+    "spaced-assignment": TWINS["spaced-assignment"],
+    "misspelt-word": [case for case in TWINS["misspelt-word"] if "§" in case],
+    "unknown-option": [case for case in TWINS["unknown-option"] if "§" in case],
+    "request-mismatch": [case for case in TWINS["request-mismatch"] if "§" in case],
+    "not-sourced": [case for case in TWINS["not-sourced"] if ".sh" in case],
+}
 # What looks like a fault, and the prose that leads up to it.
 SOUND = [
     ("", "@python\n@property\ndef size() -> int"),
@@ -193,6 +218,8 @@ SOUND = [
     ("", "make test\n...\nAll tests passed"),
     ("", "ckpt/\n|-- a.txt\n`-- b/"),
     ("", "sort <in | uniq> out"),
+    ("", "torchrun --nproc_per_node 8 train.py --nnodes 2 --master_addr a"),
+    ("", "vllm serve org/a --no-enable-prefix-caching --max_model_len 8 -O3 -tp 2 --a-new-one"),
     ("", "TransferBench a2a | tee a2a.log"),
     ("", "gmake all; dockerd --debug; ipython a.py; kubectx dev; cython a.pyx"),
     ("", "docker run acme/app:1 --model org/a -p 8 -v; docker run crane copy a/b:1 c/d:1"),
@@ -212,8 +239,11 @@ SOUND = [
 )
 def test_a_fault_is_found_once_and_its_twin_is_clean(check, rule, case):
     (broken, line), (mended, _) = (page(each, "md") for each in twins(case))
-    assert check(broken) == [(rule, line)]
-    assert check(mended) == []
+    strict = rule in STRICT or case in MAY_BE_MEANT.get(rule, ())
+    assert check(broken, strict=strict) == [(rule, line)]
+    assert check(mended, strict=strict) == []
+    if strict:
+        assert check(broken) == []
 
 
 @pytest.mark.parametrize(("prose", "case"), SOUND)
@@ -234,7 +264,7 @@ def test_what_is_excused_hides_no_other_fault(check, case, rule):
 
 def test_a_chart_below_a_command_is_one_finding(check):
     text = page("acme top\n job=0 cpu ▁▂▂ 33%\n       gpu=0 ▁▄▆ 93%", "md")[0]
-    assert [rule for rule, _ in check(text)] == ["output-in-commands"]
+    assert [rule for rule, _ in check(text, strict=True)] == ["output-in-commands"]
 
 
 def test_a_command_is_not_taken_for_output_because_of_the_sentence_above(check):
@@ -243,7 +273,9 @@ def test_a_command_is_not_taken_for_output_because_of_the_sentence_above(check):
 
 @pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.example])
 def test_the_example_of_each_rule_breaks_that_rule_alone(check, rule):
-    assert [name for name, _ in check(page(RULES[rule].example, "md")[0])] == [rule]
+    text = page(RULES[rule].example, "md")[0]
+    assert [name for name, _ in check(text, strict=True)] == [rule]
+    assert check(text) == ([] if rule in STRICT else check(text, strict=True))
 
 
 @pytest.mark.parametrize(

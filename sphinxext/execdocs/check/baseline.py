@@ -20,7 +20,7 @@ _LOOKS_LIKE_ONE = re.compile(r'"findings"\s*:')  # even after a bad merge
 
 
 def write_baseline(path: Path, findings: Iterable[Finding]) -> None:
-    """Record the faults, with paths from the baseline's own folder."""
+    """Record the findings, with paths from the baseline's own folder."""
     if path.is_file() and (old := read_text(path).strip()) and not _LOOKS_LIKE_ONE.search(old):
         message = "this file is not a baseline, and would be lost; name another, or delete it"
         raise InputError(Finding(str(path), 0, "baseline", message))

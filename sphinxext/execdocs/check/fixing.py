@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..plan import Finding
 from ..plan.text import encoding_of, replace_file
-from .faults import Edit
+from .findings import Edit
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 

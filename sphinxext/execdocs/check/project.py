@@ -1,14 +1,18 @@
 """What there is to check, and how a Sphinx project gives it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..plan import Finding, Image, InputError, Repository, Scenario, Step
-from .faults import Fault
 from .silencing import unknown_rules
 
-_SETUP_FAULTS = {"no-project", "conf", "sphinx"}
+_SETUP_RULES = {"no-project", "conf", "sphinx"}
+StepKey = tuple[str, int]
+
+
+def step_key(step: Step) -> StepKey:
+    """The file and line, which all variants of a block share."""
+    return step.source, step.line
 
 
 @dataclass
@@ -21,21 +25,21 @@ class Pages:
     findings: list[Finding] = field(default_factory=list)  # met while reading
     blockers: list[Finding] = field(default_factory=list)  # of those, what keeps a page unchecked
     ignore: tuple[str, ...] = ()
-    is_deliberate: Callable[[Step, Fault], bool] = lambda step, fault: False
-    label: Callable[[Step], str] = lambda step: ""  # starts each message about the step
+    lenient: set[StepKey] = field(default_factory=set)  # steps that get only sure findings
+    cells: dict[StepKey, int] = field(default_factory=dict)  # the steps' cells, in a notebook
     root: Path | None = None  # of the Sphinx project. Pages with none were not written to be run.
     checkouts: list[tuple[str, str]] = field(default_factory=list)  # URL and folder
-    passed_over: dict[tuple[str, int], str] = field(default_factory=dict)  # why, by file and line
+    passed_over: dict[StepKey, str] = field(default_factory=dict)  # why blocks were not read
 
 
 def load_project(path: Path) -> Pages:
-    """A fault in a page or a data file is a finding. One in the set-up raises InputError."""
+    """A Sphinx project's pages. Raises InputError if its set-up cannot be read."""
     from ..extract import faults_under, held_back_under, load_plan, scenarios_under
 
     try:
         plan = load_plan(path, keep_going=True)
     except InputError as error:
-        if any(finding.rule in _SETUP_FAULTS for finding in error.findings):
+        if any(finding.rule in _SETUP_RULES for finding in error.findings):
             raise
         return Pages(findings=error.findings, blockers=error.findings)
     if unknown := list(unknown_rules(plan.ignore, str(Path(plan.root, "conf.py")), 0)):

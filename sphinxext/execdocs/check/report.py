@@ -9,13 +9,13 @@ from dataclasses import replace
 from ..plan import Finding, display_path
 from .sources import line_at
 
-# These are reported, but are not known to be faults.
+# These are reported, but do not make the exit status 1.
 _LEVELS = {"gated-model": "notice", "could-not-ask": "warning", "not-checked": "warning"}
 _MOST_ALIKE = 10
 
 
 def level_of(finding: Finding) -> str:
-    """`error`, `warning` or `notice`. Only an error is a fault."""
+    """`error`, `warning` or `notice`."""
     return _LEVELS.get(finding.rule, "error")
 
 
@@ -32,7 +32,7 @@ def entry_for(finding: Finding, source: str) -> dict[str, str | int]:
 
 
 def _folded(findings: Sequence[Finding]) -> list[Finding]:
-    """The first speaks for a long run of like findings: those in a file, then those in all."""
+    """Fold many like findings into the first: those of one file, and then those of all."""
     counts = dict.fromkeys(findings, 1)
     kinds: list[Callable[[Finding], Hashable]] = [
         lambda each: (each.source, each.rule, re.sub(r"`.*`|\d+", "", each.message)),

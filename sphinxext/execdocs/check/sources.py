@@ -27,6 +27,12 @@ def text_above(step: Step) -> tuple[int, str]:
     return 0, ""
 
 
+def caption_of(step: Step) -> str:
+    """The block's opening line and options, which name its file if it has a caption or a title."""
+    lines = _lines_of(step.source)[text_above(step)[0] : step.line - 1]
+    return " ".join(lines).replace("`", " ")
+
+
 def _lines_of(source: str) -> list[str]:
     try:
         status = os.stat(source)  # noqa: PTH116 (it is called for every block)

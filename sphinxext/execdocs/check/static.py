@@ -1,29 +1,29 @@
-"""Apply the static rules to scenarios."""
+"""Apply the rules to pages."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..plan import Finding, Scenario
-from ..syntax.checkouts import enclosing_checkout, find_checkouts
-from .faults import Edit, Fault
-from .filetree import FileTree
-from .project import Pages
-from .scenario import Checkouts, Invocation, PlacedFault, follow, judge_step
-from .shellcheck import shellcheck_faults
+from ..syntax.checkouts import enclosing_checkout
+from .checkout.checkouts import Checkouts
+from .findings import BlockFinding, Edit, Findings
+from .project import Pages, step_key
+from .reading import read_block
+from .rules import apply_hook, rules_with
+from .scenario.journey import Journey
 from .silencing import silenced_in, unknown_rules
-from .vocabulary import misspellings
 
 _Place = tuple[str, int, str]  # a file, a line and a rule
 
 
 @dataclass
 class Inspection:
-    """What the rules found, and what they let be."""
+    """What the rules found."""
 
     findings: set[Finding] = field(default_factory=set)
     remedies: dict[Finding, list[Edit]] = field(default_factory=dict)  # offsets are from its line
-    deliberate: set[_Place] = field(default_factory=set)  # faults that a page shows on purpose
+    for_strict: set[_Place] = field(default_factory=set)  # what only `--strict` would report
     unknown_clones: set[str] = field(default_factory=set)  # repositories with no checkout
 
 
@@ -35,6 +35,7 @@ def check_scenarios(pages: Pages, ignore: Collection[str], shellcheck: bool) -> 
 def inspect_pages(pages: Pages, ignore: Collection[str], shellcheck: bool) -> Inspection:
     """Apply every rule but those that are silenced."""
     inspection = Inspection()
+    ignore = {*ignore} if shellcheck else {*ignore, "shellcheck"}
     silenced = {}
     for step in dict.fromkeys(step for scenario in pages.scenarios for step in scenario.steps):
         silenced[step] = {*ignore}
@@ -43,59 +44,56 @@ def inspect_pages(pages: Pages, ignore: Collection[str], shellcheck: bool) -> In
         for line, names in silenced_in(step).items():
             silenced[step].update(names)
             inspection.findings.update(unknown_rules(names, step.source, line))
-    # Variants word the same fault differently, so the first to reach a line speaks for all.
-    speaker: dict[_Place, int] = {}
-    for number, report in enumerate(_reports(pages, inspection.unknown_clones, shellcheck)):
-        for step, fault in report:
-            place = step.source, step.line + fault.offset, fault.rule
-            if fault.rule in silenced[step]:
+    # Variants word one finding differently, so only the first to reach a line reports it.
+    reporter: dict[_Place, int] = {}
+    for number, report in enumerate(_reports(pages, ignore, inspection.unknown_clones)):
+        for found in report:
+            assert found.step
+            source, line = block = step_key(found.step)
+            place = source, line + found.offset, found.rule
+            if found.rule in silenced[found.step]:
                 continue
-            if pages.is_deliberate(step, fault):
-                inspection.deliberate.add(place)
-            elif speaker.setdefault(place, number) == number:
-                _add(inspection, Finding(*place, pages.label(step) + fault.message), fault)
+            if not found.sure and block in pages.lenient:
+                inspection.for_strict.add(place)
+            elif reporter.setdefault(place, number) == number:
+                cell = f"cell {pages.cells[block]}: " if block in pages.cells else ""
+                _add(inspection, Finding(*place, cell + found.message), found)
     return inspection
 
 
-def _add(inspection: Inspection, finding: Finding, fault: Fault) -> None:
+def _add(inspection: Inspection, finding: Finding, found: BlockFinding) -> None:
     inspection.findings.add(finding)
-    if fault.edits:
-        edits = [edit._replace(offset=edit.offset - fault.offset) for edit in fault.edits]
+    if found.edits:
+        edits = [edit._replace(offset=edit.offset - found.offset) for edit in found.edits]
         inspection.remedies[finding] = edits
 
 
 def _reports(
-    pages: Pages, unknown_clones: set[str], shellcheck: bool
-) -> Iterator[Iterable[PlacedFault]]:
-    trees: dict[Path, FileTree] = {}
+    pages: Pages, ignore: Collection[str], unknown_clones: set[str]
+) -> Iterator[Iterable[BlockFinding]]:
+    """The findings of each scenario, and then those that take all of a checkout's scenarios."""
     by_home: dict[Path | None, list[Scenario]] = {}
     for scenario in pages.scenarios:
         if scenario.steps:
-            page = pages.root or Path(scenario.steps[0].source).parent
-            by_home.setdefault(enclosing_checkout(page), []).append(scenario)
+            folder = pages.root or Path(scenario.steps[0].source).parent
+            by_home.setdefault(enclosing_checkout(folder), []).append(scenario)
     for home, scenarios in by_home.items():
-        folders = find_checkouts(home or Path("/"), pages.checkouts)
-        for folder in filter(None, [home, *folders.values()]):
-            trees.setdefault(folder, FileTree(folder))
-        checkouts = Checkouts(
-            {key: trees[folder] for key, folder in folders.items()},
-            trees[home] if home else None,
-            exact=pages.root is not None,
-            missing=unknown_clones,
-        )
-        calls: list[Invocation] = []
+        checkouts = Checkouts(home, pages.checkouts)
+        journeys = []
         for scenario in scenarios:
-            its_calls, faults = follow(scenario, checkouts)
-            calls += its_calls
-            yield faults
-        steps = dict.fromkeys(step for scenario in scenarios for step in scenario.steps)
-        yield misspellings(calls, steps, checkouts.home)
-    if shellcheck:
-        yield from _shellcheck_reports(pages.scenarios)
+            blocks = {step: read_block(step.code, step.language) for step in scenario.steps}
+            journeys.append(Journey(scenario, blocks, checkouts, is_run=pages.root is not None))
+            yield _findings_in(journeys[-1])
+        for rule in rules_with("check_all"):
+            if rule.name not in ignore:
+                yield rule.apply("check_all", journeys)
+        unknown_clones |= checkouts.missing
 
 
-def _shellcheck_reports(scenarios: Sequence[Scenario]) -> Iterator[list[PlacedFault]]:
-    scripts = {step: judge_step(step).scripts for scenario in scenarios for step in scenario.steps}
-    faults = shellcheck_faults(script for group in scripts.values() for script in group)
-    for step, group in scripts.items():
-        yield [(step, fault) for script in group for fault in faults[script]]
+def _findings_in(journey: Journey) -> Findings:
+    for step, block in journey.blocks.items():
+        yield from (finding._replace(step=step) for finding in block.findings)
+    for call in journey.calls:
+        if not call.script.is_garbled:
+            yield from apply_hook("check_command", call)
+    yield from apply_hook("check_scenario", journey)

@@ -1,16 +1,14 @@
-"""Words that are one keystroke from how the other commands spell them."""
+"""Words that are a typo away from how the other commands spell them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from ..plan import Step
 from ..typos import typo_of
-from .filetree import FileTree
-from .scenario import Invocation, PlacedFault, judge_step
-from .shell.script import reading_of, shorten
+from .findings import BlockFinding, Findings, shorten
+from .scenario.journey import Journey
 
-# Names that pages about GPUs use so much that they need no second page to vouch for them.
+# Names that pages about GPUs use so much that they need no second page to confirm them.
 _WELL_KNOWN = frozenset(
     """
     CUDA_VISIBLE_DEVICES HIP_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES HSA_OVERRIDE_GFX_VERSION
@@ -18,32 +16,31 @@ _WELL_KNOWN = frozenset(
     requirements.txt transformers torchvision localhost
     """.split()
 )
-_SETTING = re.compile(r"(?<![\w$-])([A-Z][A-Z\d_]{7,})=")
 _WORD = re.compile(r"[\w./:-]{6,200}", re.ASCII)
 _PART = re.compile("[A-Za-z]{4,}")
-_Uses = Mapping[str, Mapping[tuple[str, int], PlacedFault]]  # by word, then by file and line
+_Uses = Mapping[str, Mapping[tuple[object, int], BlockFinding]]  # by word, then by place
 
 
-def misspellings(
-    calls: Iterable[Invocation], steps: Iterable[Step], home: FileTree | None
-) -> Iterator[PlacedFault]:
-    """A word is a slip if a like one is used more, and nothing else has its spelling."""
-    steps = list(steps)
-    uses: dict[str, dict[tuple[str, int], PlacedFault]] = defaultdict(dict)
-    for word, (step, fault) in [*_arguments(calls), *_variables(steps)]:
-        uses[word][step.source, step.line + fault.offset] = step, fault
-    code = "\n".join(step.code for step in steps)
+def misspellings(journeys: Sequence[Journey], *, of_options: bool) -> Findings:
+    """Options, or other words, that nothing else spells so, where a like word is used more."""
+    uses: dict[str, dict[tuple[object, int], BlockFinding]] = defaultdict(dict)
+    for word, use in _words(journeys):
+        if use.step and word.startswith("-") == of_options:
+            uses[word][use.step.source, use.step.line + use.offset] = use
+    code = "\n".join({step.code for journey in journeys for step in journey.blocks})
+    home = journeys[0].checkouts.home
     for word, part, meant in _near_pairs(uses):
-        blocks = [{step for step, _ in uses.get(each, {}).values()} for each in (word, meant)]
         # Two names that stand in one block are two things, and so is one that is used by itself.
-        is_known = len(re.findall(rf"(?<![A-Za-z]){part}(?![A-Za-z])", code)) > len(uses[word])
-        name = word.lstrip("-") if word.startswith("-") or word.isupper() else part
+        steps = [{use.step for use in uses.get(each, {}).values()} for each in (word, meant)]
         if word.isupper():
-            is_known = bool(re.search(rf"""\$\{{?{word}\b|["']{word}["']""", code))
-        if blocks[0] & blocks[1] or is_known or (home and home.mentions(name)):
-            continue
-        message = f"`{shorten(word)}` looks like a slip for `{shorten(meant)}`"
-        yield from ((step, fault._replace(message=message)) for step, fault in uses[word].values())
+            is_known = any(mark + word in code for mark in ("$", "${", '"', "'"))
+        else:
+            is_known = len(re.findall(rf"(?<![A-Za-z]){part}(?![A-Za-z])", code)) > len(uses[word])
+        name = word.lstrip("-") if of_options or word.isupper() else part
+        if not (steps[0] & steps[1] or is_known or (home and home.mentions(name))):
+            message = f"`{shorten(word)}` looks like a slip for `{shorten(meant)}`"
+            sure = meant in _WELL_KNOWN or bool(home and home.mentions(meant.lstrip("-")))
+            yield from (use._replace(message=message, sure=sure) for use in uses[word].values())
 
 
 def _near_pairs(uses: _Uses) -> Iterator[tuple[str, str, str]]:
@@ -54,36 +51,32 @@ def _near_pairs(uses: _Uses) -> Iterator[tuple[str, str, str]]:
             by_rest[word[: part.start()], part[0][0], word[part.end() :]][word] = part[0]
     for parts in by_rest.values():
         for word in (word for word in parts if len(parts) > 1 and word not in _WELL_KNOWN):
-            commoner = (w for w in parts if w in _WELL_KNOWN or len(uses[w]) > len(uses[word]))
-            if meant := next((w for w in commoner if _is_slip(parts[word], parts[w])), None):
-                yield word, parts[word], meant
+            for other, meant in parts.items():
+                is_commoner = other in _WELL_KNOWN or len(uses[other]) > len(uses[word])
+                own = parts[word]
+                if is_commoner and not _may_be_two(own, meant) and typo_of(own, [meant]):
+                    yield word, own, other
+                    break
 
 
-def _is_slip(part: str, meant: str) -> bool:
+def _may_be_two(part: str, other: str) -> bool:
     """In a short word, or at the end of any, another letter makes another word: `test`, `text`."""
-    if abs(len(part) - len(meant)) > 1 or part.lower() == meant.lower():
-        return False
-    is_inside = part[-1] == meant[-1] or (meant.isupper() and meant == part + "S")
-    is_telling = sorted(part) == sorted(meant) or (len(meant) > 5 and is_inside)
-    return is_telling and bool(typo_of(part, [meant]))
+    is_inside = part[-1] == other[-1] or (other.isupper() and other == part + "S")
+    is_telling = sorted(part) == sorted(other) or (len(other) > 5 and is_inside)
+    return part.lower() == other.lower() or not is_telling
 
 
-def _arguments(calls: Iterable[Invocation]) -> Iterator[tuple[str, PlacedFault]]:
-    for call in calls:
-        if call.command.name in {"echo", "printf"}:
-            continue
-        has_grammar = reading_of(call.command) is not None
-        for index, typed in enumerate(call.command.words):
+def _words(journeys: Sequence[Journey]) -> Iterator[tuple[str, BlockFinding]]:
+    """The long arguments, but for options that a grammar judges, and the variables that are set."""
+    calls = {(c.step, c.script, c.command.starts[0]): c for each in journeys for c in each.calls}
+    for call in calls.values():
+        for index, typed in enumerate(call.filled.words if call.command.name != "echo" else ()):
             for word in filter(_WORD.fullmatch, typed.split("=", 1)):
-                is_option = word.startswith("-")
-                if not (is_option and has_grammar) and not word.isupper():
-                    rule = "unknown-option" if is_option else "misspelt-word"
-                    yield word, call.fault(index, rule, "")
-
-
-def _variables(steps: Iterable[Step]) -> Iterator[tuple[str, PlacedFault]]:
-    for step in steps:
-        for script in judge_step(step).scripts:
-            for match in _SETTING.finditer(script.code):
+                is_judged = word.startswith("-") and (call.reading or call.own_reading)
+                if not is_judged and not word.isupper():
+                    yield word, call.finding(index, "")
+    for step, block in {s: b for each in journeys for s, b in each.blocks.items()}.items():
+        for script in block.scripts:
+            for match in re.finditer(r"(?<![\w$-])([A-Z][A-Z\d_]{7,})=", script.code):
                 if not script.zones[match.start()]:
-                    yield match[1], (step, script.fault(match.start(), "misspelt-word", ""))
+                    yield match[1], script.finding(match.start(), "")._replace(step=step)

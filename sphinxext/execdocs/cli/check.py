@@ -3,7 +3,7 @@
   execdocs check docs                     the steps of a project that uses the extension
   execdocs check --no-conf README.md doc  any pages or notebooks; runs none of the tree's code
 
-Exit status: 0 clean, 1 findings, 2 could not run or, with --online, could not ask.
+Exit status: 0 clean, 1 findings, 2 could not run, could not read a page, or could not ask.
 """
 
 import argparse
@@ -33,9 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="look in the checkout DIR for the files that pages use after cloning URL",
     )
-    add("--fix", action="store_true", help="mend the faults that have one sure remedy")
-    add("--baseline", metavar="FILE", type=Path, help="report only faults that are not in FILE")
-    add("--update-baseline", action="store_true", help="write today's faults to that file")
+    add("--strict", action="store_true", help="with --no-conf, also report what an author may mean")
+    add("--fix", action="store_true", help="mend the findings that have one sure remedy")
+    add("--baseline", metavar="FILE", type=Path, help="report only findings that are not in FILE")
+    add("--update-baseline", action="store_true", help="write today's findings to that file")
     add("--online", action="store_true", help="look up the images and models in the data")
     add("--shellcheck", action="store_true", help="add ShellCheck's findings")
     add("--ignore", metavar="RULE,...", type=_rules, action="extend", help="silence these rules")
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.baseline:
         from ..check.baseline import new_findings, write_baseline
 
-        # To excuse a fault that keeps a page from being checked is to excuse all that is on it.
+        # A finding that keeps a page from being checked would hide all others on it.
         blockers = {f for pages, _ in checked for f in pages.blockers}.intersection(findings)
         excusable = [finding for finding in findings if finding not in blockers]
         if arguments.update_baseline:
@@ -69,18 +70,18 @@ def run(arguments: argparse.Namespace) -> int:
         findings = new
     sys.stdout.write(FORMATS[arguments.format](findings))
     sys.stdout.flush()
-    faults = [*map(level_of, findings)].count("error")
+    errors = [*map(level_of, findings)].count("error")
     blocks = {
         (s.source, s.line) for pages, _ in checked for each in pages.scenarios for s in each.steps
     }
-    print(f"Blocks checked: {len(blocks)}. Faults: {faults}.", *notes, file=sys.stderr)
-    for line in _not_judged(checked):
+    print(f"Blocks checked: {len(blocks)}. Faults: {errors}.", *notes, file=sys.stderr)
+    for line in _not_covered(checked):
         print(line, file=sys.stderr)
     if not arguments.no_conf:
         _name_empty_paths(arguments.paths, checked)
-    if faults:
+    if errors:
         return FINDINGS
-    return COULD_NOT_RUN if any(f.rule == "could-not-ask" for f in findings) else CLEAN
+    return COULD_NOT_RUN if "warning" in map(level_of, findings) else CLEAN
 
 
 _Checked = list[tuple[Pages, Inspection]]
@@ -90,7 +91,7 @@ def _inspect(arguments: argparse.Namespace) -> _Checked:
     if arguments.no_conf:
         from ..check.loose import load_tree
 
-        loaded = [load_tree(arguments.paths)]
+        loaded = [load_tree(arguments.paths, strict=arguments.strict)]
     else:
         loaded = [load_project(path) for path in arguments.paths]
     checked = []
@@ -102,7 +103,7 @@ def _inspect(arguments: argparse.Namespace) -> _Checked:
 
 
 def _fix(arguments: argparse.Namespace, checked: _Checked) -> tuple[_Checked, int]:
-    """What is left when the files are mended, and how many faults that took away."""
+    """What is left when the files are mended, and how many findings that took away."""
     from ..check.fixing import apply_remedies
 
     total = 0
@@ -115,16 +116,16 @@ def _fix(arguments: argparse.Namespace, checked: _Checked) -> tuple[_Checked, in
     return checked, total
 
 
-def _not_judged(checked: _Checked) -> list[str]:
+def _not_covered(checked: _Checked) -> list[str]:
     """A line for each kind of thing that a clean result does not vouch for."""
     blocks = {place: why for pages, _ in checked for place, why in pages.passed_over.items()}
-    places = {place for _, each in checked for place in each.deliberate}
+    places = {place for _, each in checked for place in each.for_strict}
     clones = sorted({key for _, each in checked for key in each.unknown_clones})
     lines = [
         f"{title}: {counts.total()} ({', '.join(f'{n} {why}' for why, n in counts.most_common())})."
         for title, counts in [
             ("Blocks passed over", Counter(sorted(blocks.values()))),
-            ("Left alone as deliberate", Counter(sorted(rule for _, _, rule in places))),
+            ("Left for --strict", Counter(sorted(rule for _, _, rule in places))),
         ]
         if counts
     ]

@@ -69,7 +69,6 @@ class PlainPage:
         self.guessed: set[Step] = set()  # whose block names no language
         self.cells: dict[Step, int] = {}  # in a notebook, counted from 1
         self.passed_over: list[PassedOver] = []
-        self.prose = ""  # everything but the commands
         self.is_written_to_run = False
         self.images: list[Image] = []
         self.repositories: list[Repository] = []

@@ -30,7 +30,7 @@ _WITH_OPTION = re.compile(r"[a-z/~][\w./-]*(?: [\w./:=$-]+){0,3} (?:--?[A-Za-z]|
 _NOT_ARGUMENTS = re.compile(
     r"\S+(?: [:=(]|\s{3}|\t| (?:version )?v?\d+\.\d|.* \[(?:-|OPTION|option))"
 )
-_HERE_DOCUMENT = re.compile(r"""<<-?\s*['"]?(\w+)['"]?.*?^\s*\1$""", re.MULTILINE | re.DOTALL)
+_HERE_DOCUMENT = re.compile(r"""<<-?\s*['"]?(\w+)['"]?.*?(^\s*\1$|\Z)""", re.MULTILINE | re.DOTALL)
 
 
 def is_program(word: str) -> bool:

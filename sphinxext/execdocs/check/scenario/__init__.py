@@ -1,7 +1,4 @@
-"""The rules that follow a reader from one step to the next."""
+"""Follow a reader through a scenario: the shell's variables and folder, at each command.
 
-from .call import Invocation, PlacedFault
-from .follow import follow, judge_step
-from .whereabouts import Checkouts
-
-__all__ = ["Checkouts", "Invocation", "PlacedFault", "follow", "judge_step"]
+This is the package's only simulation of a shell's state.
+"""

@@ -1,31 +1,49 @@
-"""Commands that miss the environment which the scenario has set up."""
+"""The commands that make and activate Python environments."""
 
-import re
-from collections.abc import Iterator, Sequence
+import posixpath
+from typing import NamedTuple
 
-from .call import Invocation, PlacedFault
-from .names import activated, virtual_environment
+from ...syntax.commands import Command
+from ..script import reading_of
 
-_INSTALLS = re.compile(r"(python[\d.]* -m )?pip[\d.]* install (?!.*\buv\b)")
+_CONDAS = {"conda", "mamba", "micromamba"}
 
 
-def environment_faults(calls: Sequence[Invocation]) -> Iterator[PlacedFault]:
-    """`pip install` in an environment that `uv venv` made, which has no pip."""
-    without_pip: set[str] = set()
-    active: tuple[int, str] | None = None
-    for call in calls:
-        command, line = call.command, " ".join(call.command.words)
-        if folder := virtual_environment(command):
-            without_pip.discard(folder)
-            if command.name == "uv" and "--seed" not in command.words:
-                without_pip.add(folder)
-        elif folder := activated(command):
-            active = call.shell, folder
-        elif "ensurepip" in line or re.match(r"uv (pip install|add) (.* )?pip\b", line):
-            without_pip.clear()
-        elif "activate" in command.words[1:2] or line == "deactivate":
-            active = None
-        elif active in {(call.shell, folder) for folder in without_pip} and _INSTALLS.match(line):
-            message = "`uv venv` puts no pip in the environment; write `uv pip install`"
-            yield call.fault(0, "no-pip", message)
-            active = None
+class Environment(NamedTuple):
+    """A `conda environment` or a `virtual environment`. The name is empty if it is not known."""
+
+    kind: str
+    name: str
+
+
+def made_by(command: Command) -> Environment | None:
+    """The environment that the command makes."""
+    words = command.words
+    if command.name in _CONDAS and "create" in words[1:3]:
+        reading = reading_of(command._replace(words=["conda", *words[1:]]))
+        return Environment(
+            "conda environment", "".join(reading.values("--name") if reading else "")
+        )
+    if words[1:3] != ["-m", "venv"] and words[:2] != ["uv", "venv"]:
+        return None
+    if not (reading := reading_of(command)) or not reading.understood:
+        return None
+    folder = (reading.values("folder") or [".venv"])[0]
+    return Environment("virtual environment", posixpath.basename(folder.rstrip("/")))
+
+
+def activated_by(command: Command) -> Environment | None:
+    """The environment that the command activates."""
+    first, second = [*command.arguments, "", ""][:2]
+    if first == "activate" and command.name in {*_CONDAS, "source"}:
+        return Environment("conda environment", second)
+    if first.endswith("/bin/activate") and command.words[0] in {".", "source"}:
+        return Environment("virtual environment", first.split("/")[-3])
+    return None
+
+
+def installs_with_pip(command: Command) -> bool:
+    """Whether the command is `pip install`, with whichever pip is on the PATH."""
+    reading, words = reading_of(command), command.words
+    is_pip = "/" not in words[0] and (words[0].startswith("pip") or words[1:3] == ["-m", "pip"])
+    return bool(is_pip and reading and reading.verbs == ("install",))

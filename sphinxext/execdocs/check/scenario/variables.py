@@ -3,16 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ...plan.findings import did_you_mean
 from ...syntax.commands import Command
 from ...syntax.docker import Launch, launch_of
-from ...typos import typo_of
-from ..faults import Fault
-from ..shell.script import Script, ancestors, node_of
-from .contents import is_named_for_sourcing
+from ..script import Script, ancestors, node_of
 
 # Set by the shell, by a login, or by a scheduler or CI service around the reader.
 _AMBIENT = re.compile(
@@ -28,6 +25,25 @@ _SOURCED = {
     "os-release": "ID ID_LIKE NAME PRETTY_NAME VERSION VERSION_ID VERSION_CODENAME UBUNTU_CODENAME",
 }
 _ASSIGNING = frozenset("read readarray mapfile getopts let".split())
+_READ = re.compile(r"\s*\$\{?[#!]?(\w+)(?:\[.*?\])?(:?[-=?+]|[*@])?")
+_SETS_VARIABLES = re.compile(
+    r"(?!.*(setup|install|create|build|prep|check|init|make|clean|collect|print|config))"
+    r"(.*[_.-])?(set_?)?(env|envs|vars|environment)\.sh|setup-env\.sh|activate|\.bashrc"
+)
+
+
+class UnsetRead(NamedTuple):
+    """The first read of a variable that nothing has set."""
+
+    name: str
+    position: int
+    known: list[str]  # the variables that are set
+    is_outside: bool  # whether it is set, but outside the container that the reader is in
+
+
+def is_named_for_sourcing(path: str) -> bool:
+    """Whether a script's name says that it only sets variables. `setup_env.sh` may well install."""
+    return bool(_SETS_VARIABLES.fullmatch(path.rpartition("/")[2]))
 
 
 @dataclass
@@ -53,6 +69,10 @@ class Variables:
         """A number for the shell that the reader is in. The host's is 0."""
         return self._shells[-1].number
 
+    def is_set(self, name: str) -> bool:
+        """Whether the shell has the variable."""
+        return name in self._shells[-1].values
+
     def expand(self, word: str) -> str:
         """The word with the values that are known filled in."""
         if "$" not in word:
@@ -60,7 +80,7 @@ class Variables:
         values = self._shells[-1].values
         return re.sub(r"\$(\w+)|\$\{(\w+)\}", lambda m: values.get(m[1] or m[2]) or m[0], word)
 
-    def follow(self, script: Script, *, enters: bool) -> Iterator[Fault | Command]:
+    def follow(self, script: Script, *, enters: bool) -> Iterator[UnsetRead | Command]:
         """Yield each read of an unset variable, and each command at the time that it runs."""
         if script.root.has_error:
             self._set(re.findall(r"\b(\w+)=", script.code))
@@ -84,9 +104,9 @@ class Variables:
         values = self._shells[-1].values
         match node.type:
             case "variable_assignment" if not _is_prefix(node) or node.children[-1].type == "=":
-                name, value = re.match(r"\w*", script.text(node)), node.child_by_field_name("value")
+                name, value = script.text(node.children[0]), node.child_by_field_name("value")
                 literal = self.expand(script.value(value)) if value else ""
-                values[name[0] if name else ""] = literal if len(literal) < 500 else None
+                values[name.partition("[")[0]] = literal if len(literal) < 500 else None
             case "for_statement":
                 self._set(map(script.text, node.children_by_field_name("variable")))
             case "declaration_command":
@@ -99,46 +119,30 @@ class Variables:
             case "variable_name" if node.parent and node.parent.type.endswith("_expression"):
                 self._set([script.text(node)])  # arithmetic, as in `((i++))`
 
-    def _read(self, script: Script, node: Node) -> Iterator[Fault]:
-        match = re.match(r"\s*\$\{?[#!]?(\w+)(?:\[.*?\])?(:?[-=?+]|[*@])?", script.text(node))
+    def _read(self, script: Script, node: Node) -> Iterator[UnsetRead]:
+        match = _READ.match(script.text(node))
         shell = self._shells[-1]
         if not match or match[1] in shell.values or shell.opaque or _AMBIENT.fullmatch(match[1]):
             return
         name, fallback = match[1], match[2] or ""
         if fallback.endswith(("=", "?")) or _is_tested(script, node):
             self._set([name])
-        elif script.code[node.end_byte : node.end_byte + 1] == "=" and _starts_statement(
-            script, node
-        ):
-            self._set([name])  # a slip with its own rule
         elif not (fallback or name in self._reported or _is_excused(script, node, name)):
             self._reported.add(name)
-            if any(name in outer.values for outer in self._shells):
-                message = (
-                    f"`${name}` is not passed into the container; add `-e {name}` to its start"
-                )
-                name = ""  # Nothing that the page says can mend this.
-            else:
-                remedy = f"; set it first, or declare it with `:requires: env={name}`"
-                message = f"`${name}` is never set" + (did_you_mean(name, shell.values) or remedy)
-                if len(name) > 6 and not re.search(r"\d", name) and typo_of(name, shell.values):
-                    name = ""  # It is a slip, and not a value for the reader to bring.
-            position = node.start_byte + match.start(1)
-            yield script.fault(position, "unset-variable", message, name)
+            is_outside = any(name in outer.values for outer in self._shells)
+            yield UnsetRead(name, node.start_byte + match.start(1), [*shell.values], is_outside)
 
     def _run(self, command: Command, *, enters: bool) -> None:
         name, *arguments = command.words
         verb, launch = launch_of(command)
         if name in _ASSIGNING or command.words[:2] == ["printf", "-v"]:
             self._set(re.findall(r"\w+", " ".join(arguments)))
-        elif arguments and arguments[0].startswith("="):
-            self._set([name])  # a slip with its own rule
         elif name in {"source", ".", "eval", "module"} or command.words[1:2] == ["activate"]:
             known = [names for file, names in _SOURCED.items() if file in " ".join(arguments)]
             self._set(" ".join(known).split())
             self._shells[-1].opaque |= not known
         elif len(arguments) < 2 and is_named_for_sourcing(command.words[-1]):
-            self._shells[-1].opaque = True  # a slip with its own rule
+            self._shells[-1].opaque = True  # `not-sourced` reports this.
         elif name == "exit" and len(self._shells) > 1 and not _is_conditional(node_of(command)):
             self._shells.pop()
         elif verb in {"run", "create", "exec"}:
@@ -172,6 +176,7 @@ class Variables:
 
 
 def _moment(node: Node) -> tuple[int, int]:
+    """Sorts nodes by when they take effect."""
     late = node.type in {"variable_assignment", "command", "declaration_command", "unset_command"}
     return (node.end_byte, -node.start_byte) if late else (node.start_byte, 1)
 
@@ -189,19 +194,14 @@ def _has_terminal(node: Node) -> bool:
     return not node.parent or node.parent.type in {"program", "list"}
 
 
-def _starts_statement(script: Script, node: Node) -> bool:
-    start = script.line_starts[script.row(node.start_byte)]
-    return script.code[start : node.start_byte].strip() in {"", "export"}
-
-
 def _is_tested(script: Script, node: Node) -> bool:
     """`[ -z "$A" ]` shows that the page knows that A may be unset."""
-    return bool(
-        re.search(r'-[nz] +"?$', script.code[max(node.start_byte - 8, 0) : node.start_byte])
-    )
+    before = script.code[max(node.start_byte - 8, 0) : node.start_byte]
+    return before.rstrip('" ').endswith(("-n", "-z"))
 
 
 def _is_excused(script: Script, node: Node, name: str) -> bool:
+    """Whether the variable extends itself, or may be set by the time that this code runs."""
     for outer in ancestors(node):
         text = script.text(outer)
         if outer.type == "variable_assignment" and re.match(rf"{name}\+?=", text):

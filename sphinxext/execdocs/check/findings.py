@@ -1,0 +1,58 @@
+"""What a rule reports, before it is placed in a page."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..plain import UNKNOWN
+from ..plan import Step
+
+
+class Repair(NamedTuple):
+    """The text that a writer meant between two positions. It keeps the number of lines."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Edit(NamedTuple):
+    """A replacement that `--fix` may make in the page.
+
+    The block's line `offset` holds `old` in `places` places, and this is the one numbered `place`,
+    from 0. That finds it in the source file, however the line is indented there. `neighbour` is
+    the nearest word, which the file's line must have too.
+    """
+
+    offset: int
+    old: str
+    new: str
+    place: int
+    places: int
+    neighbour: str
+
+
+class BlockFinding(NamedTuple):
+    """A finding at a line of a block."""
+
+    offset: int  # lines from the top of the block
+    message: str
+    sure: bool = True  # False if the author may mean it. Only `--strict` then reports it.
+    repairs: tuple[Repair, ...] = ()  # Later rules see the repaired code.
+    edits: tuple[Edit, ...] = ()
+    garbles: bool = False  # The words are now in doubt, so later rules leave them alone.
+    step: Step | None = None  # None until a rule about one block is applied to a step
+    rule: str = ""  # filled in by the registry
+
+
+Findings = Iterator[BlockFinding]
+
+
+def shorten(text: str) -> str:
+    """The text as a message can quote it: one printable line, cut short."""
+    line = printable(text.strip()[:200])
+    return line if len(line) <= 80 else line[:77] + "..."
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else " " for char in text.replace(UNKNOWN, "…"))

@@ -1,0 +1,91 @@
+"""A value has a form that the tool refuses, or is not one of its choices. That covers the names of
+images, and the project's own extras and dependency groups.
+"""
+
+import posixpath
+import re
+
+from packaging.utils import canonicalize_name
+
+from ...plan.findings import did_you_mean
+from ...syntax.grammar import Reading
+from ...syntax.images import parse_image
+from ...typos import typo_of
+from ..checkout.packages import BuildFiles, build_files
+from ..findings import Findings, shorten
+from ..scenario.invocation import Invocation, stands_for_any
+from ..script import is_literal
+
+EXAMPLE = "docker run acme/app:latestt"
+
+
+def check_command(call: Invocation) -> Findings:
+    yield from call.grammar_findings("bad-value")
+    if call.reading and call.reading.understood and not call.reading.sure_findings:
+        yield from _images(call)
+        yield from _of_packages(call, call.reading)
+        if call.command.name == "uv":
+            yield from _of_uv(call, call.reading)
+
+
+def _images(call: Invocation) -> Findings:
+    for given in call.images("run", "create", "pull", "push", "build"):
+        name, image = given.value, parse_image(given.value)
+        if image and image.tag.isalpha() and typo_of(image.tag, ["latest"]):
+            yield call.finding(
+                given.index, f"`{shorten(name)}` looks like a slip for the tag `latest`"
+            )
+        # A part in capitals is one for the reader to fill in.
+        elif not image and re.fullmatch(r"(?!.*[A-Z]{3})[\w.-]+/[\w./:-]+", name):
+            reason = "it must be in lower case" if parse_image(name.lower()) else "check its form"
+            yield call.finding(given.index, f"`{shorten(name)}` is not an image's name; {reason}")
+
+
+def _of_packages(call: Invocation, reading: Reading) -> Findings:
+    """`pip install .[dev]`, or `acme[dev]` with no version, where the checkout builds `acme`."""
+    for given in reading.find("package", "--editable"):
+        name, _, extras = given.value.removesuffix("]").partition("[")
+        if extras and given.value.endswith("]"):
+            builds = [
+                b
+                for each in call.packages
+                for b in each.builds
+                if b.name == canonicalize_name(name)
+            ]
+            yield from _unknown(
+                call, given.index, "extra", extras, builds or _builds_at(call, name)
+            )
+
+
+def _of_uv(call: Invocation, reading: Reading) -> Findings:
+    elsewhere = reading.has("--package", "--project", "--directory", "--all-packages", "--script")
+    if reading.verbs in {("sync",), ("run",), ("export",)} and not elsewhere:
+        for given in reading.find("--extra", "--group", "--only-group"):
+            kind = "extra" if "--extra" in given.parameter.names else "dependency group"
+            yield from _unknown(call, given.index, kind, given.value, _builds_at(call, "."))
+
+
+def _builds_at(call: Invocation, path: str) -> list[BuildFiles]:
+    """The projects that the path may name, from each folder in which the command may run."""
+    spots = ((t, posixpath.normpath(posixpath.join(folder, path))) for t, folder in call.folders)
+    builds = (build_files(tree, "" if folder == "." else folder) for tree, folder in spots)
+    return [each for each in builds if each.exist] if path.startswith(".") or "/" in path else []
+
+
+def _unknown(
+    call: Invocation, word: int, kind: str, names: str, builds: list[BuildFiles]
+) -> Findings:
+    if not builds or (kind == "extra" and any(each.extras is None for each in builds)):
+        return
+    extras = {name for each in builds for name in each.extras or ()}
+    groups = {name for each in builds for name in each.groups}
+    known, other, flag = (
+        (extras, groups, "--group") if kind == "extra" else (groups, extras, "--extra")
+    )
+    for name in map(str.strip, names.split(",")):
+        if name and is_literal(name) and canonicalize_name(name) not in known:
+            hint = (
+                f"; write `{flag} {name}`" if name in other else did_you_mean(name, sorted(known))
+            )
+            message = f"the project has no {kind} called `{shorten(name)}`{hint}"
+            yield call.finding(word, message, sure=not stands_for_any(name))

@@ -1,0 +1,130 @@
+"""A command needs a file, folder or module that the [repository](#checks-repositories) does not
+have, or the command after `git clone` misses the folder that it made.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...typos import nearest, typo_of
+from ..checkout.api import api_of
+from ..checkout.filetree import FileTree
+from ..findings import Findings, printable, shorten
+from ..scenario.invocation import Invocation, NewClone, Spot, stands_for_any
+from ..scenario.journey import Journey
+from ..scenario.operands import Operand, is_source
+
+EXAMPLE = "git clone https://example.org/acme/engine.git\ncd engines"
+
+_RAW_FILE = re.compile(
+    r"https://(?:raw\.githubusercontent\.com/([^/]+/[^/]+)|github\.com/([^/]+/[^/]+)/raw)"
+    r"/(?:refs/heads/)?(?:main|master)/([\w./+-]+)"
+)
+_IN_A_PROJECT = re.compile(
+    r"git (checkout|submodule) |python[\d.]* setup\.py"
+    r"|(uv |python[\d.]* -m )?pip[\d.]* install (-\S+ )*(\.(\[.*)?|requirements\.txt)( |$)"
+)
+
+
+def check_scenario(journey: Journey) -> Findings:
+    reported: set[Spot] = set()
+    for call in (call for call in journey.calls if not call.script.is_garbled):
+        if call.new_clone and (found := _beside_the_clone(call, call.new_clone)):
+            yield call.finding(*found)
+            continue
+        for word, spot in _absent(call, journey):
+            if spot not in reported and not call.is_conditional:
+                reported.add(spot)
+                yield call.finding(word, _message(*spot))
+
+
+def _absent(call: Invocation, journey: Journey) -> Iterator[tuple[int, Spot]]:
+    """The words that name something which a checkout should have, and lacks."""
+    for operand, _, tried in call.paths:
+        reasons = [(_reason(call, operand, spot), spot) for spot in tried]
+        reason, spot = max(reasons, key=lambda pair: pair[0], default=(0, None))
+        if not reason or not spot or stands_for_any(_lacking(spot)) or "," in operand.path:
+            continue
+        if not spot.tree.ignores(*(path for tree, path in tried if tree is spot.tree)):
+            yield operand.word, spot
+    if call.started and call.module_started:
+        packages, stem = call.module_started
+        if (absent := api_of(packages).first_missing(stem)) and not stands_for_any(absent):
+            yield call.started.word, Spot(packages.tree, f"{stem}.py")
+    for index, word in enumerate(call.filled.words):
+        if match := _RAW_FILE.fullmatch(word):
+            tree = journey.checkouts.trees.get(f"github.com/{match[1] or match[2]}".lower())
+            if tree and not tree.has(path := posixpath.normpath(match[3])):
+                yield index, Spot(tree, path)
+
+
+def _lacking(spot: Spot) -> str:
+    """The end of a path, from the first name that is not there."""
+    return spot.path[len(spot.tree.known_part(spot.path)) :].lstrip("/")
+
+
+def _reason(call: Invocation, operand: Operand, spot: Spot) -> int:
+    """How good a reason there is to expect the path in the checkout, or 0 if there is none."""
+    tree, path = spot
+    name, lacking = posixpath.basename(path), _lacking(spot)
+    has_folder = "/" in posixpath.normpath(operand.path)
+    # Whether the page names a folder that the checkout has, in the path or with `cd`.
+    is_inside = call.knows_folder or (has_folder and not lacking.endswith(operand.path.strip("./")))
+    is_code = is_source(name) and not name.endswith((".yaml", ".yml", ".toml"))
+    if call.is_fresh and operand.use != "name":
+        return 5
+    if tree.without_typo(path) and (is_inside or has_folder or is_code):
+        return 4
+    is_needed = is_source(name) or operand.use != "name"
+    is_beside = (
+        Path(call.step.source).parent == tree.folder / posixpath.dirname(path) != tree.folder
+    )
+    if is_needed and (is_inside or has_folder or is_beside) and tree.once_had(path):
+        return 3
+    if is_needed and is_inside and len(tree.ending_in(name)) == 1:
+        return 2
+    is_in_clone = operand.use == "read" and call.has_cloned
+    siblings = {*tree.names_in(posixpath.dirname(path))} - {"__init__.py"}
+    is_among_scripts = (
+        is_beside and "conf.py" not in siblings and name[-3:] in {s[-3:] for s in siblings}
+    )
+    is_expected = (
+        is_code and operand.use != "name" and (is_inside or is_in_clone or is_among_scripts)
+    )
+    return 1 if is_expected and tree.is_folder(posixpath.dirname(path)) else 0
+
+
+def _message(tree: FileTree, path: str) -> str:
+    folder, name = posixpath.split(path)
+    moved = nearest(path, tree.ending_in(name)) or "".join(tree.ending_in(name)[:1])
+    beside = nearest(name, tree.names_in(folder))
+    meant = tree.without_typo(path) or moved or (beside and posixpath.join(folder, beside))
+    hint = f"; did you mean `{meant}`?" if meant else ""
+    return printable(f"the repository has no `{path[:300]}`{hint}")
+
+
+def _beside_the_clone(call: Invocation, clone: NewClone) -> tuple[int, str] | None:
+    """What is wrong with the command after `git clone`, if it does not enter the clone."""
+    folder, tree = shorten(clone.folder), clone.tree
+    if call.command.name != "cd":
+        paths = (each.operand.path for each in call.paths if "/" in each.operand.path[2:])
+        is_inside = tree and any(tree.has(posixpath.normpath(path)) for path in paths)
+        if clone.is_first_move and (is_inside or _IN_A_PROJECT.match(" ".join(call.filled.words))):
+            return 0, f"this runs outside the clone; `cd {folder}` first"
+        return None
+    for operand, _, _ in call.paths:
+        first = posixpath.normpath(operand.path).partition("/")[0]
+        if operand.path.rstrip("/") == f"/{clone.folder}" and clone.is_at_home:
+            return operand.word, f"the clone is in the home folder; write `cd {folder}`"
+        is_other = (
+            first not in {"", "..", ".", clone.folder.partition("/")[0]} and first[0] not in "$~"
+        )
+        shorter, longer = sorted([first.lower(), clone.folder.lower()], key=len)
+        is_meant = shorter in longer or typo_of(shorter, [longer]) or (tree and tree.has(first))
+        if is_other and not stands_for_any(first) and (clone.is_first_move or is_meant):
+            return (
+                operand.word,
+                f"the clone is in `{folder}`, and nothing has made `{shorten(first)}`",
+            )
+    return None

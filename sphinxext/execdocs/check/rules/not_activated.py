@@ -1,0 +1,22 @@
+"""The command after one that makes a conda or virtual environment is `pip install`, and nothing
+activates the environment. So pip installs somewhere else.
+"""
+
+from itertools import pairwise
+
+from ..findings import Findings
+from ..scenario.environments import installs_with_pip, made_by
+from ..scenario.journey import Journey
+
+EXAMPLE = "conda env create -f environment.yml\npip install ."
+
+
+def check_scenario(journey: Journey) -> Findings:
+    if any("activate" in step.code or "PATH=" in step.code for step in journey.blocks):
+        return
+    calls = (call for call in journey.calls if call.command.name != "cd")
+    for before, call in pairwise(calls):
+        if (made := made_by(before.filled)) and installs_with_pip(call.filled):
+            message = f"nothing activates the new {made.kind}, so pip installs somewhere else"
+            if "uv" not in call.filled.words:
+                yield call.finding(0, message)

@@ -1,0 +1,153 @@
+"""The project's own programs and Python names, read from its source."""
+
+import contextlib
+import io
+import random
+from textwrap import dedent
+
+import pytest
+
+from tests.check.cases import findings_in, page, twins
+from tests.check.kiln import CLONE, URL, write
+
+IMPORT = "@python\nimport kiln\n"
+TWINS = [
+    ("unknown-subcommand", "kiln ⟦melt⇒burn⟧"),
+    ("unknown-option", "kiln fire --⟦watts⇒hea⟧ 3"),
+    ("unknown-option", "uv run kiln fire --⟦watts⇒heat⟧ 3"),
+    ("unknown-option", "mpirun -np 2 python -u pot.py bake --⟦watts⇒temp⟧ 3"),
+    ("unknown-option", "torchrun --nproc_per_node 2 -m kiln.timing --clay a -⟦x⇒n⟧ 3"),
+    ("unknown-option", CLONE + "cd tools\npython ../pot.py bake --⟦watts⇒temp⟧ 3"),
+    ("misplaced-option", "kiln ⟦--slow fire⇒fire --slow⟧"),
+    ("bad-value", "kiln fire --fuel ⟦coal⇒gas⟧"),
+    ("bad-value", "kiln fire --heat ⟦high⇒HEAT⟧"),
+    ("missing-option-value", "kiln fire --heat ⟦⇒3 ⟧--slow"),
+    ("wrong-argument", "kiln fire --slow⟦ true⇒⟧"),
+    ("unknown-subcommand", "glaze --loud ⟦spray⇒dip-once⟧ mug -c red"),
+    ("bad-value", "glaze dip-once mug -c ⟦green⇒red⟧"),
+    ("wrong-argument", "glaze dip-once mug --twice⟦⇒ --color=red⟧"),
+    ("wrong-argument", "glaze dip-once -c red⟦⇒ mug⟧"),
+    ("unknown-option", "wheel throw red --⟦dry⇒no-wet⟧ -s 2"),
+    ("bad-value", "wheel throw red --speed ⟦fast⇒high⟧"),
+    ("unknown-subcommand", "wheel trim⟦-pot⇒⟧ --max-depth 1"),
+    ("wrong-argument", "wheel trim⟦⇒ --max-depth 1⟧"),
+    ("missing-option-value", "bash bench.sh -s⟦⇒ 1⟧"),
+    ("bad-value", "pip install 'kiln[⟦cuda⇒GPU_bits⟧]'"),
+    ("bad-value", "uv run --⟦group⇒extra⟧ gpu-bits kiln"),
+    ("missing-path", "python -m pytest -k heat tests/⟦cold⇒heat⟧_test.py::test_a"),
+    ("missing-path", "python -m kiln.⟦tools.⇒⟧timing --clay red"),
+    ("unknown-import", "@python\nimport kiln.⟦stoves⇒ovens⟧"),
+    ("unknown-import", "@python\nfrom kiln import (\n    Shelf,\n    ⟦Rack⇒baking⟧,\n)"),
+    ("wrong-keyword", IMPORT + "kiln.Recipe('red', ⟦temp⇒heat⟧=2)"),
+    ("wrong-keyword", IMPORT + "kiln.Recipe(⟦⇒'red', ⟧heat=2)"),
+    ("wrong-keyword", IMPORT + "oven = kiln.BigOven(1, fuel=2)\noven.bake(⟦hours⇒minutes⟧=1)"),
+    ("wrong-keyword", IMPORT + "kiln.ovens.Oven.named(⟦⇒'a'⟧)"),
+]
+SOUND = [
+    "kiln; kiln fire --help; python -m kiln.timing -h",
+    "kiln train --anything",
+    "kiln fire $OPTIONS more; python -m kiln.timing ...",
+    f"git clone -b v9 {URL}§kiln melt§@python\nfrom kiln import Ovn",
+    "pip install kiln==0.1§kiln melt§@python\nfrom kiln import Ovn",
+    "pip install 'kiln[cuda]==0.1'",
+    "cat > pot.py <<END\nprint(1)\nEND\npython pot.py --anything",
+    "@python\nfrom kiln.lazy import Anything\nfrom kiln import version, _native, MyOven",
+    "@python\ntry:\n    from kiln import Ovn\nexcept ImportError:\n    pass",
+    IMPORT + "kiln.Shelf(any=1); kiln.cool(any=1); kiln.ovens.Wrapped(any=1)",
+    IMPORT + "kiln.BigOven(**settings); kiln.BigOven(...)",
+    "@python\nfrom kiln import Recipe\nfrom other import Recipe\nRecipe(any=1)",
+]
+START = "import argparse, sys\nparser = argparse.ArgumentParser()\nparser.add_argument('--a')\n"
+UNSETTLED = [
+    "parser.parse_known_args()",
+    "for name in NAMES:\n    parser.add_argument(name)\nparser.parse_args()",
+    "for each in (parser,):\n    each.add_argument('--b')\nparser.parse_args()",
+    "parser.add_argument(*names)\nparser.parse_args()",
+    "parser.add_argument('--c', **settings)\nparser.parse_args()",
+    "torch.add_options(parser)\nparser.parse_args()",
+    "holder.parser = parser\nparser.parse_args()",
+    "parser.parse_args(['--a', '1'])",
+    "sys.argv.remove('--b')\nparser.parse_args()",
+    "sys.argv = sys.argv[:1]\nparser.parse_args()",
+    "words = sys.argv[1:]\nwords.remove('--b')\nparser.parse_args(words)",
+    "if fast:\n    parser = argparse.ArgumentParser()\nparser.parse_args()",
+    "if fast:\n    parser.parse_args()\nelse:\n    torch.main()",
+    "@torch.hook\ndef more():\n    parser.add_argument('--b')\nparser.parse_args()",
+    "argparse.ArgumentParser(parents=[torch.parser()]).parse_args()",
+    "class Mine(argparse.ArgumentParser): ...\nMine().parse_args()",
+    "def again(p):\n    again(p)\nagain(parser)\nparser.parse_args()",
+    "def broken(:",
+]
+SETTLED = [
+    "parser.parse_args(sys.argv[1:])",
+    "def build():\n    return parser\nbuild().parse_args()",
+    "if fast:\n    parser.add_argument('--c', required=True)\nparser.parse_args()",
+    "class More:\n    def add(self, to):\n        to.add_argument('--c')\n"
+    "More().add(parser.add_argument_group())\nparser.parse_args()",
+    "argparse.ArgumentParser(parents=[parser]).parse_args()",
+]
+
+
+@pytest.mark.parametrize(("rule", "case"), TWINS)
+def test_a_fault_is_found_once_and_its_twin_is_clean(check_in_kiln, rule, case):
+    (broken, line), (mended, _) = (page(each, "md") for each in twins(case))
+    assert check_in_kiln(broken) == [(rule, line)]
+    assert check_in_kiln(mended) == []
+
+
+@pytest.mark.parametrize("case", SOUND)
+def test_what_may_be_right_is_left_alone(check_in_kiln, case):
+    assert check_in_kiln(page(case, "md")[0]) == []
+
+
+def check_script(folder, source, lines):
+    """The findings for a page that runs the script once with each line of arguments."""
+    (folder / ".git").mkdir()
+    write(folder, {"tool.py": source})
+    commands = "".join(f"python tool.py {line}\n" for line in lines)
+    (folder / "a.md").write_text(f"```sh\n{commands}```\n")
+    return findings_in(folder / "a.md")
+
+
+@pytest.mark.parametrize("rest", UNSETTLED + SETTLED)
+def test_an_option_is_unknown_only_if_the_source_settles_it(tmp_path, rest):
+    found = check_script(tmp_path, START + rest, ["--a 1", "--b 1"])
+    assert found == ([("unknown-option", 3)] if rest in SETTLED else [])
+
+
+def test_argparse_itself_refuses_each_line_that_is_reported(tmp_path):
+    source = dedent("""
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument("-v", "--verbose", action="count")
+        commands = parser.add_subparsers()
+        run = commands.add_parser("run")
+        run.add_argument("job")
+        run.add_argument("-tp", "--size", type=int, required=True)
+        run.add_argument("--sizes", nargs="+")
+        run.add_argument("--pair", nargs=2)
+        run.add_argument("--mode", nargs="?", choices=["a", "b"])
+        run.add_argument("--fast", action=argparse.BooleanOptionalAction)
+        commands.add_parser("stop").add_argument("jobs", nargs="*")
+        parser.parse_args()
+    """)
+    words = (
+        "-v -vv a b 1 -1 -tp -t --size --size=2 --si --sizes --pair --mode --no-fast --x".split()
+    )
+    pick = random.Random(0)
+    starts = ["run", "run a --size 1", "-v run -tp 2 a", "stop", "-v", "halt"]
+    lines = [
+        [*pick.choice(starts).split(), *pick.sample(words, pick.randrange(4))] for _ in range(400)
+    ]
+    namespace = {}
+    exec(source.replace("parser.parse_args()", ""), namespace)
+    refused = set()
+    for number, line in enumerate(lines, 2):
+        with contextlib.redirect_stderr(io.StringIO()):
+            try:
+                namespace["parser"].parse_args(line)
+            except SystemExit:
+                refused.add(number)
+    reported = {line for _, line in check_script(tmp_path, source, map(" ".join, lines))}
+    assert [lines[number - 2] for number in reported - refused] == []
+    assert len(reported) > 0.95 * len(refused) > 100

@@ -188,3 +188,13 @@ def test_no_default_runs_remote_code_without_need_or_loses_precision(commands, p
         code = "\n".join(steps)
         assert ("--trust-remote-code" in code) == model.startswith(("kimi", "mimo")), model
         assert "QUANTIZATION=INT" not in code, model
+
+
+@pytest.mark.parametrize("server", ["$$", "not-a-process"], ids=["hangs", "has died"])
+def test_the_wait_for_a_server_that_never_answers_ends_and_says_so(commands, tmp_path, server):
+    (wait,) = (code for code in commands["serve"]["llama-3.1-8b"] if "until curl" in code)
+    (tmp_path / "server.log").write_text("Loading weights\n")
+    prelude = f"server={server}; curl() {{ false; }}; sleep() {{ ((SECONDS += 1000)); }}\n"
+    output = subprocess.check_output(["bash", "-c", prelude + wait], cwd=tmp_path, text=True)
+    assert output.endswith("The server did not start. Read server.log.\n")
+    assert ("Loading weights" in output) == (server == "$$")

@@ -5,6 +5,8 @@ Every answer is worked out here, at build time. The page's script only looks one
 
 import json
 from dataclasses import replace
+from html import escape
+from itertools import product
 
 import kv_cache
 from docutils import nodes
@@ -106,6 +108,44 @@ def select(name, label, options):
     )
 
 
+def span(least, most):
+    return f"{least:,}\N{EN DASH}{most:,}" if 0 < least < most else f"{least:,}"
+
+
+def table_row(tag, cells):
+    return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+
+def table(caption, headings, rows):
+    """The HTML of a table of requests. Each row is `(first cells, sizing, gpu, server)`."""
+    headings = [*headings, *(f"{context:,}" for context in TABLE_CONTEXTS)]
+    body = ""
+    for cells, sizing, gpu, server in rows:
+        counts = (span(*sizing.answer(gpu, server, context)[1:]) for context in TABLE_CONTEXTS)
+        body += table_row("td", [*cells, *counts])
+    return (
+        '<table class="table sizing-table">'
+        f"<caption>{escape(caption)}: requests at once, by context length</caption>"
+        f"<thead>{table_row('th', headings)}</thead><tbody>{body}</tbody></table>"
+    )
+
+
+def scriptless(sizing):
+    """In reST, a table of one model's choices, which stands in for the form with no JavaScript."""
+    rows = []
+    for gpu, gpus, size in product(sizing.defaults["gpu_gib"], GPU_COUNTS, PRECISIONS):
+        cells = [f"{gpus} \N{MULTIPLICATION SIGN} {gpu}", PRECISIONS[size]]
+        rows.append((cells, sizing, gpu, replace(sizing.server, gpus=gpus, number_bytes=size)))
+    html = table(sizing.model["name"], ["GPUs", "KV cache"], rows)
+    return f"""
+.. when:: model.id == "{sizing.model["id"]}"
+
+   .. raw:: html
+
+      <div class="sizing-scriptless">{html}</div>
+"""
+
+
 class Calculator(SizingDirective):
     """The form, the bar and the figures, for the model in the page's picker."""
 
@@ -135,11 +175,8 @@ class Calculator(SizingDirective):
               <p class="sizing-caption"></p>
               <dl>{rows}<dt>KV cache for one request</dt><dd data-figure="request"></dd></dl>
             </form>"""
-        return [nodes.raw("", html, format="html")]
-
-
-def span(least, most):
-    return f"{least:,}\N{EN DASH}{most:,}" if 0 < least < most else f"{least:,}"
+        tables = self.parse_text_to_nodes("".join(map(scriptless, sizings)))
+        return [nodes.raw("", html, format="html"), *tables]
 
 
 class Table(SizingDirective):
@@ -149,21 +186,13 @@ class Table(SizingDirective):
 
     def run(self):
         (gpu,) = self.arguments
-        rows = [["Model", "GPUs", "KV cache, GiB", *(f"{each:,}" for each in TABLE_CONTEXTS)]]
+        rows = []
         for sizing in self.sizings():
-            server = sizing.server
-            cache = f"{sizing.memory(gpu, server)['cache']:.0f}"
+            name, server = sizing.model["name"], sizing.server
             if server.number_bytes == 1:
-                cache += ", in FP8"
-            counts = (span(*sizing.answer(gpu, server, each)[1:]) for each in TABLE_CONTEXTS)
-            rows.append([sizing.model["name"], server.gpus, cache, *counts])
-        if len(rows) == 1:
-            return []
-        lines = [f".. list-table:: {gpu}: requests at once, by context length"]
-        lines += ["   :header-rows: 1", "   :class: sizing-table", ""]
-        for first, *rest in rows:
-            lines += [f"   * - {first}", *(f"     - {cell}" for cell in rest)]
-        return self.parse_text_to_nodes("\n".join(lines))
+                name += ", with an FP8 cache"
+            rows.append(([name, str(server.gpus)], sizing, gpu, server))
+        return [nodes.raw("", table(gpu, ["Model", "GPUs"], rows), format="html")]
 
 
 def add_assets(app, page, template, context, doctree):

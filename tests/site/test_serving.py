@@ -173,7 +173,7 @@ def commands():
 def test_a_model_is_served_checked_and_swept_with_the_same_settings(commands):
     def settings(page):
         return {
-            model: [code for code in steps if "FLAGS=(" in code or "--chat-template" in code]
+            model: [code for code in steps if "=(" in code and "ENGINE_NAME" not in code]
             for model, steps in commands[page].items()
         }
 

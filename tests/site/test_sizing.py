@@ -192,16 +192,17 @@ def test_a_model_starts_as_it_is_served_and_the_choice_goes_on_to_the_guide(visi
         assert picker.input_value() == "glm-5.2_fp8"
 
 
-def test_with_no_javascript_the_tables_have_every_model(browsing):
+def test_with_no_javascript_the_tables_have_every_model_and_choice(browsing):
     visit = Visit(*browsing, java_script_enabled=False)
     page = visit.open(f"{PAGE}.html")
     assert not page.locator("#sizing").is_visible()
-    rows = page.locator(".sizing-table tr", has_text="Llama 3.3 70B").all_inner_texts()
-    assert [row.split()[3:] for row in rows] == [
-        ["1", "36", "14", "3", "0"],
-        ["1", "95", "38", "9", "2"],
-    ]
-    tables = "".join(page.locator("#every-model-at-a-glance table").all_inner_texts())
+    glance = page.locator("#every-model-at-a-glance")
+    rows = glance.locator("tr", has_text="Llama 3.3 70B").all_inner_texts()
+    assert [row.split()[3:] for row in rows] == [["1", "14", "3", "0"], ["1", "38", "9", "2"]]
+    tables = "".join(glance.locator("table").all_inner_texts())
     models = yaml.safe_load((DOCS / "data/serving/models.yaml").read_text())["models"]
     assert [model["name"] for model in models if model["name"] not in tables] == []
+    follow(page.get_by_role("link", name="Llama 3.3 70B"))
+    row = page.locator(".sizing-scriptless tr:visible", has_text=re.compile("8 . MI325XFP8"))
+    assert row.inner_text().split()[-1] == "83"
     visit.close()

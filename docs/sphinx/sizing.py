@@ -5,8 +5,8 @@ Every answer is worked out here, at build time. The page's script only looks one
 
 import json
 from dataclasses import replace
-from html import escape
 from itertools import product
+from textwrap import indent
 
 import kv_cache
 from docutils import nodes
@@ -112,22 +112,16 @@ def span(least, most):
     return f"{least:,}\N{EN DASH}{most:,}" if 0 < least < most else f"{least:,}"
 
 
-def table_row(tag, cells):
-    return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-
 def table(caption, headings, rows):
-    """The HTML of a table of requests. Each row is `(first cells, sizing, gpu, server)`."""
-    headings = [*headings, *(f"{context:,}" for context in TABLE_CONTEXTS)]
-    body = ""
+    """The reST of a table of requests. Each row is `(first cells, sizing, gpu, server)`."""
+    lines = [[*headings, *(f"{context:,}" for context in TABLE_CONTEXTS)]]
     for cells, sizing, gpu, server in rows:
         counts = (span(*sizing.answer(gpu, server, context)[1:]) for context in TABLE_CONTEXTS)
-        body += table_row("td", [*cells, *counts])
+        lines.append([*cells, *counts])
     return (
-        '<table class="table sizing-table">'
-        f"<caption>{escape(caption)}: requests at once, by context length</caption>"
-        f"<thead>{table_row('th', headings)}</thead><tbody>{body}</tbody></table>"
-    )
+        f".. list-table:: {caption}: requests at once, by context length\n"
+        "   :header-rows: 1\n   :class: sizing-table\n\n"
+    ) + "".join("   * - " + "\n     - ".join(line) + "\n" for line in lines)
 
 
 def scriptless(sizing):
@@ -136,13 +130,13 @@ def scriptless(sizing):
     for gpu, gpus, size in product(sizing.defaults["gpu_gib"], GPU_COUNTS, PRECISIONS):
         cells = [f"{gpus} \N{MULTIPLICATION SIGN} {gpu}", PRECISIONS[size]]
         rows.append((cells, sizing, gpu, replace(sizing.server, gpus=gpus, number_bytes=size)))
-    html = table(sizing.model["name"], ["GPUs", "KV cache"], rows)
+    text = table(sizing.model["name"], ["GPUs", "KV cache"], rows)
     return f"""
 .. when:: model.id == "{sizing.model["id"]}"
 
-   .. raw:: html
+   .. container:: sizing-scriptless
 
-      <div class="sizing-scriptless">{html}</div>
+{indent(text, " " * 6)}
 """
 
 
@@ -192,7 +186,7 @@ class Table(SizingDirective):
             if server.number_bytes == 1:
                 name += ", with an FP8 cache"
             rows.append(([name, str(server.gpus)], sizing, gpu, server))
-        return [nodes.raw("", table(gpu, ["Model", "GPUs"], rows), format="html")]
+        return self.parse_text_to_nodes(table(gpu, ["Model", "GPUs"], rows)) if rows else []
 
 
 def add_assets(app, page, template, context, doctree):

@@ -80,6 +80,7 @@ def bench():
 def lm_eval():
     report = json.loads((HERE / "reports/lm_eval.json").read_text())
     report["n-samples"]["gsm8k_chat"]["effective"] = 1319
+    report["results"]["gsm8k_chat"]["exact_match,last"] = 1
     append(HF_HOME / "datasets/gsm8k.lock")
     append(Path(option("--output_path")).with_name("run_1.json"), json.dumps(report))
 

@@ -31,7 +31,8 @@ GUIDES = [
     "serving/no-gpu",
 ]
 TOOLS = "fetch hf lm_eval pip sglang tgi transformers uv venv vllm vllm-server".split()
-# This dockerd has no GPU, bridge or registry. Its one image borrows /usr and the fakes.
+# This dockerd has no GPU, bridge or registry. Its one image borrows /usr and the fakes, and has no
+# /etc/passwd to give root a home.
 DOCKER = """#!/bin/bash
 case $1 in
 pull) exec /usr/bin/docker tag {image} "$2" ;;
@@ -49,7 +50,7 @@ while (($#)); do
     shift
 done
 exec /usr/bin/docker run --init --network host -v /usr:/usr:ro -v {python}:{python}:ro \\
-    -v {fakes}:{fakes}:ro -e PATH={fakes}:/usr/bin:/bin "${{words[@]}}"
+    -v {fakes}:{fakes}:ro -e HOME=/root -e PATH={fakes}:/usr/bin:/bin "${{words[@]}}"
 """
 CURL = """#!/bin/bash
 [[ $* == *https://* ]] && exec fetch "$@"
@@ -88,9 +89,8 @@ def test_no_guide_leaves_anything_in_the_way_of_the_next(dockerd):
         assert result.returncode == 0, f"{guide}\n{result.stdout}"
         assert [path for path in home.rglob("*") if os.lstat(path).st_uid != USER] == [], guide
         assert dockerd.containers() == [], guide
+        if guide.startswith("serving/sglang"):
+            assert (work / "frontier.svg").read_text().count("<polyline") == 2
 
     compilations = (home / ".cache/huggingface/compilations").read_text()
     assert compilations.split() == ["vllm", "sglang"]
-    chart = (work / "frontier.svg").read_text()
-    assert "vLLM" in chart
-    assert "SGLang" in chart

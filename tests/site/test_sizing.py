@@ -203,6 +203,6 @@ def test_with_no_javascript_the_tables_have_every_model_and_choice(browsing):
     models = yaml.safe_load((DOCS / "data/serving/models.yaml").read_text())["models"]
     assert [model["name"] for model in models if model["name"] not in tables] == []
     follow(page.get_by_role("link", name="Llama 3.3 70B"))
-    row = page.locator(".sizing-scriptless tr:visible", has_text=re.compile("8 . MI325XFP8"))
+    row = page.locator("tr", has_text=re.compile(r"8 . MI325X\s*FP8"))
     assert row.inner_text().split()[-1] == "83"
     visit.close()

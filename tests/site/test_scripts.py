@@ -18,10 +18,18 @@ SCRIPTS = {
 }
 
 
-def test_every_script_passes_shellcheck(site):
+def test_every_script_passes_shellcheck(site, tmp_path):
+    """Most of a script is helpers that others have too, so each set of those is checked once."""
     scripts = list((site / "_scripts/how-to").rglob("*.sh"))
     assert len(scripts) > 100
-    result = subprocess.run([tool("shellcheck"), *scripts], capture_output=True, text=True)
+    seen = set()
+    for number, script in enumerate(scripts):
+        text = script.read_text()
+        steps, helpers = text.split("\n# The steps end here.\n")
+        (tmp_path / f"{number}-{script.name}").write_text(steps if helpers in seen else text)
+        seen.add(helpers)
+    command = [tool("shellcheck"), *tmp_path.iterdir()]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
 

@@ -1,4 +1,4 @@
-"""In place of each tool that needs a GPU or the network. Its first argument is the tool's name.
+"""In place of each tool that needs a GPU, the network or root. The first argument is its name.
 
 Each leaves files where the real one does, as whoever runs it, since that is what the test is about.
 """
@@ -121,11 +121,9 @@ match [TOOL, *WORDS]:
         bench()
     case ["lm_eval", *_]:
         lm_eval()
-    case ["uv", "venv"]:
-        make_environment(".venv")
     case ["uv", "venv", *_, name] | ["venv", name]:
         make_environment(name)
-    case ["uv", "pip", *_] | ["pip", *_]:
+    case ["uv", "pip", *_] | ["pip", *_] | ["sudo", "apt-get", *_]:
         pass
     case ["fetch", *_]:
         fetch()

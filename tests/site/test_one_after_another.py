@@ -30,7 +30,7 @@ GUIDES = [
     "install/related-wheels#llm-d[cu12]",
     "serving/no-gpu",
 ]
-TOOLS = "fetch hf lm_eval pip sglang tgi transformers uv venv vllm vllm-server".split()
+TOOLS = "fetch hf lm_eval pip sglang sudo tgi transformers uv venv vllm vllm-server".split()
 # This dockerd has no GPU, bridge or registry. Its one image borrows /usr and the fakes, and has no
 # /etc/passwd to give root a home.
 DOCKER = """#!/bin/bash

@@ -127,6 +127,8 @@ WAYS_TO_SET_ONE = [
     f"HF_TOKEN=`cat file` {SHOW} | cat",
     f"value=$(cat file)\nHF_TOKEN=$value {SHOW}",
     f'value=$(cat file)\nenv HF_TOKEN="${{value}}" {SHOW}',
+    "sh -c 'HF_TOKEN=$(cat file) printenv HF_TOKEN'",
+    "echo 'API_KEY=$(cat $PWD/new); echo $API_KEY' >script\ncp file new\nbash script",
     'echo got --api-key "$(cat file)"',
     "set -x\nexport HF_TOKEN=$(cat file)",
     "set -x\nsource ./.env",
@@ -165,6 +167,7 @@ def test_watching_for_secrets_changes_no_value_or_status(passes):
     passes(
         "printf 'a b\\n\\n' >file; TOKEN=$(cat file); [[ $TOKEN = 'a b' ]]",
         'KEY=$(<file) sh -c \'test "$KEY" = "a b"\' && ! KEY=$(exit 3)',
+        "set -u\nsh -c 'KEY=$(cat $unset/dev/null)'\nset +u",
         "KEY=1; mkdir made && cd $_ && [[ $PWD = */made ]]",
         "echo 'declare kept=1' >lib; true && source ./lib && [[ $kept = 1 ]]",
     )

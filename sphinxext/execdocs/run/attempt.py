@@ -9,7 +9,7 @@ from .failure import StepFailed
 from .modes import Mode
 from .shell.prepare import Prepared, PreparedStep, Preparer
 from .shell.session import Session
-from .shell.spotting import WATCH, may_set_a_secret, spotting_secrets
+from .shell.spotting import WATCH, may_set_a_secret, spotting_secrets, watching_files
 from .shell.state import Ending, Origin, Shell
 
 _NO_SHELL = (
@@ -116,6 +116,8 @@ class Attempt:
         if shell not in watched and (shell.is_remote or self._may_set_a_secret):
             watched.add(shell)
             self.call(WATCH)
+        if self._may_set_a_secret and (code := watching_files(self.origin.code)):
+            self.call(code)
 
     def failure(self, problem: str) -> StepFailed:
         """A failure of the running statement."""

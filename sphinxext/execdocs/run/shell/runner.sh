@@ -55,11 +55,15 @@ doc_unchecked() {
     builtin printf '\0%s\0' "${doc_key}X0,$1,$2" >&253 || doc_post "doc_unchecked $1 '$2'"
 } 2>/dev/null
 
-# Tells the runner of each variable that may be a secret; secrets.py decides. `${!A@}` and its kin
-# list the names, without the subshell that `compgen` would need.
+# Tells the runner of each variable, and each small file, that may be a secret; secrets.py
+# decides. `${!A@}` and its kin list the names, without the subshell that `compgen` would need.
 doc_secrets() {
-    local - doc_name
+    local - doc_name doc_text
     set +xu
+    eval "set -- $doc_secret_files"
+    for doc_name; do
+        [[ ! -f $doc_name ]] || { IFS='' read -r -N 8192 doc_text <"$doc_name" || doc_tell SECRET "$doc_text"; }
+    done
     eval "set -- $doc_every_name"
     for doc_name; do
         case ${doc_name^^} in

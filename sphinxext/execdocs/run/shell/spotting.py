@@ -5,10 +5,13 @@ A shell that has run WATCH reports its variables after each statement. That is t
 """
 
 import re
+import shlex
 
+from ...syntax.paths import glob_word
 from ..secrets import names_a_secret
 
-WATCH = "doc_after_each=doc_secrets"
+WATCH = "{ doc_after_each=doc_secrets; } 2>/dev/null"
+_READS_A_FILE = re.compile(r"""\$\((?:cat +|< *)\\?["']?([\w./~${}-]+)""")
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
 _SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])((source|eval|\.)\s|(export|declare) [^=\n]*[$`])")
 # What stands before a value: `NAME=`, `--name ` or `Name: Bearer `.
@@ -20,6 +23,16 @@ _LEFT_ALONE = ("doc_", "time", "coproc", "exit", "return", "break", "continue", 
 def may_set_a_secret(code: str) -> bool:
     """Whether the code names one, or may set variables that it does not name."""
     return bool(_SETS_ANY_VARIABLE.search(code)) or any(map(names_a_secret, _NAME.findall(code)))
+
+
+def watching_files(code: str) -> str | None:
+    """Code that has a watched shell report each file from which this code reads a secret.
+
+    The code may be for `sh -c` or a script, whose variables no helper can see.
+    """
+    reads = (m for m in _READS_A_FILE.finditer(code) if _has_a_secret_label(code, m.start()))
+    words = " ".join(glob_word(read[1]) for read in reads)
+    return f"{{ doc_secret_files+=' '{shlex.quote(words)}; }} 2>/dev/null" if words else None
 
 
 def spotting_secrets(code: str) -> str:

@@ -52,6 +52,16 @@ def test_a_failure_names_its_section_and_its_whole_command(run_script):
     ]
 
 
+def test_a_failed_substitution_stops_the_next_statement_even_if_its_signal_is_lost(tmp_path):
+    deaf = 'kill() { :; }; echo "$(./absent)"\necho went-on'
+    result = scenarios.run_script(tmp_path, deaf)
+    assert (result.returncode, result.stdout) == (1, "\n")
+
+
+def test_a_failure_in_an_inner_shell_shows_its_command(run_script):
+    assert run_script("bash", "true\ntest 1 = 2").stderr.endswith("command:\n    test 1 = 2\n")
+
+
 def test_it_reads_from_the_top():
     text = script_for(
         scenario(
@@ -276,8 +286,9 @@ def test_it_compares_the_output_of_a_command_that_opens_or_leaves_a_shell(
         ["docker run -it --rm {image}", step("echo tidied", cleanup=True), "{work}"],
         ["docker run -d --rm {image} sleep 999", "docker run --rm {image} sh -c '{work}; :'"],
         ["docker exec -it theirs bash", "{work}"],
+        ["job() {{ {work}; true; }}", "job | cat & wait"],
     ],
-    ids=["shell", "no-shell", "exec"],
+    ids=["shell", "no-shell", "exec", "job"],
 )
 def test_ctrl_c_stops_it_and_its_containers_and_no_others(engine, tmp_path, steps):
     sleep = unique_sleep()

@@ -62,7 +62,7 @@ def script_for(scenario: Scenario, root: Path = Path()) -> str:
     divider = "# The steps end here."
     while divider in steps:
         divider += "-"
-    top = f"#!/usr/bin/env bash\n{comment(chr(10).join(_summary(scenario)))}\n"
+    top = f"#!/usr/bin/env bash\n{comment(chr(10).join(_summary(scenario)))}\n\n"
     return (
         f"{top}{_LOADER.format(divider=divider)}{start}{steps}exit 0\n{divider}\n\n"
         f"{clean_ups}{files}{rule('Helpers')}{helpers}{_LAST_LINES.format(divider=divider)}"
@@ -78,11 +78,13 @@ def _summary(scenario: Scenario) -> Iterator[str]:
         yield "What it does, under the page's headings:"
         yield from (f"  - {name}" for name in sections)
     needs = ["bash", *phrases(scenario.needs), *(image.tag for image in scenario.images)]
+    if any("sudo " in step.code for step in steps):
+        needs.append("sudo")
     if any(step.metrics for step in steps):
-        needs.append("python3 to judge the figures")
+        needs.append("python3")
     limits = [step.timeout * (step.retries + 1) for step in steps] or [0]
     paragraphs = (
-        f"What it needs: {', '.join(needs)}.",
+        f"What it needs: {', '.join(dict.fromkeys(needs))}.",
         f"How long: the page allows up to {_time(max(limits))} for the slowest step, and "
         f"{_time(sum(limits))} for all. Most runs are far shorter.",
         "How to run it: with bash, in an empty folder. It stops at the first step that fails, and "

@@ -154,6 +154,13 @@ doc_any_job_runs() {
     return 1
 }
 
+# Stops the step if a command substitution has failed. Otherwise it leaves `$?` as it was.
+doc_heard() {
+    local status=$?
+    doc_still_sound || return 1
+    return "$status"
+}
+
 doc_section() {
     doc_heading=$1
     printf '\n== %s\n' "$1" >&253

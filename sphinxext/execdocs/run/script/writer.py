@@ -155,7 +155,7 @@ class Writer:
             self._file(step)
         elif step.background:
             server = python_server(step)
-            self._statement(server, self._preparer.prepare(server), step.ready)
+            self._statement(server, self._preparer.prepare(server), step)
         else:
             self._put(f"doc_python {step.language} block 1 {shlex.quote(step.code)}")
         self._put(*_afterwards(step), *after)
@@ -181,26 +181,29 @@ class Writer:
                     comparison = ""
                 elif each.leaves and len(self._parts) > 1:
                     self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", each.code))
-                    self._put(comparison)
+                    self._put(comparison or "# This shell ends here.")
                     comparison = ""
                     self._leave()
                 else:
-                    self._statement(statement, each, step.ready)
-                self._put(*re.findall(r"#.*", statement.trailer))
+                    self._statement(statement, each, step)
+                self._put(*re.findall(r"#.*|(?<=\n)(?=\n)", statement.trailer))  # and blank lines
             if comparison:
                 self._put(comparison)
 
-    def _statement(self, statement: Statement, prepared: Prepared, ready: str | None) -> None:
+    def _statement(self, statement: Statement, prepared: Prepared, step: Step) -> None:
         if statement.serves:
             is_first, self._has_served = not self._has_served, True
-            if ready and is_first and should_fail_before_start(ready, statement.code):
-                self._put(f"doc_not_served_yet {shlex.quote(readiness(ready))}")
+            if step.ready and is_first and should_fail_before_start(step.ready, statement.code):
+                self._put(f"doc_not_served_yet {shlex.quote(readiness(step.ready))}")
             self._put("set -m # a process group of its own, to stop it whole")
             self._put(prepared.code, "set +m")
         elif _MAY_NOT_EXPAND.search(prepared.code):
             self._put(prepared.code, "doc_ok")
         else:
             self._put(prepared.code)
+        # The signal from a failed `$(...)` can be lost, and the next statement must not run.
+        if "doc_checked" in prepared.code:
+            self._put("doc_heard")
 
     def _leave(self) -> None:
         if not (entry := self._parts[-1].entry):

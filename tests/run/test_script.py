@@ -385,3 +385,16 @@ def test_container_steps_run_in_the_container(run_script, engine):
     )
     assert result.stdout.split("\n") == ["here", "cleaning in", "box", os.uname().nodename, ""]
     assert run_script(f"docker run -it --rm {IMAGE}", "false", "exit", "echo went-on").stdout == ""
+
+
+@pytest.mark.parametrize("entry", ["docker run -it", "sudo docker run -it"])
+def test_ctrl_c_stops_a_container_of_the_real_docker(dockerd, entry):
+    folder = dockerd.folder()
+    steps = f'{entry} --rm --network none -v "$PWD:/w" {IMAGE}', "touch /w/began; sleep 999"
+    (folder / "s").write_text(script_for(scenario(*steps)))
+    until = "until test -e {}; do sleep 0.1; done".format
+    keys = f"{until('began')}; printf '\\3'; {until('over')}"
+    typed = f"{{ {keys}; }} | {{ script -qec 'bash s' /dev/null; echo status $?; touch over; }}"
+    shown = dockerd.check("bash", "-c", typed, cwd=folder, env={"SHELL": "/bin/bash"})
+    assert "status 0" not in shown
+    wait_for(lambda: not dockerd.containers())

@@ -124,7 +124,7 @@ doc_tell_outer() { # STATUS
         [[ -e $doc_scratch/$kind ]] || continue
         while IFS='' read -r line; do echo "$doc_proof:$kind:$line"; done <"$doc_scratch/$kind"
     done
-    (($1)) || echo "$doc_proof:passed:"
+    if (($1)); then echo "$doc_proof:failed:"; else echo "$doc_proof:passed:"; fi
 }
 # Stops the running containers that have this run's label. It removes none.
 doc_stop_containers() {
@@ -349,7 +349,7 @@ doc_confirm_reboot() {
 doc_follow() {
     local doc_word="doc$$x$RANDOM$RANDOM"
     doc_release
-    command -p rm -f "$doc_scratch"/{begun,passed}
+    command -p rm -f "$doc_scratch"/{begun,passed,failed}
     {
         echo '[ -z "$BASH" ] || set +o emacs +o vi +o history; PS1= PS2='
         echo "exec bash -c 'doc_text=\$(cat <&9); eval \"\$doc_text\"' 9<<'$doc_word' 8<&0 </dev/null"
@@ -366,6 +366,10 @@ doc_follow() {
     } >"$doc_scratch/steps"
     "$1" < <(doc_feed_inner 2>/dev/null 253>&- 254>&-) | doc_hear_inner
     local status=${PIPESTATUS[0]}
+    if [[ -e $doc_scratch/failed ]]; then # the inner shell has said why
+        doc_failed=$((status ? status : 1)) doc_why='a step failed'
+        return "$doc_failed"
+    fi
     ((status == 0)) || return "$status"
     [[ -e $doc_scratch/passed ]] || { doc_why="no shell ran the steps that were meant for it" && return 1; }
 }

@@ -1,8 +1,10 @@
 """A scenario's script behaves as the scenario does."""
 
 import os
+import re
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, settings
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
 from sphinxext.execdocs.run.matching import Matcher
-from sphinxext.execdocs.run.script import script_for
+from sphinxext.execdocs.run.script import layout, script_for
+from sphinxext.execdocs.run.shell import helpers
 from sphinxext.execdocs.run.shell.helpers import Helpers
 from tests import scenarios
 from tests.engine import IMAGE, WITH_PYTHON
@@ -18,17 +21,28 @@ from tests.scenarios import console, is_running, scenario, step, unique_sleep, w
 from tests.support import tool
 
 
+def lint(text):
+    done = subprocess.run([tool("shellcheck"), "-"], input=text, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
 @pytest.fixture
 def run_script(tmp_path):
     def run_script(*steps, **options):
         result = scenarios.run_script(tmp_path, *steps, **options)
-        lint = subprocess.run(
-            [tool("shellcheck"), "script.sh"], cwd=tmp_path, capture_output=True, text=True
-        )
-        assert lint.returncode == 0, lint.stdout
+        lint((tmp_path / "script.sh").read_text().partition("# ---- Helpers")[0])
         return result
 
     return run_script
+
+
+def test_every_helper_passes_shellcheck():
+    files = (
+        Path(layout.__file__).with_name("script.sh"),
+        Path(helpers.__file__).with_name("shared.sh"),
+    )
+    names = re.findall(r"(?m)^(doc_\w+)\(\)", "".join(file.read_text() for file in files))
+    lint(script_for(scenario(f"echo {' '.join(names)}")))
 
 
 def test_it_says_which_step_failed_and_shows_what_was_printed(run_script):

@@ -285,6 +285,8 @@ def test_each_fault_fails_its_own_check_and_no_other(node, faults):
         node.spoil(program, "\n".join(script for _, each, script in faults if each == program))
     result = node.accept()
     assert set(result.measured("FAIL")) == {name for name, _, _ in faults}
+    misses = (result.folder / "misses.txt").read_text()
+    assert all(f"{MARKS[name]['check']}: " in misses for name, _, _ in faults)
     passed = len(MARKS) - len(faults)
     assert result.verdict == f"REJECTED: {passed} passed, {len(faults)} failed, 0 not checked"
 

@@ -8,7 +8,7 @@ virtual_pci_id: "1002:74b5"
 # In the order of the acceptance script's table.
 marks:
   gpus: {check: GPUs on the PCIe bus, mark: "= 8", set_by: AMD}
-  devices: {check: GPUs that ROCm sees, mark: "= 8", set_by: AMD}
+  devices: {check: GPUs that ROCm sees, mark: "= 8", set_by: This site}
   # The guide's test passes 1.5 TB, though its prerequisites recommend 2.
   host_memory: {check: "Host memory, GB", mark: ">= 1500", set_by: AMD}
   link_speed: {check: "PCIe link speed, GT/s", mark: ">= 32", set_by: AMD}

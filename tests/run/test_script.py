@@ -11,12 +11,13 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
-from sphinxext.execdocs.run.matching import Matcher
+from sphinxext.execdocs.run.matching import matches
 from sphinxext.execdocs.run.script import layout, script_for
 from sphinxext.execdocs.run.shell import helpers
 from sphinxext.execdocs.run.shell.helpers import Helpers
 from tests import scenarios
 from tests.engine import IMAGE, WITH_PYTHON
+from tests.run.cases import UNCHECKED
 from tests.scenarios import console, is_running, scenario, step, unique_sleep, wait_for
 from tests.support import tool
 
@@ -70,6 +71,13 @@ def test_a_failed_substitution_stops_the_next_statement_even_if_its_signal_is_lo
     deaf = 'kill() { :; }; echo "$(./absent)"\necho went-on'
     result = scenarios.run_script(tmp_path, deaf)
     assert (result.returncode, result.stdout) == (1, "\n")
+
+
+@pytest.mark.parametrize("code", [*UNCHECKED, "# apt-get install x"])
+def test_a_step_that_is_unchecked_is_named_and_is_no_pass(tmp_path, code):
+    result = scenarios.run_script(tmp_path, code, "echo went-on")
+    assert result.returncode == 2, result.stderr
+    assert re.search(r"went-on\n\nNOT A PASS: .*\nStep 1 \(page.rst:100\): ", result.stdout)
 
 
 def test_a_failure_in_an_inner_shell_shows_its_command(run_script):
@@ -339,13 +347,11 @@ def test_it_compares_output_as_the_runner_does(tmp_path_factory, shown, filling,
     expected = "...".join(shown)
     assume(expected.strip())
     output = data.draw(st.sampled_from(["".join(filling), filling[0].join(shown)]))
-    matcher = Matcher(expected)
-    matcher.feed(output.encode())
     folder = tmp_path_factory.mktemp("output")
     (folder / "output").write_text(output)
     code = Helpers("script").needed_by("doc_expect") + f"doc_scratch={folder}; doc_expect"
     result = subprocess.run(["bash", "-c", code], input=expected + "\n", text=True)
-    assert (result.returncode == 0) == (matcher.missing() is None)
+    assert (result.returncode == 0) == matches(expected, output)
 
 
 def test_options(run_script):

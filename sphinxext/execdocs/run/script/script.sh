@@ -17,6 +17,7 @@ doc_begin() {
     doc_stop='exit "$doc_failed"' doc_title='' doc_finished='' doc_capturing='' doc_interrupted=''
     doc_endings=() doc_engines=() doc_watchers=()
     doc_scratch=$(command -p mktemp -d || command -p mktemp -d -p /dev/shm) || exit
+    export doc_scratch
     doc_at_exit 0 doc_end
     trap 'doc_interrupted=1; exit 130' INT
     trap 'doc_interrupted=1; exit 143' TERM HUP
@@ -154,20 +155,15 @@ doc_any_job_runs() {
     return 1
 }
 
-# Stops the step if a command substitution has failed. Otherwise it leaves `$?` as it was.
-doc_heard() {
-    local status=$?
-    doc_still_sound || return 1
-    return "$status"
-}
-
+# Shows the heading that the next steps stand under.
 doc_section() {
     doc_heading=$1
     printf '\n== %s\n' "$1" >&253
 }
 
+# Keeps the script from passing, since a failure could go unseen.
 doc_unchecked() { # LINE REASON
-    echo "$doc_title: $2" >>"$doc_scratch/unchecked"
+    echo "${doc_title-}: $2" >>"${doc_scratch:?}/unchecked"
 }
 
 # Chooses a label for this run's containers. A program in a container may ignore Ctrl-C, and bash

@@ -170,12 +170,15 @@ class Writer:
     def _shell(self, step: Step, prepared: PreparedStep) -> None:
         if step.language == "console" and (found := console_fault(step.code)):
             self._put(failing(found[1]))
+        if not any(group for _, group in prepared.exchanges):
+            self._put("doc_unchecked 0 'this block has only comments, so nothing ran'")
         for exchange, group in prepared.exchanges:
             self._put(*exchange.code.split("\n")[: group[0][0].offset if group else None])
             comparison = _comparison(exchange, group)
             if comparison:
                 self._put("doc_capture")
             for statement, each in group:
+                self._put(*(f"doc_unchecked 0 {shlex.quote(why)}" for why in each.unchecked))
                 if each.enters:
                     self._parts.append(_Part(each, comparison, self._parts[-1].section))
                     comparison = ""
@@ -202,8 +205,8 @@ class Writer:
         else:
             self._put(prepared.code)
         # The signal from a failed `$(...)` can be lost, and the next statement must not run.
-        if "doc_checked" in prepared.code:
-            self._put("doc_heard")
+        if "doc_checked" in prepared.code and "$?" not in step.code:
+            self._put("doc_still_sound")
 
     def _leave(self) -> None:
         if not (entry := self._parts[-1].entry):

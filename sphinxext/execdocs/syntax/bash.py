@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -12,6 +13,7 @@ from .commands import HERE_DOCUMENT, LAST_WORD, Command, read_command
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _TIMED = re.compile(r"(?<![^\s;&])time +(?:-p +)?(?=\{\s|(?:for|while|until|if|case) )")
 _LINE_END = re.compile(r"(?<!\\)\n")
+_AT_LINE_END = re.compile(r"[ \t]*\n|[ \t]+#")
 _QUOTES = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
@@ -20,9 +22,16 @@ class ShellCode:
 
     def __init__(self, code: str, parsed_as: str | None = None) -> None:
         self.code = code
-        self.root = parse(_for_the_grammar(parsed_as or code))
+        self.root = _parse_lines_apart(_for_the_grammar(parsed_as or code))
         # The bodies of here-documents that `parse_leniently` took out, by where their `<<` is.
         self.documents_apart: dict[int, Node] = {}
+
+    @cached_property
+    def is_understood(self) -> bool:
+        """Whether the tree can be trusted. The grammar may pair backticks wrongly."""
+        quoted = (n for n in self.nodes if n.type == "`") if "`" in self.code else ()
+        pairs = [node.parent for node in quoted]
+        return not self.root.has_error and pairs[::2] == pairs[1::2]
 
     @cached_property
     def uses_last_word(self) -> bool:
@@ -111,6 +120,27 @@ def walk(root: Node) -> Iterator[Node]:
         pending.extend(reversed(node.children))
 
 
+def _parse_lines_apart(code: str) -> Node:
+    """After a pipeline of three, the grammar may take the next lines for more of its arguments.
+
+    A `;` where each such command should have ended sets it right.
+    """
+    root = parse(code)
+    while code.count("|") > 1 and (ends := sorted(_missed_line_ends(code, root))):
+        pieces = zip([-1, *ends], [*ends, len(code)], strict=True)
+        code = ";".join(code[start + 1 : end] for start, end in pieces)
+        root = parse(code)
+    return root
+
+
+def _missed_line_ends(code: str, root: Node) -> Iterator[int]:
+    for pipeline in (node for node in walk(root) if node.type == "pipeline"):
+        last = pipeline.children[-1]
+        words = last.children if last.type in {"command", "declaration_command"} else []
+        ends = (word.end_byte for word in words[:-1] if _AT_LINE_END.match(code, word.end_byte))
+        yield from islice(ends, 1)
+
+
 def _for_the_grammar(code: str) -> str:
     """ASCII of the same length and structure. `%` stands for any plain part of a word."""
     code = re.sub(r"[^\t\n -~]", "%", code)
@@ -118,6 +148,7 @@ def _for_the_grammar(code: str) -> str:
     code = re.sub(r"(?<=\d)#(?=\$[\w{(][^\n]{0,200}\)\))", "+", code)
     code = _TIMED.sub(lambda match: " " * len(match[0]), code)
     code = re.sub(r"(?<= )-(?= +<<)", "%", code)  # it drops a lone dash there
+    code = re.sub(r"(?<=\S`) +(?=`\S)", lambda gap: "%" * len(gap[0]), code)  # it sees "` `" there
     if "<<" in code:  # in a here-document, it misses a substitution that follows only blanks
         code = re.sub(r"(?m)(?<!\\\n)^ +(?=\$\()", lambda blanks: "%" * len(blanks[0]), code)
     # The grammar wrongly cuts a word in two at these, as in `$a/$b/c`, and at a backslash.

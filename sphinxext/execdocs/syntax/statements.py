@@ -44,7 +44,7 @@ def _split_by_tree(code: str) -> list[Statement] | None:
     from .bash import ShellCode, job_mark
 
     parsed = ShellCode(code)
-    if parsed.root.has_error:
+    if not parsed.is_understood:
         return None
     nodes = [node for node in parsed.root.named_children if node.type != "comment"]
     starts = [*(parsed.start_of(node) for node in nodes), len(code)]

@@ -4,10 +4,12 @@
 # the way may rewrite them: `sudo -i` expands a variable that has no braces, and `xargs -I`
 # replaces its mark, so they have neither such a variable nor a percent sign.
 
-# Makes descriptor 7 an empty mailbox: a here-document, to which subshells can append.
+# Makes descriptor 7 an empty mailbox: a here-document, to which subshells can append. Bash 5.0
+# makes it read-only.
 doc_in_open() {
     eval "$(printf 'exec 7<<_\n\n_')"
     read -r doc_in_posted <&7
+    [ -w /proc/self/fd/7 ] || chmod u+w /proc/self/fd/7
 }
 # Has the first status that was posted, or else that of the command before it.
 doc_in_read() {

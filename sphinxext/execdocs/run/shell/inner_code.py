@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ...syntax.bash import ShellCode, parse_leniently
+from ...syntax.bash import ShellCode, job_mark, parse_leniently
 from ...syntax.commands import SHELLS, Command, code_operand, read_command
 from ...syntax.docker import ENGINES
 from ...syntax.entry import opens_shell, ssh_command_start
@@ -42,7 +42,7 @@ def guard_inner_code(guards: Guards) -> None:
 def _edits(outer: Guards, call: Call, source: Unquoted) -> Iterator[Edit]:
     """Raises ValueError if the code cannot be read."""
     name, code = call.command.name, parse_leniently(source.text)
-    if code.root.has_error or _may_be_reworded(outer.code, call):
+    if not code.is_understood or _may_be_reworded(outer.code, call):
         raise ValueError
     if name in {"eval", "trap"}:
         context = call.context._replace(loop="", in_function=False)
@@ -80,7 +80,9 @@ def _expanded_commands(
             yield source.before_variable(start, f'$(doc_expanded {shell} "{variable}")')
         elif is_whole:
             outer.unchecked.append(_UNREADABLE)
-        if is_guarded and len(command.words) == 1:  # it may be empty, or end in a comment
+        is_alone = len(command.words) == 1 and not (command.node and job_mark(command.node))
+        if is_guarded and is_alone and isinstance(inner, InnerGuards):
+            # It may be empty, or end in a comment, and a guard follows it.
             inner.insert(start, "{ :; ")
             inner.edits.insert(0, (start + 1, start + 1, "\n}"))
 

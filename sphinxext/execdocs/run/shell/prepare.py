@@ -83,7 +83,7 @@ class Preparer:
                 return Prepared(failing(problem))
             code = _as_job(statement, code)
         with suppress(RecursionError):
-            if not code.root.has_error:
+            if code.is_understood:
                 return self._guard(code, statement.serves, shows_output)
         return _unparsed(code.code, statement.serves)
 

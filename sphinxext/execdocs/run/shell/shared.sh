@@ -66,6 +66,7 @@ doc_unchecked() { # LINE REASON
 # A subshell cannot set the shell's variables, so it posts code for the shell to run. The mailbox
 # is a here-string, which doc_watch has opened.
 doc_post() { # CODE
+    [[ -w /proc/self/fd/243 ]] || command -p chmod u+w /proc/self/fd/243 # as in bash 5.0
     printf '%s\n' "$1" >>/proc/self/fd/243 || :
 } 2>/dev/null
 doc_read_mail() {

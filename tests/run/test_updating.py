@@ -138,7 +138,7 @@ def test_a_project_with_includes_and_data(project):
         project.write(name, text)
     alone = project.execdocs("run", "docs/a.rst", "--live", "--update")
     assert "part.rst:3: not-updated: b also has this block, and did not run it" in alone.stdout
-    result = project.execdocs("run", "docs", "--live", "--update")
+    result = project.execdocs("run", "docs/a.rst", "docs", "--live", "--update")
     assert result.returncode == 1
     assert "f[small] and f[large] disagree" in result.stdout
     assert "g.rst:10: not-updated: the stale output holds a value from a data file" in result.stdout
@@ -182,6 +182,13 @@ def test_what_is_not_sure_is_refused(update, tmp_path, command, reason):
     status, said = update("--no-conf", "a.md")
     assert (status, reason in said) == (1, True), said
     assert page.read_text() in {text, text.replace("old", "edited")}
+
+
+def test_a_cleanup_step_after_a_failure_is_left(update, tmp_path):
+    text = "```shell\nfalse\n```\n```{exec-block} console\n:cleanup:\n\n$ echo new\nold\n```\n"
+    (tmp_path / "a.md").write_text(text)
+    assert "a.md:7: not-updated" in update("--no-conf", "a.md")[1]
+    assert (tmp_path / "a.md").read_text() == text
 
 
 def test_it_needs_real_tools(project):

@@ -7,7 +7,7 @@ from functools import partial
 from sybil import Example
 
 from ..plan import Language
-from ..syntax.console import Exchange, console_fault
+from ..syntax.console import Exchange, why_unreadable
 from ..syntax.paths import glob_word
 from ..syntax.statements import Statement
 from . import mismatches, processes, promises, servers
@@ -35,7 +35,7 @@ def _shell(attempt: Attempt) -> None:
 def _console(attempt: Attempt) -> None:
     """Commands after a prompt, which must print what the page shows."""
     step, session = attempt.step, attempt.session
-    if finding := console_fault(step.code):
+    if finding := why_unreadable(step.code):
         raise StepFailed(step.source, step.line + finding[0], finding[1], step.code)
     for exchange, statements in attempt.terminal.prepared(step).exchanges:
         session.transcript.step.forget()

@@ -50,11 +50,12 @@ def _votes(
     results: Sequence[Result], scenarios: Iterable[Scenario], blocks: Iterable[Block]
 ) -> dict[Block, list[tuple[str, list[LineEdit] | None]]]:
     """For each block, each scenario that has it and the edits it wants; None if it cannot say."""
-    ran, votes = {id(result.scenario): result for result in results}, defaultdict(list)
+    ran, votes = {result.scenario: result for result in results}, defaultdict(list)
     for scenario in scenarios:
+        result = ran.get(scenario)
         for index, step in enumerate(scenario.steps):
             if (block := (step.source, step.line)) in blocks and not step.skip:
-                votes[block].append((scenario.id, _edits_for(ran.get(id(scenario)), index)))
+                votes[block].append((scenario.id, _edits_for(result, index)))
     return votes
 
 
@@ -64,6 +65,8 @@ def _edits_for(result: Result | None, index: int) -> list[LineEdit] | None:
     if result.record.steps[index].outcome == "passed":
         return []
     step = result.scenario.steps[index]
+    if step.cleanup and len(result.stale_steps) < len(result.failures):
+        return None  # it ran after a failure, so its output may be that of the failure
     causes = [cause_of(each) for each in result.failures if each.example.parsed is step]
     return next((cause.edits for cause in causes if cause.is_mismatch and cause.edits), None)
 

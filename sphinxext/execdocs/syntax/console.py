@@ -55,7 +55,7 @@ class Exchange:
 
 
 def parse_console(text: str) -> list[Exchange]:
-    """Text above the first prompt belongs to no command: see `console_fault`."""
+    """Text above the first prompt belongs to no command: see `why_unreadable`."""
     exchanges: list[Exchange] = []
     lines, offset = text.split("\n"), 0
     while offset < len(lines):
@@ -74,7 +74,7 @@ def parse_console(text: str) -> list[Exchange]:
     return exchanges
 
 
-def console_fault(text: str) -> tuple[int, str] | None:
+def why_unreadable(text: str) -> tuple[int, str] | None:
     """Why running a console block would check less than it shows, and the line's offset."""
     if text.startswith("$ ") and text[2:3].isalpha():
         return None

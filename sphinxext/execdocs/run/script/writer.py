@@ -13,7 +13,7 @@ from ...plan import Metrics, Scenario, Step
 from ...plan.languages import is_python, is_shell
 from ...syntax.bash import ShellCode
 from ...syntax.commands import Command
-from ...syntax.console import Exchange, console_fault, exchanges_of
+from ...syntax.console import Exchange, exchanges_of, why_unreadable
 from ...syntax.docker import launch_of
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
@@ -168,7 +168,7 @@ class Writer:
         self._put(saving(" ".join([glob_word(step.file or ""), *digests]), step.code))
 
     def _shell(self, step: Step, prepared: PreparedStep) -> None:
-        if step.language == "console" and (found := console_fault(step.code)):
+        if step.language == "console" and (found := why_unreadable(step.code)):
             self._put(failing(found[1]))
         if not any(group for _, group in prepared.exchanges):
             self._put("doc_unchecked 0 'this block has only comments, so nothing ran'")

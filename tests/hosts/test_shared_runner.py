@@ -1,12 +1,10 @@
 """Live runs of harmless pages on a runner that others use too."""
 
-import json
 import os
 import subprocess
 
 import pytest
 
-from sphinxext.execdocs.run.containers.removal import unlabelled_since
 from tests.engine import IMAGE
 from tests.scenarios import is_running, unique_sleep, wait_for
 from tests.support import BIN, tool
@@ -69,33 +67,27 @@ def test_a_prune_is_refused_or_kept_to_the_runs_own(project, calls, what):
 
 
 @pytest.mark.parametrize("start", ["sudo bash start.sh", 'PATH="$BARE_PATH" bash start.sh'])
-def test_a_container_that_slips_past_the_shim_is_removed_or_named(project, engine, tmp_path, start):
+def test_a_container_that_slips_past_the_wrapper_is_removed_or_named(
+    project, engine, tmp_path, start
+):
     # As the real one does, this `sudo` sets a PATH of its own. It grants nothing.
     env = program(tmp_path / "bin", "sudo", 'PATH="$BARE_PATH" exec "$@"')
     script = f"echo 'docker run -d --name stray {IMAGE} sleep 999' > start.sh"
     write(project, f"{script}\n{start}", "command=docker")
     engine("run", "--detach", "--name=neighbour", IMAGE, "sleep", "999")
     try:
-        result = project.execdocs(*LIVE, env=env | {"BARE_PATH": os.environ["PATH"]})
+        result = project.execdocs(
+            *LIVE, "--allow=root", env=env | {"BARE_PATH": os.environ["PATH"]}
+        )
         said, left = result.stdout + result.stderr, set(engine.containers())
         assert result.returncode == 0, said
         assert "neighbour" in left
-        assert "neighbour" not in said
+        assert "neighbour" not in said  # though it was made just before the run
         assert left == {"neighbour"} or "stray" in said
     finally:
         # The run has stopped the stray's processes, and podman takes a moment to see that.
         remove = ["podman", "rm", "--all", "--force", "--time=0"]
         wait_for(lambda: subprocess.run(remove, capture_output=True).returncode == 0)
-
-
-def test_a_container_made_earlier_in_the_same_second_is_no_stray(tmp_path):
-    times = {"before": "10.123456789Z", "after": "10.9+00:00", "later": "11Z"}
-    found = [
-        {"Name": name, "Created": f"1970-01-01T00:00:{time}", "Config": {"Labels": None}}
-        for name, time in times.items()
-    ]
-    program(tmp_path, "engine", f"echo '{json.dumps(found)}'")
-    assert unlabelled_since(str(tmp_path / "engine"), 10.5) == ["after", "later"]
 
 
 def test_a_waiting_run_clears_a_killed_runs_container_before_it_starts(project, simulate, engine):

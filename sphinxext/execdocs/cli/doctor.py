@@ -44,13 +44,13 @@ def run(arguments: Namespace) -> int:
         _clear(retry=True)
     _show_gpus(find_gpus())
     engines = {name: engine_error(name) for name in ENGINES}
-    working = [name for name, problem in engines.items() if not problem]
+    working = [name for name, error in engines.items() if not error]
     print(f"Container engine: {', '.join(working) or 'none'}")
-    for name, problem in engines.items():
-        if problem:
-            print(f"  {name}: {printable(problem)}")
-    problem = sandbox_problem()
-    print(f"Sandbox for rehearsals: {f'none ({problem})' if problem else 'bubblewrap'}")
+    for name, error in engines.items():
+        if error:
+            print(f"  {name}: {printable(error)}")
+    error = sandbox_problem()
+    print(f"Sandbox for rehearsals: {f'none ({error})' if error else 'bubblewrap'}")
     if source := arguments.source:
         _show_scenarios(scenarios_under(load_plan(source), source), engines, bool(arguments.allow))
     return _check_free(arguments.gpus) if arguments.gpus > 0 else CLEAN

@@ -72,7 +72,7 @@ class Share(NamedTuple):
                 listing = value.partition("=")[2] if "=" in value else os.environ.get(value, "")
                 return self._devices(listing, option)
             case "--env-file" if _sets_toolkit_variable(value):
-                raise self._refusal(option, f"move {_TOOLKIT_VARIABLE} to `-e`")
+                raise self._error(option, f"move {_TOOLKIT_VARIABLE} to `-e`")
             case "--runtime" if value == "amd":
                 return []  # it would also obey a variable that the image sets
             case "-v" | "--volume" | "--mount":
@@ -89,7 +89,7 @@ class Share(NamedTuple):
             elif span and int(span[2] or span[1]) < len(self.leased):
                 nodes += self.leased[int(span[1]) : int(span[2] or span[1]) + 1]
             elif entry not in {"none", "void"}:
-                raise self._refusal(option, "write `all`, which then means the leased GPUs")
+                raise self._error(option, "write `all`, which then means the leased GPUs")
         return [Option("--device", node) for node in nodes and [_COMPUTE_NODE, *nodes]]
 
     def _mounts(self, option: Option) -> list[Option]:
@@ -115,16 +115,16 @@ class Share(NamedTuple):
             return [option]
         minors = [_base(node).removeprefix("renderD") for node in self.leased]
         if rule[2] == "*" or rule[3] not in {"*", *minors}:
-            raise self._refusal(option)
+            raise self._error(option)
         chosen = minors if rule[3] == "*" else [rule[3]]
         return [Option(option.name, f"c {_DRM_MAJOR}:{minor} {rule[4]}") for minor in chosen]
 
     def _refuse_foreign(self, path: str, option: Option) -> None:
         is_graphics = path == "/dev" or path.startswith(f"{_RENDER_FOLDER}/")
         if is_graphics and path not in self.leased:
-            raise self._refusal(option)
+            raise self._error(option)
 
-    def _refusal(
+    def _error(
         self,
         option: Option,
         remedy: str = f"write `--device {_RENDER_FOLDER}`, which then means the leased GPUs",

@@ -108,10 +108,10 @@ class Live(Mode):
         self._leased, self._why_not_more = self._with_optional_steps(), ""
         try:
             self._lease = take(self._leased)
-        except hosts.Unavailable as refusal:
+        except hosts.Unavailable as error:
             if self._leased == scenario.needs:
                 raise
-            self._leased, self._why_not_more = scenario.needs, str(refusal)
+            self._leased, self._why_not_more = scenario.needs, str(error)
             self._lease = take(self._leased)
         self.host, self.env = HostRecord.of(self._lease), env | self._lease.env
         self._judge: Judge | None = None
@@ -155,11 +155,11 @@ class Live(Mode):
         from ..results.reports import report_of
 
         self._judge = self._judge or Judge(self._scenario, self.host, self._history)
-        complaints, notes = self._judge.assess(report_of(self._scenario, step), reports, mask)
+        failures, notes = self._judge.assess(report_of(self._scenario, step), reports, mask)
         self.figures = self._judge.figures
-        for note in [] if complaints else notes:
+        for note in [] if failures else notes:
             self._options.announce(f"{self._scenario.id}: {note}")
-        return complaints and [*complaints, *notes]
+        return failures and [*failures, *notes]
 
     def _with_optional_steps(self) -> Needs:
         needs = self._scenario.needs

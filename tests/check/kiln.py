@@ -94,7 +94,7 @@ FILES = {
         def trim_pot(max_depth: int = typer.Option(..., help="How far")): ...
     """,
     "bake.py": "",
-    "bench.sh": 'while getopts "s:m:" name; do\n  echo "$name"\ndone\n',
+    "bench.sh": 'say() {\n  echo "$1"\n}\nwhile getopts "s:m:" name; do\n  echo "$name"\ndone\n',
     "scripts/setup.sh": "",
     "tests/heat_test.py": "",
     "tools/README.txt": "",

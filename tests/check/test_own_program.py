@@ -31,6 +31,8 @@ TWINS = [
     ("bad-value", "wheel throw red --speed ⟦fast⇒high⟧"),
     ("unknown-subcommand", "wheel trim⟦-pot⇒⟧ --max-depth 1"),
     ("wrong-argument", "wheel trim⟦⇒ --max-depth 1⟧"),
+    ("wrong-argument", "nohup python -m kiln.timing⟦⇒ --clay red⟧ > log 2>&1 &"),
+    ("bad-value", "pip install --group ⟦test⇒lint⟧"),
     ("missing-option-value", "bash bench.sh -s⟦⇒ 1⟧"),
     ("bad-value", "pip install 'kiln[⟦cuda⇒GPU_bits⟧]'"),
     ("bad-value", "uv run --⟦group⇒extra⟧ gpu-bits kiln"),
@@ -58,7 +60,9 @@ SOUND = [
     "@python\nfrom kiln import Recipe\nfrom other import Recipe\nRecipe(any=1)",
 ]
 START = "import argparse, sys\nparser = argparse.ArgumentParser()\nparser.add_argument('--a')\n"
+HOLDER = "class Holder:\n    def __init__(self):\n        self.parser = parser\n"
 UNSETTLED = [
+    HOLDER + "torch.register(Holder())\nparser.parse_args()",
     "parser.parse_known_args()",
     "for name in NAMES:\n    parser.add_argument(name)\nparser.parse_args()",
     "for each in (parser,):\n    each.add_argument('--b')\nparser.parse_args()",
@@ -85,6 +89,7 @@ SETTLED = [
     "class More:\n    def add(self, to):\n        to.add_argument('--c')\n"
     "More().add(parser.add_argument_group())\nparser.parse_args()",
     "argparse.ArgumentParser(parents=[parser]).parse_args()",
+    HOLDER + "Holder().parser.parse_args()",
 ]
 
 

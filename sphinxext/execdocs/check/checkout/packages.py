@@ -97,17 +97,24 @@ class Packages:
 
     @cached_property
     def stems(self) -> dict[str, str]:
-        """The top-level packages that are named after a distribution or hold a script, by name."""
-        names = {each.name.replace("-", "_") for each in self.builds}
-        names |= {target.partition(":")[0].partition(".")[0] for target in self.scripts.values()}
-        return {
+        """The top-level packages that are installed, by name.
+
+        Of several, those count that are named after the project or hold a console script.
+        """
+        found = {
             name: posixpath.join(root, name)
             for each in self.builds
             for inner in ("lib", "python", "", "src")
             for root in [posixpath.join(each.folder, inner).rstrip("/")]
             for name in self.tree.names_in(root)
-            if name.lower() in names
+            if name not in _NOT_THE_PROJECT
             and "__init__.py" in self.tree.names_in(posixpath.join(root, name))
+        }
+        names = {each.name.replace("-", "_") for each in self.builds}
+        names |= {target.partition(":")[0].partition(".")[0] for target in self.scripts.values()}
+        names.add(self.tree.folder.name.lower().replace("-", "_"))
+        return {
+            name: stem for name, stem in found.items() if name.lower() in names or len(found) == 1
         }
 
     def stem_of(self, module: str, *folders: str) -> str | None:

@@ -12,7 +12,8 @@ from .packages import Packages, packages_in
 from .parsers import LIBRARIES, ArgumentParser, ClickCommand, Level, ParsedError
 from .tracing import Arguments, ModuleValue, Tracer, UnsettledError, Value
 
-_GETOPTS = re.compile(r"""(?m)^while getopts ["']?([A-Za-z\d:]+)["']? \w+ *(?:;|$)""")
+_FUNCTION_OR_COMMENT = re.compile(r"(?m)^[\w ]+\(\)\s*\{(.*\}$|.*(\n(?!\}).*)*\n\})|^\s*#.*")
+_GETOPTS = re.compile(r"""(?m)^([ \t]*)while getopts ["']?([A-Za-z\d:]+)["']? \w+ *(?:;|$)""")
 
 
 @cache
@@ -87,11 +88,13 @@ def _getopts(text: str) -> Grammar | None:
     loop = _GETOPTS.search(text)
     if not loop or text.count("getopts ") > 1:
         return None
-    if re.search(r"\$\{?[1@*]|\bshift\b", text[: loop.start()]):
+    above = _FUNCTION_OR_COMMENT.sub("", text[: loop.start()])
+    is_in_main = text.rstrip().endswith('"$@"')
+    if re.search(r"\$\{?[1@*]|\bshift\b", above) or (loop[1] and not is_in_main):
         return None
     options = [
         {"names": [f"-{letter}"], "type": "text" if colon else "switch"}
-        for letter, colon in re.findall(r"(\w)(:?)", loop[1])
+        for letter, colon in re.findall(r"(\w)(:?)", loop[2])
     ]
     help_ = {"names": ["-h", "--help"], "type": "switch"}  # Any script then prints its usage.
     arguments = [{"names": ["words"], "type": "rest"}]

@@ -91,11 +91,11 @@ class Elements(Traced):
 
     def attribute(self, name: str) -> Value:
         self.lose()
+        self.values = [None]  # The method may change it.
         return None
 
     def lose(self) -> None:
-        values, self.values = self.values, [None]
-        lose(*values)
+        lose(*self.values)
 
 
 @dataclass
@@ -177,6 +177,9 @@ class FunctionValue(Traced):
     def call(self, arguments: Arguments) -> Value:
         return self.tracer.run_function(self, arguments)
 
+    def lose(self) -> None:
+        lose(self.owner)
+
 
 @dataclass
 class ClassValue(Traced):
@@ -184,7 +187,7 @@ class ClassValue(Traced):
 
     members: dict[str, Any]
     bases: list[Value]
-    is_instance: bool = False
+    is_instance: bool = False  # Its one base is then its class.
 
     def attribute(self, name: str) -> Value:
         inherited = (base.attribute(name) for base in self.bases if isinstance(base, ClassValue))
@@ -196,10 +199,13 @@ class ClassValue(Traced):
         return replace(value, owner=self if is_bound else None)
 
     def call(self, arguments: Arguments) -> Value:
-        instance = replace(self, is_instance=True)
+        instance = self if self.is_instance else ClassValue({}, [self], is_instance=True)
         method = instance.attribute("__call__" if self.is_instance else "__init__")
         (method or Traced()).call(arguments)
         return None if self.is_instance else instance
+
+    def lose(self) -> None:
+        lose(*(each for each in self.members.values() if isinstance(each, Traced)))
 
 
 class Tracer:
@@ -271,6 +277,8 @@ class Tracer:
                     self._bind(scope, node.name, ClassValue({**inner.names.maps[0]}, bases))
                 case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
                     self._bind(scope, name, self.evaluate(value, scope) if value else None)
+                case ast.Assign([ast.Attribute(ast.Name("self"), name)], value):
+                    self._store(scope.get("self"), name, self.evaluate(value, scope))
                 case ast.Return(value) if value:
                     scope.returned.append(self.evaluate(value, scope))
                 case ast.Expr(value):
@@ -363,6 +371,13 @@ class Tracer:
             lose(None if callable(old) else old, value)
             value = None
         scope.names[name] = value
+
+    def _store(self, owner: Value, name: str, value: Value) -> None:
+        """Set an instance's attribute. One that is set twice may end with either value."""
+        if isinstance(owner, ClassValue) and name not in owner.members:
+            owner.members[name] = value
+        else:
+            lose(owner, value)
 
     @contextmanager
     def _branch(self, is_one: bool) -> Iterator[None]:

@@ -24,8 +24,7 @@ def check_command(call: Invocation) -> Findings:
     if call.reading and call.reading.understood and not call.reading.sure_findings:
         yield from _images(call)
         yield from _of_packages(call, call.reading)
-        if call.command.name == "uv":
-            yield from _of_uv(call, call.reading)
+        yield from _of_options(call, call.reading)
 
 
 def _images(call: Invocation) -> Findings:
@@ -57,9 +56,15 @@ def _of_packages(call: Invocation, reading: Reading) -> Findings:
             )
 
 
-def _of_uv(call: Invocation, reading: Reading) -> Findings:
+def _of_options(call: Invocation, reading: Reading) -> Findings:
+    """`uv sync --extra dev`, or `pip install --group dev`."""
     elsewhere = reading.has("--package", "--project", "--directory", "--all-packages", "--script")
-    if reading.verbs in {("sync",), ("run",), ("export",)} and not elsewhere:
+    is_installer = call.command.name in {"uv", "pip", "pip3"}
+    if (
+        is_installer
+        and reading.verbs in {("sync",), ("run",), ("export",), ("install",)}
+        and not elsewhere
+    ):
         for given in reading.find("--extra", "--group", "--only-group"):
             kind = "extra" if "--extra" in given.parameter.names else "dependency group"
             yield from _unknown(call, given.index, kind, given.value, _builds_at(call, "."))
@@ -83,7 +88,7 @@ def _unknown(
         (extras, groups, "--group") if kind == "extra" else (groups, extras, "--extra")
     )
     for name in map(str.strip, names.split(",")):
-        if name and is_literal(name) and canonicalize_name(name) not in known:
+        if name and is_literal(name) and ":" not in name and canonicalize_name(name) not in known:
             hint = (
                 f"; write `{flag} {name}`" if name in other else did_you_mean(name, sorted(known))
             )

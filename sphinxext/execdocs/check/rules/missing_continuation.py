@@ -11,6 +11,7 @@ from ..script import COMMENT, Script, node_of, reading_of
 EXAMPLE = "docker run --rm --ipc=host\n    --shm-size 8G acme/app:1"
 ORDER = 22
 
+_LISTERS = {"ls", "tree", "cat", "du"}  # What is indented below these is their output.
 _MAY_PRINT_OPTIONS = re.compile(r"help|\s-h\b|\b(cat|echo|printf|grep|head|tail|sed|awk|man)\b")
 _STARTS_NO_COMMAND = re.compile(r"\s*(--?\w|\|(?![-_─ ]*[-_─|])|\|\| |&&)")
 _FOR_A_PROGRAM = re.compile(
@@ -57,7 +58,7 @@ def _cut_off(script: Script) -> dict[int, bool]:
     for above, command in pairwise(script.commands):
         row = script.row(node_of(command).start_byte)
         if row in starts and _is_rest_of(script, above, command):
-            rows[row] = bool(above.arguments)
+            rows[row] = bool(above.arguments) and above.name not in _LISTERS
     for first, row in pairwise([0, *script.first_rows]):
         line, top = script.lines[row], script.lines[first].strip()
         is_pattern = "case " in script.code and ")" in line

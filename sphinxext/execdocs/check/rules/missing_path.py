@@ -72,6 +72,9 @@ def _reason(call: Invocation, operand: Operand, spot: Spot) -> int:
     # Whether the page names a folder that the checkout has, in the path or with `cd`.
     is_inside = call.knows_folder or (has_folder and not lacking.endswith(operand.path.strip("./")))
     is_code = is_source(name) and not name.endswith((".yaml", ".yml", ".toml"))
+    siblings = {*tree.names_in(posixpath.dirname(path))} - {"__init__.py"}
+    if any(f"{name}.{ending}" in siblings for ending in ("template", "example", "sample")):
+        return 0  # The reader is to copy that.
     if call.is_fresh and operand.use != "name":
         return 5
     if tree.without_typo(path) and (is_inside or has_folder or is_code):
@@ -80,12 +83,12 @@ def _reason(call: Invocation, operand: Operand, spot: Spot) -> int:
     is_beside = (
         Path(call.step.source).parent == tree.folder / posixpath.dirname(path) != tree.folder
     )
-    if is_needed and (is_inside or has_folder or is_beside) and tree.once_had(path):
+    is_telling = operand.use == "run" and {*name} & {*"-_"}  # `train.py` could be anyone's.
+    if is_needed and (is_inside or has_folder or is_beside or is_telling) and tree.once_had(path):
         return 3
     if is_needed and is_inside and len(tree.ending_in(name)) == 1:
         return 2
     is_in_clone = operand.use == "read" and call.has_cloned
-    siblings = {*tree.names_in(posixpath.dirname(path))} - {"__init__.py"}
     is_among_scripts = (
         is_beside and "conf.py" not in siblings and name[-3:] in {s[-3:] for s in siblings}
     )

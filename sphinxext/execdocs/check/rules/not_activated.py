@@ -1,5 +1,5 @@
-"""The command after one that makes a conda or virtual environment is `pip install`, and nothing
-activates the environment. So pip installs somewhere else.
+"""`pip install` follows the making of a conda or virtual environment, and nothing activates that.
+So pip installs somewhere else.
 """
 
 from itertools import pairwise
@@ -14,7 +14,7 @@ EXAMPLE = "conda env create -f environment.yml\npip install ."
 def check_scenario(journey: Journey) -> Findings:
     if any("activate" in step.code or "PATH=" in step.code for step in journey.blocks):
         return
-    calls = (call for call in journey.calls if call.command.name != "cd")
+    calls = (call for call in journey.calls if call.command.name not in {"cd", "git", "mkdir"})
     for before, call in pairwise(calls):
         if (made := made_by(before.filled)) and installs_with_pip(call.filled):
             message = f"nothing activates the new {made.kind}, so pip installs somewhere else"

@@ -25,7 +25,7 @@ def check_command(call: Invocation) -> Findings:
     parent, meant = node_of(call.command).parent, None
     is_known = is_program(word) or word in programs() | launchers() | _LOOKALIKES
     is_known |= any(word in each.scripts for each in call.packages)
-    if call.names_a_variable and word.isupper() and not arguments:
+    if call.names_a_variable and (word.isupper() or "_" in word) and not arguments:
         if parent and parent.type == "command_substitution":
             yield call.finding(0, f"`$({word})` runs a program of that name; write `${{{word}}}`")
     elif glued := _GLUED.fullmatch(word):

@@ -138,9 +138,11 @@ class Invocation:
     @property
     def is_whole(self) -> bool:
         """Whether these are all of its words. More may follow a redirection or come from xargs."""
-        node = node_of(self.command)
-        ends = (outer.end_byte for outer in ancestors(node) if outer.type == "redirected_statement")
-        return "xargs" not in self.command.wrappers and all(end == node.end_byte for end in ends)
+        outer = (n for n in ancestors(node_of(self.command)) if n.type == "redirected_statement")
+        redirections = (each for node in outer for each in node.children_by_field_name("redirect"))
+        return "xargs" not in self.command.wrappers and all(
+            len(each.children_by_field_name("destination")) == 1 for each in redirections
+        )
 
     @property
     def is_conditional(self) -> bool:

@@ -166,3 +166,15 @@ def test_every_tab_is_on_a_path_and_no_path_is_idle(items):
         assert not items or not taken.issuperset(path.tabs)
         taken.update(path.tabs)
     assert taken == set(all_tabs(items))
+
+
+def test_a_step_knows_the_headings_above_it_and_its_fingerprint_does_not(project):
+    def scenario(heading):
+        text = f"Top\n===\n\n{block('a')}{heading}\n-----------\n\n{tabs(tab('b'))}"
+        (found,) = read(project, text).plan.scenarios
+        return found
+
+    steps = scenario("Use ``it``").steps
+    assert steps[1].headings[-2:] == ("Top", "Use it")
+    assert steps[0].headings[-1] == "Top"
+    assert scenario("Other").fingerprint == scenario("Use ``it``").fingerprint

@@ -38,4 +38,4 @@ marks:
   fp16: {check: "rocBLAS FP16, GFLOPS", mark: ">= 130600", set_by: AMD}
   int8: {check: "rocBLAS INT8, GFLOPS", mark: ">= 162700", set_by: AMD}
   ecc: {check: Uncorrectable ECC errors, mark: "<= 0", set_by: This site}
-  driver: {check: Driver errors in dmesg, mark: "<= 0", set_by: AMD}
+  driver: {check: Driver errors logged, mark: "<= 0", set_by: AMD}

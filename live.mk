@@ -14,4 +14,4 @@ live: venv
 	@echo "The stamp and the charts: _build/html/how-to/serving/no-gpu.html"
 
 parsers: venv $(BIN)/uv
-	$(BIN)/python docs/sphinx/parsers/check.py docs/how-to
+	$(BIN)/python docs/sphinx/parsers/check.py docs/how-to --data docs/data --installs .tools/parsers

@@ -72,6 +72,3 @@ jobs:
           sudo apt-get install --yes bubblewrap
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make parsers
-        env:
-          # One version takes up to 10 GB, so the disk has no room to keep them all.
-          UV_NO_CACHE: "1"

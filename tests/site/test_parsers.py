@@ -1,6 +1,6 @@
-"""`make parsers`, up to the installs: which commands it finds, and which version each is for."""
+"""`make parsers`, but for the downloads: what it finds, for which version, and its verdicts."""
 
-import importlib.util
+import importlib
 import json
 import sys
 
@@ -9,34 +9,59 @@ import pytest
 from tests.site.building import DOCS
 from tests.support import Project
 
-PARSERS = DOCS / "sphinx/parsers"
 RUN = "docker run --device /dev/kfd --device /dev/dri"
-
-
-def load(name):
-    spec = importlib.util.spec_from_file_location(f"parsers_{name}", PARSERS / f"{name}.py")
-    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+SOURCE = """
+def load(size, free):
+    log.warning("Waited %d seconds for %s", 60, "a lock")
+    raise ValueError(
+        f"The cache needs {size:.1f} GiB, "
+        f"but only {free=} is left. Try again."
+    )
+"""
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch, capsys):
-    """Checks a page of one block. In place of each real parser, one that refuses `--seed`."""
-    module, asked = load("check"), {}
+def load(monkeypatch):
+    """Imports a module of docs/sphinx/parsers."""
+    monkeypatch.syspath_prepend(DOCS / "sphinx/parsers")
+    return importlib.import_module
 
-    def ask(wanted, tool, lines):
-        asked[wanted] = [" ".join(words) for words in lines]
-        return "1.0", ["no seeds" if "--seed" in words else None for words in lines]
+
+@pytest.fixture
+def asked(load, tmp_path, monkeypatch):
+    """In place of each real tool, one whose source is SOURCE and whose parser refuses `--seed`.
+
+    Gives the lines that each requirement's parser was last asked about.
+    """
+    install, asked = load("installs").Install, {}
+
+    def of(tool, requirement, store):
+        source = store / requirement / "lib/python3/site-packages" / tool
+        source.mkdir(parents=True, exist_ok=True)
+        (source / "cache.py").write_text(SOURCE)
+        return install(tool, "1.0", store / requirement)
+
+    def ask(self, lines):
+        asked[self.folder.name] = [" ".join(words) for words in lines]
+        return ["no seeds" if "--seed" in words else None for words in lines]
+
+    monkeypatch.setattr(install, "of", of)
+    monkeypatch.setattr(install, "_ask", ask)
+    return asked
+
+
+@pytest.fixture
+def check(load, asked, tmp_path, monkeypatch, capsys):
+    """Checks a page of one block, and the data beside it."""
 
     def check(code):
         project = Project(tmp_path)
         project.configure(f"execdocs_standins = {json.dumps(str(DOCS / 'sphinx/standins'))}")
         project.write("page.md", f"# Page\n\n```shell\n{code}\n```\n")
-        monkeypatch.setattr(sys, "argv", ["check.py", str(project.docs)])
-        return module.main(), asked, "".join(capsys.readouterr())
+        folders = [f"--installs={tmp_path / 'installs'}", f"--data={tmp_path / 'data'}"]
+        monkeypatch.setattr(sys, "argv", ["check.py", str(project.docs), *folders])
+        return load("check").main(), asked, "".join(capsys.readouterr())
 
-    monkeypatch.setattr(module, "ask", ask)
     return check
 
 
@@ -79,3 +104,47 @@ def test_what_is_refused_or_not_checked_does_not_pass(check, code, status, messa
     actual, _, printed = check(code)
     assert actual == status, printed
     assert message in printed
+
+
+def test_only_what_a_parser_has_accepted_is_not_asked_again(load, asked, tmp_path):
+    install = load("installs").Install.of("vllm", "vllm", tmp_path)
+    for lines in ([("a",), ("--seed",)], [("a",), ("b",), ("--seed",)]):
+        assert install.refusals(lines) == {("--seed",): "no seeds"}
+    assert asked == {"vllm": ["b", "--seed"]}
+
+
+@pytest.mark.parametrize(
+    ("message", "is_there"),
+    [
+        ("The cache needs ... GiB, but only free=... is left.", True),
+        ("Waited ... seconds for ...", True),
+        ("The cache needs ... MiB", False),
+        ("Try again. The cache needs", False),
+        ("The cache needs ... is left.", False),
+    ],
+)
+def test_a_message_must_stand_whole_in_one_string(load, tmp_path, message, is_there):
+    (tmp_path / "cache.py").write_text(SOURCE)
+    assert load("messages").is_in_source(message, tmp_path) is is_there
+
+
+def test_a_misquoted_message_is_a_finding_at_its_line(check, tmp_path):
+    (tmp_path / "data/troubleshooting").mkdir(parents=True)
+    (tmp_path / "data/troubleshooting/memory.yaml").write_text("""\
+- messages:
+    - {from: vLLM, version: 0.1.0, text: Try again.}
+    - {from: vLLM, version: 0.1.0, text: Try once more.}
+    - {from: ROCm, text: Not in any source here.}
+""")
+    status, _, printed = check("pip install vllm && vllm --version")
+    assert status == 1
+    assert "has 1 of 2 messages" in printed
+    assert "memory.yaml:3: misquoted: vllm 1.0 has no message `Try once more.`" in printed
+
+
+def test_the_sites_messages_are_looked_up_in_the_versions_of_its_images(load):
+    messages = load("messages")
+    found = {(tool, version) for tool, version, _ in messages.quoted_messages(DOCS / "data")}
+    assert ("vllm", "0.11.1") in found
+    assert f"sgl-dev:v{dict(found)['sglang']}-" in (DOCS / "data/serving/sglang.yaml").read_text()
+    assert all((DOCS / f"data/vllm/{v}.yaml").exists() for tool, v in found if tool == "vllm")

@@ -1,14 +1,13 @@
 """Gives command lines to a tool's own parser, and runs none of them.
 
-    python ask.py TOOL QUESTIONS.json ANSWERS.json
+    python ask.py TOOL ANSWERS.json < QUESTIONS.json
 
 This runs in the tool's environment, so it imports nothing of ours. A question is a list of words.
-The answers are the tool's version, and for each question null or the reason for refusing it.
+Its answer is null, or the parser's reason for refusing it.
 """
 
 import argparse
 import contextlib
-import importlib.metadata
 import io
 import json
 import os
@@ -89,8 +88,7 @@ def refusal(tool: str, parse: Parse, words: list[str]) -> str | None:
 
 
 if __name__ == "__main__":
-    tool, questions, answers = sys.argv[1:]
+    tool, answers = sys.argv[1:]
+    lines = json.load(sys.stdin)
     parse = {"vllm": vllm, "sglang": sglang, "lm_eval": lm_eval}[tool]()
-    lines = json.loads(Path(questions).read_text())
-    refusals = [refusal(tool, parse, words) for words in lines]
-    Path(answers).write_text(json.dumps([importlib.metadata.version(tool), refusals]))
+    Path(answers).write_text(json.dumps([refusal(tool, parse, words) for words in lines]))

@@ -1,26 +1,27 @@
-"""Gives each vllm, sglang and lm_eval command of the pages to the real parser of its version.
+"""Gives each vllm, sglang and lm_eval command of the pages to the real parser of its version, and
+looks for each message that the troubleshooting page quotes in the source of its version.
 
-A rehearsal shows the commands as bash expands them. Each version is then installed from PyPI with
-uv, in a folder that is removed afterwards. Exit status: 0 clean, 1 findings, 2 could not run.
+A rehearsal shows the commands as bash expands them.
+Exit status: 0 clean, 1 findings, 2 could not run.
 """
 
 import argparse
 import ast
-import json
-import os
 import re
 import shlex
-import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from installs import CheckError, Install
+from messages import is_in_source, quoted_messages
+
+from sphinxext.execdocs.data.values import Text
 from sphinxext.execdocs.extract import load_plan, scenarios_under
-from sphinxext.execdocs.plan import Finding, InputError, Scenario, Step
+from sphinxext.execdocs.plan import Finding, InputError, Plan, Scenario, Step
 from sphinxext.execdocs.rehearsal.runtime.world import STAGE
 from sphinxext.execdocs.run.options import Options
 from sphinxext.execdocs.run.runner import Runner
@@ -33,13 +34,6 @@ TOOLS = {
 }
 NAMES_A_TOOL = re.compile(rf"(?<![\w./-])({'|'.join(TOOLS)})(?![\w./:=-])").search
 INSTALLERS = {"pip", "pip3", "python3 -m pip", "uv"}
-# A parser that accepts this is not being asked properly, and its other answers are worthless.
-NONSENSE = "--no-such-option"
-QUIET = {"VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1"}
-
-
-class CannotRun(Exception):
-    """A scenario could not be rehearsed, or a parser could not be had."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +47,7 @@ class Call:
 
 
 def rehearse(runner: Runner, scenario: Scenario) -> list[Call]:
-    """The scenario's calls of stand-ins, in order. Raises CannotRun if one may have been missed."""
+    """The calls of stand-ins, in order. Raises CheckError if one may have been missed."""
     calls: list[Call] = []
     with runner.document(scenario) as document:
         journal = Path(document.mode.env[STAGE], "state/calls")
@@ -67,7 +61,7 @@ def rehearse(runner: Runner, scenario: Scenario) -> list[Call]:
     for step, record in zip(scenario.steps, document.records, strict=True):
         if record.outcome != "passed" and NAMES_A_TOOL(step.code):
             message = f"{scenario.id} did not get through this step; rehearse the page to see why"
-            raise CannotRun(Finding(step.source, step.line, "not-rehearsed", message))
+            raise CheckError(Finding(step.source, step.line, "not-rehearsed", message))
     return calls
 
 
@@ -87,7 +81,7 @@ def requirement(call: Call, earlier: list[Call]) -> str | None:
     return f"{call.program}=={tagged[1]}" if tagged else None
 
 
-def by_requirement(rehearsed: Iterable[list[Call]]) -> dict[str | None, list[Call]]:
+def by_requirement(rehearsed: Iterable[list[Call]]) -> defaultdict[str | None, list[Call]]:
     """The calls of the tools, under the version that each needs."""
     groups = defaultdict(list)
     for calls in rehearsed:
@@ -97,47 +91,40 @@ def by_requirement(rehearsed: Iterable[list[Call]]) -> dict[str | None, list[Cal
     return groups
 
 
-def ask(wanted: str, tool: str, lines: list[tuple[str, ...]]) -> tuple[str, list[str | None]]:
-    """Install a tool. Returns its version, and for each line its reason for refusing, or None."""
-    with tempfile.TemporaryDirectory(prefix="parsers-") as folder:
-        python, questions, answers = (Path(folder, name) for name in ("bin/python", "in", "out"))
-        # SGLang's releases depend on other packages' previews.
-        previews = ["--prerelease=allow"] if tool == "sglang" else []
-        run("uv", "venv", "--python", sys.executable, folder)
-        run("uv", "pip", "install", "--python", python, *previews, wanted)
-        questions.write_text(json.dumps([*lines, (*lines[0], NONSENSE)]))
-        run(python, "-I", Path(__file__).with_name("ask.py"), tool, questions, answers)
-        version, (*refusals, nonsense) = json.loads(answers.read_text())
-    if not nonsense:
-        raise CannotRun(f"it accepts even {NONSENSE}")
-    return version, refusals
-
-
-def run(*command: str | Path) -> None:
-    """Run a program quietly, or raise CannotRun with the end of what it said."""
-    try:
-        done = subprocess.run(command, env=os.environ | QUIET, capture_output=True, text=True)
-    except OSError as error:
-        raise CannotRun(f"{command[0]}: {error.strerror}") from None
-    if done.returncode:
-        raise CannotRun("\n".join(done.stderr.splitlines()[-15:]))
-
-
-def judge(wanted: str | None, calls: list[Call]) -> list[Finding]:
-    """The findings for the calls that need one version."""
-    if wanted is None:
-        why = "cannot tell its version: no step installs it, and no image's tag names it"
-        return [finding(call, "unknown-version", f"{call.program}: {why}") for call in calls]
-    tool = calls[0].program
+def refused_calls(install: Install, calls: list[Call]) -> list[Finding]:
+    """A finding for each call that the installed parser refuses."""
     lines = list(dict.fromkeys(call.words for call in calls))
-    version, refusals = ask(wanted, tool, lines)
-    refused = {line: why for line, why in zip(lines, refusals, strict=True) if why}
-    print(f"{wanted}: {version} accepts {len(lines) - len(refused)} of {len(lines)}", flush=True)
+    refused = install.refusals(lines)
+    name = f"{install.tool} {install.version}"
+    print(f"{name} accepts {len(lines) - len(refused)} of {len(lines)} commands", flush=True)
     return [
-        finding(call, "refused", f"{tool} {version}: {why}, in `{shlex.join((tool, *call.words))}`")
+        finding(call, "refused", f"{name}: {why}, in `{shlex.join((call.program, *call.words))}`")
         for call in calls
         if (why := refused.get(call.words))
     ]
+
+
+def misquoted_messages(install: Install, messages: list[Text]) -> list[Finding]:
+    """A finding for each message that the installed source lacks."""
+    lacking = [message for message in messages if not is_in_source(message, install.source)]
+    name = f"{install.tool} {install.version}"
+    print(f"{name} has {len(messages) - len(lacking)} of {len(messages)} messages", flush=True)
+    return [
+        Finding(message.source, message.line, "misquoted", f"{name} has no message `{message}`")
+        for message in lacking
+    ]
+
+
+def check_version(
+    wanted: str | None, calls: list[Call], messages: list[Text], store: Path
+) -> list[Finding]:
+    """The findings for the calls and the messages that need one version."""
+    if wanted is None:
+        why = "cannot tell its version: no step installs it, and no image's tag names it"
+        return [finding(call, "unknown-version", f"{call.program}: {why}") for call in calls]
+    install = Install.of(next(filter(wanted.startswith, TOOLS)), wanted, store)
+    findings = refused_calls(install, calls) if calls else []
+    return findings + (misquoted_messages(install, messages) if messages else [])
 
 
 def finding(call: Call, rule: str, message: str) -> Finding:
@@ -145,36 +132,54 @@ def finding(call: Call, rule: str, message: str) -> Finding:
     return Finding(call.step.source, call.step.line, rule, message)
 
 
+def rehearse_all(plan: Plan, path: Path) -> tuple[list[list[Call]], list[str]]:
+    """The calls of each scenario under a path that names a tool, and why any were not had."""
+    scenarios = [
+        scenario
+        for scenario in scenarios_under(plan, path)
+        if any(NAMES_A_TOOL(step.code) for step in scenario.steps)
+    ]
+    print(f"Rehearsing {len(scenarios)} scenarios", flush=True)
+    rehearsed, errors = [], []
+    with closing(Runner(plan, Options())) as runner:
+        for scenario in scenarios:
+            try:
+                rehearsed.append(rehearse(runner, scenario))
+            except CheckError as error:
+                errors.append(str(error))
+    return rehearsed, errors
+
+
 def main() -> int:
     """Check the pages under a path, and return the exit status."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path, help="the project, a folder or a page")
-    path = parser.parse_args().path
+    parser.add_argument("--installs", type=Path, required=True, help="where to keep the tools")
+    parser.add_argument("--data", type=Path, help="the site's data folder, to check its messages")
+    arguments = parser.parse_args()
+    messages = defaultdict(list)
     try:
-        plan = load_plan(path)
-        scenarios = [
-            scenario
-            for scenario in scenarios_under(plan, path)
-            if any(NAMES_A_TOOL(step.code) for step in scenario.steps)
-        ]
-        print(f"Rehearsing {len(scenarios)} scenarios", flush=True)
-        with closing(Runner(plan, Options())) as runner:
-            groups = by_requirement(rehearse(runner, each) for each in scenarios)
-        if not groups:
-            raise CannotRun(f"{path}: no step runs any of {', '.join(TOOLS)}")
-    except (InputError, CannotRun) as error:
+        rehearsed, errors = rehearse_all(load_plan(arguments.path), arguments.path)
+        for tool, version, text in quoted_messages(arguments.data) if arguments.data else []:
+            messages[f"{tool}=={version}"].append(text)
+    except InputError as error:
         print(error, file=sys.stderr)
         return 2
-    status = 0
-    for wanted, calls in groups.items():
+    calls = by_requirement(rehearsed)
+    if not calls and not errors:
+        errors.append(f"{arguments.path}: no step runs any of {', '.join(TOOLS)}")
+    findings = []
+    for wanted in dict.fromkeys([*calls, *messages]):
         try:
-            for line in dict.fromkeys(map(str, judge(wanted, calls))):
-                print(line, flush=True)
-                status = status or 1
-        except CannotRun as error:
-            print(f"{wanted}: not checked: {error}", file=sys.stderr)
-            status = 2
-    return status
+            findings += check_version(wanted, calls[wanted], messages[wanted], arguments.installs)
+        except CheckError as error:
+            errors.append(f"{wanted}: not checked: {error}")
+    for line in dict.fromkeys(map(str, findings)):
+        print(line)
+    if errors:
+        print(*errors, sep="\n", file=sys.stderr)
+        return 2
+    return 1 if findings else 0
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ html_theme = "rocm_docs_theme"
 html_math_renderer = "mathml"
 html_static_path = ["sphinx/static"]
 html_css_files = ["content.css"]
-html_js_files = ["access.js", "excerpts.js", "ranking.js"]
+html_js_files = ["access.js"]
 html_baseurl = os.environ.get("READTHEDOCS_CANONICAL_URL", "")
 notfound_urls_prefix = urlsplit(html_baseurl).path or "/"
 # Left unset, the theme replaces the context, and the copy button's script loses its settings.

@@ -13,7 +13,7 @@ items:
       minItems: 1
       items:
         additionalProperties: false
-        required: [from, text]
+        required: [text]
         properties:
           from: {enum: [vLLM, SGLang, AITER, PyTorch, Python, Triton, RCCL, ROCm, the driver]}
           version: {type: string, description: "Of vLLM or SGLang, if not the newest image's"}

@@ -62,8 +62,8 @@ def blocks_of(entry):
     if "server" in entry:
         yield "server", f".. include:: /include/try-{entry['server']}.rst"
     sources = f"Reports: {', '.join(map(report_link, entry['reports']))}."
-    if messages:
-        sources = f"Printed by {' and '.join(dict.fromkeys(map(printer, messages)))}. {sources}"
+    if printers := dict.fromkeys(printer(message) for message in messages if "from" in message):
+        sources = f"Printed by {' and '.join(printers)}. {sources}"
     yield "reports", f".. rst-class:: error-sources\n\n{sources}"
 
 

@@ -1,16 +1,20 @@
-"""Add to the search index what Sphinx leaves out, for static/ranking.js to order results by."""
+"""Give the search what Sphinx's index lacks: whole versions, error messages and explained names.
 
+The last two go to a script of their own, by which static/ranking.js orders the results.
+"""
+
+import json
 import re
+from pathlib import Path
 
 from docutils import nodes
-from sphinx import addnodes
 from sphinx.search.en import SearchEnglish
 
 # A dotted number, or a run of letters that stops short of one.
 TERM = r"\d+(?:\.\d+)+|(?:(?!\d+\.\d)\w)+"
 JAVASCRIPT_TERM = TERM.replace(r"\w", r"[\p{L}\p{N}_]")
-# Starts the index entry of an error message. ranking.js looks for it.
-MESSAGE = "message: "
+SCRIPT = "search-entries.js"
+ASSIGNMENT = "const SEARCH_ENTRIES = "
 
 
 class EnglishWithVersions(SearchEnglish):
@@ -26,15 +30,16 @@ class EnglishWithVersions(SearchEnglish):
 
 
 def explained_names(doctree):
-    """Yields the code in the first cell of each table row, which the rest of the row explains."""
+    """Yields each name in the first cell of a table's row, which the rest of the row explains."""
     for row in doctree.findall(nodes.row):
-        yield from row[0].findall(nodes.literal)
+        for code in row[0].findall(nodes.literal):
+            if any(map(str.isalpha, code.astext())):
+                yield code
 
 
 def error_messages(doctree):
-    return doctree.findall(
-        lambda node: isinstance(node, nodes.literal_block) and "log-message" in node["classes"]
-    )
+    blocks = doctree.findall(nodes.literal_block)
+    return (block for block in blocks if "log-message" in block["classes"])
 
 
 def anchor_of(node):
@@ -44,18 +49,39 @@ def anchor_of(node):
     return node["ids"][0] if node["ids"] else ""
 
 
-def add_entries(app, doctree, docname):
-    """Index entries that are added this late reach the search, but not the general index."""
-    found = [(name.astext(), name) for name in explained_names(doctree)]
-    found += [(MESSAGE + block.astext(), block) for block in error_messages(doctree)]
-    # A semicolon would divide an entry in two.
-    entries = [
-        ("single", text.replace(";", ","), anchor_of(node), "", None) for text, node in found
-    ]
-    doctree.append(addnodes.index(entries=entries))
+class Entries:
+    """The names and the messages of each page, as pairs of text and anchor."""
+
+    def __init__(self):
+        self.pages = {}
+
+    def collect(self, app, doctree, docname):
+        self.pages[docname] = {
+            "names": [(node.astext(), anchor_of(node)) for node in explained_names(doctree)],
+            "messages": [(node.astext(), anchor_of(node)) for node in error_messages(doctree)],
+        }
+
+    def write(self, app, exception):
+        """A build may write only some pages, so the others keep the entries that they had."""
+        if exception or not getattr(app.builder, "search", False):
+            return
+        path = Path(app.outdir, "_static", SCRIPT)
+        earlier = json.loads(path.read_text().removeprefix(ASSIGNMENT)) if path.exists() else {}
+        pages = earlier | self.pages
+        present = {name: pages[name] for name in sorted(app.env.found_docs & pages.keys())}
+        path.write_text(ASSIGNMENT + json.dumps(present))
+
+
+def add_scripts(app, pagename, templatename, context, doctree):
+    if pagename == "search":
+        for script in (SCRIPT, "ranking.js", "excerpts.js"):
+            app.add_js_file(script)
 
 
 def setup(app):
     app.add_search_language(EnglishWithVersions)
-    app.connect("doctree-resolved", add_entries, priority=900)  # after execdocs has filled tables
+    entries = Entries()
+    app.connect("doctree-resolved", entries.collect, priority=900)  # after execdocs fills tables
+    app.connect("build-finished", entries.write)
+    app.connect("html-page-context", add_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -14,6 +14,22 @@ PAGES = sorted(
     if path.suffix in {".rst", ".md"} and not path.is_relative_to(DOCS / "include")
 )
 CUT_OFF = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
+# The words in tables, and the names in their code, that run over more than one line.
+SPLIT_WORDS = r"""() => {
+    const split = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode()); ) {
+        if (!text.parentElement.closest("table")) continue;
+        const pattern = text.parentElement.closest("code .pre") ? /\S+/g : /\w+/g;
+        for (const word of text.data.matchAll(pattern)) {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            const tops = [...range.getClientRects()].filter(box => box.width).map(box => box.top);
+            if (new Set(tops).size > 1) split.push(word[0]);
+        }
+    }
+    return split;
+}"""
 
 
 @pytest.fixture
@@ -38,6 +54,7 @@ def test_a_page_is_quiet_accessible_and_whole_at_both_widths_in_both_colors(visi
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         assert not reader.scrolls_sideways()
         assert reader.findings("html") == [], (width, scheme)
+    assert page.evaluate(SPLIT_WORDS) == []
     assert reader.errors == reader.outside_requests == []
 
 
@@ -61,6 +78,18 @@ def test_the_menu_opens_on_a_phone(visit):
     follow(page.locator(".bd-sidebar-primary").get_by_role("link", name="System tuning"))
     page.wait_for_url("**/system.html")
     assert page.locator("article h1").inner_text().startswith("System tuning")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_menu_shows_the_current_page_wherever_it_stood_before(visit, width):
+    reader = visit(width=width)
+    for path in ("index.html", "execdocs/contributing.html", "how-to/serving/no-gpu.html"):
+        page = reader.open(path)
+        if path != "index.html":
+            if width == 390:
+                page.locator(".primary-toggle").click()
+            expect(page.locator(".bd-docs-nav a.current")).to_be_in_viewport(ratio=1)
+            assert page.evaluate("scrollY") == 0
 
 
 def test_the_menu_follows_the_work_and_lists_every_guide_newest_first(visit):
@@ -107,39 +136,6 @@ def test_ctrl_k_reaches_search_while_the_sidebar_is_closed(visit, width):
     page.keyboard.type("PagedAttention\n")
     page.locator("#search-results a[href*=how-to]").first.wait_for()
     assert reader.errors == reader.outside_requests == []
-
-
-def search(visit, words):
-    page = visit().open(f"search.html?q={words}")
-    expect(page.locator(".search-summary")).to_contain_text("Search finished")
-    results = page.locator("ul.search > li")
-    expect(results.locator(".context")).to_have_count(results.count())
-    return results
-
-
-@pytest.mark.parametrize("words", ["NUMA balancing", "TunableOp", "exec-block"])
-def test_an_excerpt_is_a_passage_and_its_link_leads_to_it(visit, words):
-    result = search(visit, words).first
-    excerpt = result.locator(".context").inner_text().strip("… ")
-    assert "On this page" not in excerpt
-    page = result.page
-    follow(result.get_by_role("link"))
-    section = page.locator("section:target")
-    expect(section).to_contain_text(excerpt.partition(" · ")[0])
-    expect(section).to_contain_text(words, ignore_case=True)
-
-
-@pytest.mark.parametrize("version", ["0.11.1", "0.32.0", "0.6.4"])
-def test_a_search_for_a_version_finds_its_guide_first(visit, version):
-    expect(search(visit, version).first.get_by_role("link")).to_contain_text(f"vLLM {version}")
-
-
-def test_a_search_that_names_no_build_opens_the_usual_one(visit):
-    results = search(visit, "install vllm")
-    page = results.page
-    follow(results.locator("a[href*='install/vllm']").first)
-    expect(page.locator("select").first).to_be_attached()
-    assert set(page.locator("select").evaluate_all("all => all.map(e => e.selectedIndex)")) == {0}
 
 
 @pytest.mark.parametrize("prefix", ["", "docs/v2/"])

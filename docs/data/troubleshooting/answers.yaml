@@ -9,7 +9,7 @@
     chunk on, the errors had grown enough to ruin the answer.
   remedy: >-
     Take the newest image, since both reports led to fixes, and
-    :ref:`test with long prompts <mi300x-accuracy>` after every change. Until that passes, refuse
+    :ref:`test with long prompts <mi300x-long-prompts>` after every change. Until that passes, refuse
     prompts longer than those that you have seen answered well.
   server: vllm
   commands: |

@@ -95,9 +95,9 @@
 
 - id: mxfp4
   title: MXFP4 is not supported
-  symptom: >-
-    DeepSeek crashes as it loads, with AITER on. The report gives the error as
-    ``RuntimeError: MXFP4 quantization is not supported on gfx942``.
+  symptom: DeepSeek crashes as it loads, with AITER on. The report gives the error in these words.
+  messages:
+    - text: "RuntimeError: MXFP4 quantization is not supported on gfx942"
   cause: >-
     The MI300X, whose architecture is gfx942, has no 4-bit arithmetic. From 0.15, vLLM for a while
     chose a 4-bit kernel for DeepSeek's attention all the same, even with FP8 weights.

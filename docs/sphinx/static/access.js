@@ -24,6 +24,16 @@
     document.querySelector(".bd-toc-nav")?.setAttribute("aria-label", "On this page");
   }
 
+  /** The theme keeps the sidebar where it was on the last page, which a link in the text may leave far off. */
+  function showCurrentPageInSidebar() {
+    const sidebar = document.querySelector(".bd-sidebar-primary");
+    const links = [...document.querySelectorAll(".bd-docs-nav a.current")].map((link) => link.getBoundingClientRect());
+    const SEARCH_FIELD = 80; // pixels that it covers at the top
+    const isInView = ({ top, bottom }) => top > sidebar.getBoundingClientRect().top + SEARCH_FIELD && bottom < innerHeight;
+    // Not scrollIntoView, which would also move the page and the start of the Tab order.
+    if (links.length && !links.some(isInView)) sidebar.scrollTop += links[0].top - innerHeight / 2;
+  }
+
   /** On a narrow screen a sidebar is a drawer over the text, and a checkbox holds it open. */
   function closeDrawerWhenDone(side) {
     const drawer = document.querySelector(`.bd-sidebar-${side}`);
@@ -60,6 +70,7 @@
 
   addEventListener("keydown", openSidebarForSearch, { capture: true }); // before the theme's
   addEventListener("click", keepFocusOnCopy, { capture: true });
+  addEventListener("load", showCurrentPageInSidebar); // after the theme has scrolled it
   document.addEventListener("DOMContentLoaded", () => {
     watchScrollingFrames();
     nameControls();

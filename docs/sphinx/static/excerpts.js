@@ -2,7 +2,6 @@
 "use strict";
 
 document.addEventListener("DOMContentLoaded", () => {
-  if (typeof Search === "undefined") return;
   const LENGTH = 240;
   const FURNITURE = ".headerlink, #rocm-docs-core-article-info, .execdocs-choice, .execdocs-proof, .execdocs-fallback, .execdocs-needs";
   const phrase = (new URLSearchParams(location.search).get("q") ?? "").trim().toLowerCase();

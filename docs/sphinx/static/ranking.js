@@ -3,18 +3,19 @@
 "use strict";
 
 document.addEventListener("DOMContentLoaded", () => {
-  if (typeof Search === "undefined") return;
-  const MESSAGE = "message: "; // as in search_terms.py
   // Sphinx's own scores reach about 15.
-  const SCORE = { pastedMessage: 300, heading: 100, name: 80, partOfHeading: 20, partOfMessage: 18 };
+  const SCORE = { wholeMessage: 400, heading: 100, muchOfMessage: 85, name: 80, partOfHeading: 20, phraseOfMessage: 18 };
+  const LONGEST_PHRASE = 5; // words. Anything longer was probably pasted.
 
   /** The words of a text, without punctuation. */
   const wordsOf = (text) => splitQuery(text.toLowerCase());
+  /** Numbers vary from log to log. */
+  const withoutNumbers = (text) => wordsOf(text).filter((word) => !/^\d/.test(word));
   const holds = (words, phrase) => ` ${words.join(" ")} `.includes(` ${phrase.join(" ")} `);
 
-  /** Each two words that follow one another. Numbers are left out, since they vary from log to log. */
+  /** Each two words that follow one another. */
   function pairsOf(text) {
-    const words = wordsOf(text).filter((word) => !/^\d/.test(word));
+    const words = withoutNumbers(text);
     return words.slice(1).map((word, at) => `${words[at]} ${word}`);
   }
 
@@ -48,21 +49,26 @@ document.addEventListener("DOMContentLoaded", () => {
     const wanted = new Set(message.split("...").flatMap(pairsOf));
     const given = new Set(pairsOf(query));
     const shared = [...wanted].filter((pair) => given.has(pair)).length;
-    // A paste holds most of the message, or else a long stretch of it.
-    if (shared >= 6 || (shared >= 2 && shared >= 0.6 * wanted.size)) {
-      return SCORE.pastedMessage + shared * (shared / wanted.size);
-    }
-    return holds(wordsOf(message), wordsOf(query)) ? SCORE.partOfMessage : 0;
+    const share = shared / wanted.size;
+    if (shared >= 2 && share >= 0.6) return SCORE.wholeMessage + shared * share;
+    if (shared >= 3) return SCORE.muchOfMessage + shared * share;
+    return holds(withoutNumbers(message), withoutNumbers(query)) ? SCORE.phraseOfMessage : 0;
   }
 
-  /** Error messages, and names such as flags that a table explains. */
+  /** Error messages, and names such as flags that a table explains. search_terms.py lists them. */
   function* entries(query) {
-    const phrase = wordsOf(query).join(" ");
-    for (const [entry, places] of Object.entries(Search._index.indexentries)) {
-      let score = 0;
-      if (entry.startsWith(MESSAGE)) score = fitOfMessage(entry.slice(MESSAGE.length), query);
-      else if ([entry, entry.split(/[= ]/)[0]].some((name) => wordsOf(name).join(" ") === phrase)) score = SCORE.name;
-      if (score) yield* places.map(([file, anchor]) => result(file, anchor, score));
+    const isSought = (name) => wordsOf(name).join(" ") === wordsOf(query).join(" ");
+    for (const [page, { names, messages }] of Object.entries(SEARCH_ENTRIES)) {
+      const file = Search._index.docnames.indexOf(page);
+      if (file < 0) continue; // The page is kept out of the search.
+      for (const [name, anchor] of names) {
+        const withoutValue = name.split(/[= ]/)[0];
+        if (isSought(name) || isSought(withoutValue)) yield result(file, anchor, SCORE.name);
+      }
+      for (const [message, anchor] of messages) {
+        const score = fitOfMessage(message, query);
+        if (score) yield result(file, anchor, score);
+      }
     }
   }
 
@@ -71,7 +77,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const kept = [];
     for (const found of results) {
       const [page, , anchor, , score] = found;
-      const isRepeat = (other) => other[0] === page && (score < SCORE.pastedMessage || other[2] === anchor);
+      const isRepeat = (other) => other[0] === page && (score < SCORE.wholeMessage || other[2] === anchor);
       if (!kept.some(isRepeat)) kept.push(found);
     }
     return kept;
@@ -80,11 +86,10 @@ document.addEventListener("DOMContentLoaded", () => {
   const searchAsSphinx = Search._performSearch;
   Search._performSearch = (query, ...terms) => {
     if (!wordsOf(query).length) return [];
-    const inText = searchAsSphinx(query, ...terms).filter((found) => found.at(-1) !== "index");
-    const all = [...headings(query), ...entries(query), ...inText.reverse()];
+    const all = [...headings(query), ...entries(query), ...searchAsSphinx(query, ...terms).reverse()];
     const results = withoutRepeats(all.sort((one, other) => other[4] - one[4]));
-    // Otherwise the page that opens would have each word of the paste marked, wherever it stands.
-    if (results[0]?.[4] >= SCORE.pastedMessage) localStorage.removeItem("sphinx_highlight_terms");
+    // Otherwise the page that opens would have each word of a paste marked, wherever it stands.
+    if (wordsOf(query).length > LONGEST_PHRASE) localStorage.removeItem("sphinx_highlight_terms");
     return results.reverse(); // Sphinx shows the last one first.
   };
 });

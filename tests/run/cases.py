@@ -176,6 +176,11 @@ FAILING = [
     (["./absent | cat | cat\necho went-on >&2"], 100),
     (["if true; then\n  false | cat | cat # why\n  true >f\nfi"], 101),
     (['echo "`true` `./absent`"'], 100),
+    (["for i in 1 2; do\n  if ls absent; then echo up; break; fi\ndone"], 101),
+    (["for i in 1 2; do if false; then break; else sleep 0; fi; done"], 100),
+    (["alias b='env A=1 bash -c'; s=sh", "b 'false; true'"], 200),
+    (["s=sh; $s -c 'false; true'"], 100),
+    (["log='| tee log'; bash -c 'false '\"$log\""], 100),
     (["eval './absent && true; true'"], 100),
     ([f"( {{ {AWAIT_GO}; touch gone; exit 3; }} & )", f"sleep 1.2; {LET_GO}"], 100),
     ([f"f() {{ {{ {AWAIT_GO}; touch gone; exit 3; }} & echo $! >pid; }}; (f)", LET_GO], 100),
@@ -280,8 +285,23 @@ PASSING = [
     ["c='yes | head -1'; bash -c \"$c\"", 'c=\'echo "a; b &" && true\'; sh -c "$c"'],
     ["sh -c 'echo \"./absent; true\"' >f; c='. ./f; i=0; ((i++)); true'; bash -c \"$c\""],
     ['none= sudo=; sh -c "$none\n$sudo true; echo $PWD | cat"', "bash -c '((i++)); let j=0; true'"],
+    [
+        "for i in 1 2; do if ls a; then break; fi; touch a; done",
+        "for i in 1; do if [ -d a ]; then break; fi; done",
+    ],
+    [
+        "text='a; b &'; sh -c \"echo '$text' | cat; true\"",
+        'bash -c "$(sh -c "echo false; echo true")"',
+    ],
+    [
+        "s='sleep 999'; eval \"$s &\"",
+        "until grep -q sleep /proc/$!/comm; do sleep 0.05; done; kill $!",
+    ],
     ["echo bash -c 'a; b' >f", "grep -x 'bash -c a; b' f"],
-    ["bash -c 'cd . && true; exec sleep 999' & sleep 0.2; grep -q sleep /proc/$!/comm; kill $!"],
+    [
+        "bash -c 'cd . && true; exec sleep 999' &",
+        "until grep -q sleep /proc/$!/comm; do sleep 0.05; done; kill $!",
+    ],
     ["bash -c 'f() { echo a | cat; }; export -f f; bash -c f'"],
 ]
 
@@ -293,6 +313,10 @@ UNCHECKED = [
     "c='true && true; true'; eval \"$c\"",
     "c='true | cat'; sh -c \"$c\"",
     "c='true; true'; bash -c \"cd . && $c\"",
+    "{ echo true; echo true; } | bash",
+    'bash -c "$(cat <<EOF\ntrue\ntrue\nEOF\n)"',
+    "c=(bash -c 'true; true'); \"${c[@]}\"",
+    'c="bash -c \'true; true\'"; eval "$c"',
     "printf 'true\\ntrue\\n' | bash",
     "export c=true; bash -c 'sh -c \"$c\"'",
 ]
@@ -343,6 +367,7 @@ INNER_PASSING = [
     'a=$(echo "a  b" | tr a c); test "$a" = \'c  b\'; echo $(grep -c a /dev/null)',
     "for n in 1 2; do ls a && break; touch a; done; true",
     "sleep 999 & kill $!; wait; true & true & wait; false & wait $! || true",
+    "true & (true & wait); wait",
     "true & p=$!; trap 'kill $p; rm absent' EXIT; wait",
     "cat <<END | tr a b >f\na; false\nEND\ngrep -x 'b; fblse' f",
     "case a in a) true | true ;; *) false ;; esac # the end",

@@ -61,6 +61,11 @@ class ShellCode:
         timed = re.search(r"\btime +(-p +)?\Z", self.code[max(start - 40, 0) : start])
         return start - len(timed[0]) if timed else start
 
+    def is_quoted(self, position: int) -> bool:
+        """Whether the character is in quotes, a comment or a here-document."""
+        node = self.root.descendant_for_byte_range(position, position + 1)
+        return node is not None and any(w in node.type for w in ("string", "comment", "heredoc"))
+
     def text(self, node: Node) -> str:
         return self.code[node.start_byte : node.end_byte]
 

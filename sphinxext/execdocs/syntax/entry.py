@@ -107,15 +107,19 @@ class Definitions:
             for alias, _, text in (word.partition("=") for word in code.command(node).arguments):
                 self.aliases[alias] = _words(text)
 
+    def meaning(self, word: str) -> list[str]:
+        """The words that a command's first word stands for."""
+        return [each for part in self.aliases.get(word, [word]) for each in self._value(part)]
+
+    def _value(self, word: str) -> list[str]:
+        variable = _VARIABLE.fullmatch(word)
+        name = (variable[1] or variable[2]) if variable else ""
+        return self._variables.get(name, ["bash" if name == "SHELL" else word])
+
     def _expanded(self, command: Command) -> Command:
-        words = [*command.prefix, *command.words]
-        words[:1] = self.aliases.get(words[0], words[:1]) if words else []
-        expanded = []
-        for word in words:
-            variable = _VARIABLE.fullmatch(word)
-            name = variable and (variable[1] or variable[2])
-            expanded += self._variables.get(name or "", ["bash" if name == "SHELL" else word])
-        return read_command(expanded, node=command.node)
+        first, *rest = [*command.prefix, *command.words] or [""]
+        words = [*self.meaning(first), *(each for word in rest for each in self._value(word))]
+        return read_command(words, node=command.node)
 
 
 def reading_the_keyboard(root: Node) -> Iterator[Node]:

@@ -16,11 +16,15 @@ _ESCAPED = {'"': '$`\\"', _DOCUMENT: "$`\\"}
 _ANSI = {"n": "\n", "t": "\t", "\\": "\\", "'": "'", '"': '"'}
 _VARIABLE = re.compile(r"\$(\w+|[@*#?$!-]|\{[^{}`(]*\})")
 _BACKTICKS = re.compile(r"`(\\.|[^`])*`", re.DOTALL)
-_STAND_IN = "X"
+STAND_IN = "X"
+
+
+class UnreadableError(Exception):
+    """The text that a program would receive cannot be worked out."""
 
 
 class Unquoted:
-    """`text` has an `X` for each expansion. Raises ValueError if the end of one cannot be found."""
+    """`text` has `STAND_IN` for each expansion. May raise UnreadableError."""
 
     def __init__(self, code: ShellCode, nodes: list[Node]) -> None:
         self.variables: dict[int, str] = {}  # as they are written, by their index in the text
@@ -46,10 +50,12 @@ class Unquoted:
         for first, last, _ in self._origins[start:end]:
             yield first, last, ""
 
-    def before_variable(self, index: int, expansion: str) -> Edit:
-        """The edit that puts another expansion before one of `variables`."""
-        position, _, quoting = self._origins[index]
-        return position, position, f'"{expansion}"' if quoting == _BARE else expansion
+    def prefixed(self, expansion: str) -> Edit:
+        """The edit that puts an expansion before the text."""
+        position, _, quoting = self._origins[0]
+        if quoting not in _ESCAPED:
+            expansion = f'{quoting[-1:]}"{expansion}"{quoting}'
+        return position, position, expansion
 
     def _read(self, position: int, end: int, quoting: str) -> Iterator[str]:
         while position < end:
@@ -62,11 +68,11 @@ class Unquoted:
             elif quoting in {"'", '"', "$'"} and char == quoting[-1]:
                 quoting, value = _BARE, ""
             elif char == "\\" and quoting == "$'":
-                value, length = _ANSI.get(pair[1], _STAND_IN), 2
+                value, length = _ANSI.get(pair[1], STAND_IN), 2
             elif char == "\\" and expands and pair[1:] in _ESCAPED.get(quoting, pair) + "\n":
                 value, length = pair[1:].replace("\n", ""), 2
             elif char in "$`" and expands and (stop := self._end_of_expansion(position)):
-                value, length = _STAND_IN, stop - position
+                value, length = STAND_IN, stop - position
             if value:
                 self._origins.append((position, position + length, quoting))
                 yield value
@@ -79,7 +85,7 @@ class Unquoted:
         if backticks := _BACKTICKS.match(self._code, position):
             return backticks.end()
         if self._code.startswith(("$(", "${"), position) and position not in self._expansion_ends:
-            raise ValueError
+            raise UnreadableError
         return self._expansion_ends.get(position)
 
 

@@ -3,10 +3,12 @@
 import re
 from enum import Enum, auto
 
+from tree_sitter import Node
+
 from ...syntax.bash import ShellCode
 from ...syntax.commands import Command, read_command
 from ...syntax.docker import launch_of
-from ...syntax.lists import Pipeline, PipelinePart
+from ...syntax.lists import Pipeline, PipelinePart, read_list
 
 CANNOT_BE_RUN = 126  # and 127: any lower status is the answer of a program that did run
 _READ_TO_THE_END = frozenset(
@@ -111,6 +113,21 @@ def roles(code: ShellCode, pipelines: list[Pipeline]) -> list[Role]:
         else:
             found.append(Role.ACTION)
     return found[::-1]
+
+
+def is_try(code: ShellCode, node: Node) -> bool:
+    """Whether it is `if a; then ...; break; fi`, where `a` is neither a test nor a search."""
+    if node.type != "if_statement":
+        return False
+    condition, *rest = (child for child in node.named_children if child.type != "comment")
+    actions = [child for child in rest if child.type != "else_clause"]
+    if not actions or code.text(actions[-1]).split()[0] != "break":
+        return False
+    is_alone = sum(child.is_named for child in node.children_by_field_name("condition")) == 1
+    return is_alone and not any(
+        is_test(code, each) or is_search(command_of(code, each.parts[-1]))
+        for each in read_list(condition)[0]
+    )
 
 
 def excuse(code: ShellCode, part: PipelinePart) -> str:

@@ -7,7 +7,7 @@ Its two subclasses write the guards: for the scenario's own shell, and for any o
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -26,6 +26,7 @@ _HOLD_STATEMENTS = _SUBSTITUTIONS.union(
 )
 LOOPS = {"for_statement", "c_style_for_statement", "while_statement"}
 _NOT_STATEMENTS = {"comment", "elif_clause", "else_clause", "do_group", "file_redirect"}
+_FAILED_TRY = "$?:${LINENO-}"
 _GIVES_UP = re.compile(r"exit( +([1-9]\d*|\$\?))?")
 _SILENCED = re.compile(r"[2&]> ?/dev/null|> ?/dev/null 2>&1")
 _CANNOT_FAIL = re.compile(r"[$`]\(?(pwd|nproc|uname -\w|id -\w+|whoami|hostname)[)`]")
@@ -35,7 +36,7 @@ class PageFacts(NamedTuple):
     """What the rest of the page says about a statement."""
 
     own_files: Collection[str]  # the names of the files that the page has written
-    aliases: Mapping[str, list[str]]
+    meaning: Callable[[str], list[str]]  # of a command's first word: an alias, or a variable
     serves: bool  # it is the server of a `:background:` step
     shows_output: bool  # the page shows what it prints
     in_trap: bool = False  # it is the code of a trap
@@ -120,6 +121,9 @@ class Guards(ABC):
             context = Context(in_function=True)
         elif node.type == "subshell" or node.type in _SUBSTITUTIONS:
             context = context._replace(in_subshell=True, loop="")
+        elif context.loop and not context.handled and conditions.is_try(self.code, node):
+            self._if_as_try(node, context)
+            return
         holds = node.type in _HOLD_STATEMENTS and node.child_count and node.children[0].type != "(("
         in_condition = node.type in {"if_statement", "elif_clause", "while_statement"}
         in_pattern = node.type == "case_item"
@@ -133,6 +137,22 @@ class Guards(ABC):
         if node.type in _SUBSTITUTIONS and (answer := self._highest_answer(node, outside)) >= 0:
             span = Span(first_edit, node.children[0].end_byte, node.children[-1].start_byte)
             self._guard_substitution(node, span, answer)
+
+    def _if_as_try(self, node: Node, context: Context) -> None:
+        """`if a; then break; fi` is the same as `a && break`."""
+        condition, *actions = statements_in(node)
+        self._loops_with_tries.add(context.loop)
+        self._statement(condition, context._replace(handled=True, is_try=True))
+        then = next(child for child in node.children if child.type == "then")
+        self.insert(then.end_byte, f" {context.loop}='';")
+        for action in actions:
+            self._statement(action, context)
+        otherwise, end = node.children[-2:]
+        if otherwise.type == "else_clause":
+            self.insert(otherwise.children[0].end_byte, f" {context.loop}={_FAILED_TRY};")
+            self._descend(otherwise, context)
+        else:
+            self.insert(end.start_byte, f"else {context.loop}={_FAILED_TRY}; ")
 
     def _statement(self, node: Node, context: Context) -> None:
         pipelines, here_documents = read_list(node)
@@ -165,7 +185,7 @@ class Guards(ABC):
                     trying = context._replace(handled=True, is_try=True)
                     self._guard_pipeline(pipeline, trying, is_first=False)
                     self._replace_operator(pipeline, f"; then {context.loop}=''; ")
-                    otherwise = [f"{context.loop}=$?:${{LINENO-}}"]
+                    otherwise = [f"{context.loop}={_FAILED_TRY}"]
                 else:
                     otherwise = self._guard_condition(pipeline, context._replace(handled=True))
                     self._replace_operator(pipeline, "; then ")

@@ -57,13 +57,22 @@ doc_in_tried() {
 
 # Notes the job that has just started.
 doc_in_started() {
-    doc_in_jobs="${doc_in_jobs-} $!"
+    doc_in_own_jobs
+    doc_in_jobs="${doc_in_jobs} $!"
+}
+
+# A subshell inherits the list of jobs, but cannot wait for them.
+doc_in_own_jobs() {
+    read -r doc_in_self doc_in_rest </proc/self/stat || :
+    [ "${doc_in_self}" = "${doc_in_owner-none}" ] || doc_in_jobs=''
+    doc_in_owner=${doc_in_self}
 }
 
 # `wait`, but every job's status counts, unless the page has stopped the job.
 doc_in_wait() {
+    doc_in_own_jobs
     doc_in_status=0 doc_in_left=''
-    for doc_in_job in ${doc_in_jobs-}; do
+    for doc_in_job in ${doc_in_jobs}; do
         case " $* " in "  ") wait "${doc_in_job}" || doc_in_status=$? ;; *" ${doc_in_job} "*) ;; *) doc_in_left="${doc_in_left} ${doc_in_job}" ;; esac
     done
     doc_in_jobs=${doc_in_left}
@@ -74,7 +83,8 @@ doc_in_wait() {
 
 # Runs a command such as `kill`. A job that has failed by then is not forgiven.
 doc_in_stopping() {
-    for doc_in_job in ${doc_in_jobs-}; do
+    doc_in_own_jobs
+    for doc_in_job in ${doc_in_jobs}; do
         kill -0 "${doc_in_job}" 2>/dev/null || wait "${doc_in_job}" || exit $?
     done
     doc_in_jobs='' doc_in_stopped=1

@@ -14,7 +14,7 @@ from ...syntax.commands import SHELLS, Command, code_operand, read_command
 from ...syntax.docker import ENGINES
 from ...syntax.entry import opens_shell, ssh_command_start
 from ...syntax.lists import PipelinePart
-from ...syntax.quoting import Edit, Unquoted
+from ...syntax.quoting import STAND_IN, Edit, Unquoted, UnreadableError
 from . import conditions
 from .guards import Call, Context, Guards, statements_in
 from .helpers import inner_helpers
@@ -22,7 +22,9 @@ from .inner_guards import InnerGuards
 
 _UNREADABLE = "cannot guard the code that this hands to another shell"
 _OPERATOR = re.compile(r"[;&|`\n]|\$\(|\\n")
+_PRINTED_BY_THE_PAGE = re.compile(r"\$\((printf|cat +<<|echo .*[;&|])")
 _CODE_OPTION = re.compile(r"-[a-z]*c|--command")
+_SAME_SHELL = {"eval", "trap"}
 _RUN_A_SHELL = {"su", "runuser", "sg"}  # each takes its code after `-c`
 
 
@@ -30,78 +32,96 @@ def guard_inner_code(guards: Guards) -> None:
     """Add guards for the code that each command hands on, and that this code hands on in turn."""
     edits: list[Edit] = []
     for call in guards.calls:
-        for nodes in _handed_code(guards.code, call):
-            try:
-                edits += _edits(guards, call, Unquoted(guards.code, nodes))
-            except ValueError:
-                if _OPERATOR.search(guards.code.code, nodes[0].start_byte, nodes[-1].end_byte):
-                    guards.unchecked.append(_UNREADABLE)
+        try:
+            for nodes in _handed_code(guards, call):
+                edits += _edits(guards, call.command, call.context, Unquoted(guards.code, nodes))
+        except UnreadableError:
+            guards.unchecked.append(_UNREADABLE)
     guards.edits[:0] = edits  # at the end of a word, they go before what follows the word
 
 
-def _edits(outer: Guards, call: Call, source: Unquoted) -> Iterator[Edit]:
-    """Raises ValueError if the code cannot be read."""
-    name, code = call.command.name, parse_leniently(source.text)
-    if not code.is_understood or _may_be_reworded(outer.code, call):
-        raise ValueError
-    if name in {"eval", "trap"}:
-        context = call.context._replace(loop="", in_function=False)
-        page = outer.page._replace(serves=False, in_trap=name == "trap")
-        inner = type(outer)(code, page, context)
+def _edits(outer: Guards, command: Command, context: Context, source: Unquoted) -> Iterator[Edit]:
+    code, is_new_shell = parse_leniently(source.text), command.name not in _SAME_SHELL
+    if not code.is_understood:
+        _refuse_if_several(source.text)
+        return
+    page = outer.page._replace(in_trap=command.name == "trap")
+    if is_new_shell:
+        inner: Guards = InnerGuards(code, page, Context())
     else:
-        inner = InnerGuards(code, outer.page._replace(in_trap=False), Context())
+        context = context._replace(loop="", in_function=False)
+        inner = type(outer)(code, page._replace(serves=False), context)
     guard_inner_code(inner)
     outer.unchecked += inner.unchecked
-    yield from _expanded_commands(outer, inner, call, source)
-    if name == "trap" and isinstance(outer, InnerGuards) and source.text:
-        inner.edits.insert(0, (0, 0, "doc_in_tidying=1; "))
-    elif name not in {"eval", "trap"} and (helpers := inner_helpers(inner.text())):
+    yield from _guard_variables(outer, inner, command, source)
+    if is_new_shell and (helpers := inner_helpers(inner.text())):
         first = code.start_of(statements_in(code.root)[0])
         inner.edits.insert(0, (first, first, helpers))
+    elif page.in_trap and isinstance(inner, InnerGuards) and source.text:
+        inner.edits.insert(0, (0, 0, "doc_in_tidying=1; "))
     for edit in inner.edits:
         yield from source.requoted(*edit)
 
 
-def _expanded_commands(
-    outer: Guards, inner: Guards, call: Call, source: Unquoted
+def _guard_variables(
+    outer: Guards, inner: Guards, command: Command, source: Unquoted
 ) -> Iterator[Edit]:
-    """A variable in a command's place may hold code, which `doc_expanded` looks at as it runs."""
-    is_guarded = bool(inner.edits)
-    for command in inner.code.commands:
-        start = command.starts[0]
-        if not (variable := source.variables.get(start)) or len(command.words[0]) > 1:
-            continue
-        is_whole = not is_guarded and not source.text[:start].strip()
-        if call.command.name in {"eval", "trap"}:
-            shell = "same"
-        else:
-            shell = "bash" if is_whole and "bash" in map(_program, call.command.words) else "other"
-        if not isinstance(outer, InnerGuards):
-            yield source.before_variable(start, f'$(doc_expanded {shell} "{variable}")')
-        elif is_whole:
-            outer.unchecked.append(_UNREADABLE)
-        is_alone = len(command.words) == 1 and not (command.node and job_mark(command.node))
-        if is_guarded and is_alone and isinstance(inner, InnerGuards):
-            # It may be empty, or end in a comment, and a guard follows it.
-            inner.insert(start, "{ :; ")
-            inner.edits.insert(0, (start + 1, start + 1, "\n}"))
+    """A variable outside the code's own quotes may hold more code, which only the run can see."""
+    code, is_new_shell = inner.code, command.name not in _SAME_SHELL
+    variables = {n: name for n, name in source.variables.items() if not code.is_quoted(n)}
+    alone = [c for c in code.commands if c.starts[0] in variables and c.words == [STAND_IN]]
+    if isinstance(outer, InnerGuards):  # it has no `doc_expanded`
+        if alone:
+            raise UnreadableError
+    elif variables:
+        shell = "other" if is_new_shell else "same"
+        if is_new_shell and not inner.edits and "bash" in map(_program, command.words):
+            shell = "bash"
+        yield source.prefixed(f'$(doc_expanded {shell} "{" ".join(variables.values())}")')
+    for each in alone if is_new_shell and inner.edits else ():
+        if each.node and not job_mark(each.node):  # it may be empty, and a guard follows it
+            inner.insert(each.starts[0], "{ :; ")
+            inner.edits.insert(0, (each.node.end_byte, each.node.end_byte, "\n}"))
 
 
-def _handed_code(code: ShellCode, call: Call) -> Iterator[list[Node]]:
+def _handed_code(guards: Guards, call: Call) -> Iterator[list[Node]]:
     """The words, or the here-document, of each piece of code that the command gives to a shell."""
-    command, part, feeder, _ = call
-    if words := [part.word_at(start) for start in command.starts[_code_words(command)]]:
-        yield words
-    if not _reads_commands(command):
-        return
-    if text := _input_of(code, part):
-        yield [text]
-    elif feeder:
-        printer = conditions.command_of(code, feeder)
-        if printer.words == ["cat"] and (text := _input_of(code, feeder)):
-            yield [text]
-        elif printer.name in {"echo", "printf"} and printer.arguments:
-            yield [feeder.word_at(start) for start in printer.starts[1:]]
+    code, (written, part, feeder, _) = guards.code, call
+    first = guards.page.meaning(written.words[0])
+    command = read_command([*first, *written.arguments])
+    shift = len(written.words) - len(command.words)
+    indexes = range(len(command.words))[_code_words(command)]
+    text = " ".join(command.words[index] for index in indexes)
+    # The code may be part of an alias or a variable. In `ssh $options host ...`, so may the host.
+    is_hidden = indexes and indexes[0] + shift < 1
+    is_unsure = command.name == "ssh" and len(indexes) > 1 and "$" in command.words[indexes[0] - 1]
+    if is_hidden or is_unsure or _PRINTED_BY_THE_PAGE.match(text):
+        _refuse_if_several(text)
+    elif indexes:
+        yield [part.word_at(written.starts[index + shift]) for index in indexes]
+    if _reads_commands(command):
+        if own_input := _input_of(code, part):
+            yield [own_input]
+        elif feeder and (printed := _printed_by(code, feeder)):
+            yield printed
+
+
+def _printed_by(code: ShellCode, feeder: PipelinePart) -> list[Node]:
+    """What holds the text that is piped to a shell, if that is the page's own."""
+    printer = conditions.command_of(code, feeder)
+    if printer.words == ["cat"] and (text := _input_of(code, feeder)):
+        return [text]
+    if printer.name == "echo" and not "".join(printer.arguments).startswith("-"):
+        return [feeder.word_at(start) for start in printer.starts[1:]]
+    if printer.name in {"echo", "printf", ""}:  # the last is a compound command
+        _refuse_if_several(code.text(feeder.body))
+    return []
+
+
+def _refuse_if_several(text: str) -> None:
+    """Code that cannot be guarded will do if it is one simple command."""
+    if _OPERATOR.search(text):
+        raise UnreadableError
 
 
 def _code_words(command: Command) -> slice:
@@ -111,6 +131,8 @@ def _code_words(command: Command) -> slice:
         return slice(1, None)
     if name == "trap":
         return slice(1, 2 if len(words) > 2 and not words[1].startswith("-") else 1)
+    if name == "-c":  # `flock FILE -c CODE`, less its wrapper
+        return slice(1, 2)
     if name == "ssh":
         return slice(1 + ssh_command_start(command.arguments), None)
     for index, word in enumerate(() if name in {"echo", "printf"} else words, 1):
@@ -126,7 +148,7 @@ def _code_words(command: Command) -> slice:
 
 
 def _program(word: str) -> str:
-    if word in {"$SHELL", "${SHELL}"}:
+    if word in {"$SHELL", "${SHELL}"}:  # as in `sudo $SHELL -c ...`
         return "sh"
     return word.removeprefix("--entrypoint=").rpartition("/")[2]
 
@@ -139,19 +161,6 @@ def _reads_commands(command: Command) -> bool:
     if command.name in ENGINES and not any(_program(word) in SHELLS for word in command.words):
         return False
     return opens_shell(command)
-
-
-def _may_be_reworded(code: ShellCode, call: Call) -> bool:
-    """Whether the shell may get other text than the words that were taken for its code."""
-    command = call.command
-    if command.name == "ssh":  # in `ssh $options host ...`, the host is taken for code
-        start = ssh_command_start(command.arguments)
-        if command.words[start].startswith("$") and len(command.arguments) > start + 1:
-            return True
-    if not call.feeder or not _reads_commands(command):
-        return False
-    printer = conditions.command_of(code, call.feeder)
-    return printer.name == "printf" or "".join(printer.arguments).startswith("-")
 
 
 def _input_of(code: ShellCode, part: PipelinePart) -> Node | None:

@@ -111,7 +111,7 @@ class Preparer:
         from .inner_code import guard_inner_code
         from .scenario_guards import ScenarioGuards
 
-        page = PageFacts(self._own_files, self._definitions.aliases, serves, shows_output)
+        page = PageFacts(self._own_files, self._definitions.meaning, serves, shows_output)
         guards = ScenarioGuards(code, page, Context())
         guard_inner_code(guards)
         reading = [code.command(node) for node in reading_the_keyboard(code.root)]

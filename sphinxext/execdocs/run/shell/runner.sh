@@ -17,7 +17,9 @@ doc_greet() {
 doc_pause() {
     doc_flags=$doc_flags${-//[^emvx]/}
     set +emvx
-    [[ -z $doc_busy ]] || kill "$doc_busy" || :
+    [[ -n $doc_busy ]] || return 0
+    kill "$doc_busy" || : # Python, in the middle of a block that is given up
+    doc_busy='' doc_program=''
 }
 # Restores them, and `$?` from its first argument. Its last argument becomes `$_`.
 doc_resume() {

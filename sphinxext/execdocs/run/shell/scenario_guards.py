@@ -114,8 +114,8 @@ class ScenarioGuards(Guards):
     def _runs_unguarded_code(self, command: Command) -> bool:
         """Whether it runs code of the page's that is not in this statement's tree."""
         text = " ".join(command.arguments)
-        if alias := self.page.aliases.get(command.name):
-            return "|" in " ".join(alias)
+        if "$" not in command.name and "|" in " ".join(self.page.meaning(command.name)):
+            return True  # an alias
         if command.name == "eval":
             return "$(" not in text and "`" not in text
         name = text.split(" ")[0].rpartition("/")[2]

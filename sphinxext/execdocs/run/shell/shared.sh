@@ -115,8 +115,8 @@ doc_tried() {
     return "${1%:*}"
 } 2>/dev/null
 
-# For a variable that stands where another shell expects a command, and so may hold code. Prints
-# what makes a bash stop at a failure in that code. Says so if a failure could still go unseen.
+# For the variables that a page expands into a shell's code, since they may hold code themselves.
+# Prints what makes a new bash stop at a failure in that code. Says so if one could go unseen.
 doc_expanded() { # bash|same|other VALUE
     local code=$2 hidden=$'&|`|[$<>]\\(|\1.*[;\n]|(^|[;\n]) *! ' plain several=$'[;|\n]'
     plain="'[^']*'"'|\\.|"(\\.|[^"\\])*"|[<>]&|&>|\$\(\('
@@ -126,7 +126,7 @@ doc_expanded() { # bash|same|other VALUE
     done
     while [[ $code = *[$' ;\n'] ]]; do code=${code%?}; done
     code=${code//$'&&\n'/'&&'} code=${code//'&&'/$'\1'} code=${code//'||'/_} code=${code//'|&'/|}
-    if [[ $code =~ $hidden || ($1 = other && $code =~ $several) ]]; then
+    if [[ $code =~ $hidden || $2 =~ sh\ -[a-z]*c\ .*$several || ($1 = other && $code =~ $several) ]]; then
         doc_unchecked "${BASH_LINENO[0]}" "cannot guard code that is in a variable, or that only bash can parse"
     fi
     [[ $1 = bash && $code =~ $several ]] || return 0

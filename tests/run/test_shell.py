@@ -60,6 +60,7 @@ def test_ending_the_shell_fails(code):
         ("true\necho 'done", "unexpected EOF while looking for matching `''"),
         ("true\nif true; then\necho x", "syntax error"),
         ("true\ncat <<EOF\nx", "here-document"),
+        ("true\ncat <<EOF\nx\n  EOF", "here-document"),
         ("true\nfor n in 1; do\n  cat <<EOF | cat && true\nx", "here-document"),
     ],
 )

@@ -91,7 +91,7 @@ def test_which_commands_open_a_shell(line, opens):
     ],
 )
 def test_where_a_step_leaves_its_reader(code, inside):
-    assert sum(Preparer().moves(step(code))) == inside
+    assert sum(Preparer().prepare_step(step(code)).moves) == inside
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ class Definitions:
 
 
 def reading_the_keyboard(root: Node) -> Iterator[Node]:
-    """The simple commands that get the terminal as their input."""
+    """The simple commands whose input would be the reader's terminal."""
     from .bash import job_mark
     from .lists import read_list
 

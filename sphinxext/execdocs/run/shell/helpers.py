@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
 
 
 class Helpers:
-    """Those that one shell has been given. `front` is `runner` or `script`."""
+    """Keeps track of the helpers that one shell has. `front` is `runner`, `script` or `inner`."""
 
     def __init__(self, front: str) -> None:
         self._front = front

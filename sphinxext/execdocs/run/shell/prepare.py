@@ -28,7 +28,7 @@ _NO_SHELL = """
 """.split()
 # Most statements are so plain that they need no parser.
 _PLAIN = re.compile(r"""(cd|echo|ls|mkdir|pwd|touch|true|false)\b(?![-.=])[^\n;&|#`(){[<>'"\\]*""")
-_MAY_HIDE_A_FAILURE = re.compile(r"[&`!]|[$<>]\(")
+_MAY_HIDE_A_FAILURE = re.compile(r"[&`!]|sh -|[$<>]\(")
 _FILTERED = re.compile(r"\s*(2>&1\s*)?\|&?\s*(?!tee\b|cat\b)[\w./]")
 _TERMINAL_FLAG = re.compile(r"""(?<=[\s('"])(?:-(i?)t(i?)|--tty)(?=[\s)'"])""")
 
@@ -74,7 +74,7 @@ class Preparer:
         from ...syntax.bash import parse_leniently
 
         code = parse_leniently(statement.code)
-        is_in_doubt = code.root.has_error or code.documents_apart
+        is_in_doubt = code.root.has_error or "<<" in statement.code
         if is_in_doubt and (error := syntax_error(statement.code)):
             return Prepared(failing(error))
         if statement.serves:
@@ -101,10 +101,6 @@ class Preparer:
                 elif prepared.leaves:
                     moves.append(-1)
         return PreparedStep(exchanges, moves)
-
-    def moves(self, step: Step) -> list[int]:
-        """The `moves` of a step that is not going to run."""
-        return self.prepare_step(step).moves
 
     def _guard(self, code: ShellCode, serves: bool, shows_output: bool) -> Prepared:
         from .guards import Context, PageFacts
@@ -201,7 +197,7 @@ def _as_job(server: Statement, code: ShellCode) -> ShellCode:
 
 
 def _drop_terminals(code: ShellCode, guards: Guards) -> None:
-    """A script has no terminal to give to a container. In a live run, the shim sees to this."""
+    """A script has no terminal to give to a container. In a live run, the wrapper drops it."""
     spans = [(n.start_byte, n.end_byte) for n in code.nodes if n.type == "variable_assignment"]
     spans = [span for span in spans if re.search(r"-(it|ti)\b", code.code[span[0] : span[1]])]
     for command in code.commands:

@@ -60,6 +60,7 @@ class HostProcess:
         return self._process.returncode is not None
 
     def note_first_statement(self) -> None:
+        """If the host starts no process after this, `stop` has nothing to look for."""
         self._newest = self._newest or processes.newest()
 
     def members(self) -> list[Process]:
@@ -92,9 +93,12 @@ class HostProcess:
         self._process.wait()
 
     def stop(self, grace: Callable[[], float], pause: Callable[[float], object]) -> list[Process]:
-        """End the tree from its leaves: a sandbox that ends gives no grace to what is in it."""
+        """Stop the jobs, then the shell, then what is left. Returns what would not stop.
 
-        def work() -> list[Process]:
+        The jobs go first, since a sandbox that ends kills what is in it at once.
+        """
+
+        def started_by_the_shell() -> list[Process]:
             members = self.members()
             parents = {process.pid: process.parent for process in members}
             shell = self._find(members)
@@ -104,7 +108,7 @@ class HostProcess:
             return [process for process in members if process.pid in parents]
 
         if self.shell.jobs and not self.shell.is_remote:
-            processes.stop(work, grace(), pause)
+            processes.stop(started_by_the_shell, grace(), pause)
         was_running = not self.has_ended
         self.pipes.hang_up()
         hung_up = time.monotonic()  # the page's own EXIT trap may take a while
@@ -118,6 +122,6 @@ class HostProcess:
         return processes.stop(lambda: self._family.members(session), grace(), pause)
 
     def _find(self, members: list[Process]) -> Process | None:
-        """A container's processes may have the same id in their own view, but are younger."""
+        """The shell's process. One in a container may have the same id there, but is younger."""
         matches = [process for process in members if process.own_pid == self.shell.pid]
         return min(matches, key=lambda process: process.started, default=None)

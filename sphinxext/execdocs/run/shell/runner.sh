@@ -106,17 +106,17 @@ doc_answer() {
 
 # Gives the next statement a keyboard: a pipe on descriptor 252, which a feeder writes to at the
 # runner's word (following.py). The feeder starts from a subshell, so that `$!` and the list of jobs
-# stay the page's. Descriptor 251 closes when the feeder ends.
+# stay the page's. Descriptor 251 closes when the feeder ends. It opens 241 once it carries steps.
 doc_keyboard() {
-    local feeder
-    { feeder=$(exec 250< <(doc_feed <&240) && IFS='' read -r -u 250 line && echo "$line"); } 240<&0
-    exec 252<"/proc/$feeder/fd/252" 251<"/proc/$feeder/fd/251"
+    { doc_feeder=$(exec 250< <(doc_feed <&240) && IFS='' read -r -u 250 line && echo "$line"); } 240<&0
+    exec 252<"/proc/$doc_feeder/fd/252" 251<"/proc/$doc_feeder/fd/251"
 }
 # Bash may not read on until the feeder has stopped reading the same input.
 doc_keyboard_away() {
     local LC_ALL=C
     until read -r -t 0.1 -u 251 || (($? == 1)); do
-        read -r -N 9999999 -t 0.1 -u 252 || : # it may be stuck, writing to a shell that has ended
+        # It may be stuck, writing steps for a shell that has ended. A probe must stay unread.
+        [[ ! -e /proc/$doc_feeder/fd/241 ]] || read -r -N 9999999 -t 0.1 -u 252 || :
     done
     exec 251<&- 252<&-
 } 2>/dev/null
@@ -128,7 +128,7 @@ doc_feed() {
     while IFS='' read -r message && [[ -e /proc/$$ ]]; do
         # shellcheck disable=SC2086
         case $message in
-        '#d'*) builtin printf %b "${message:2}" >&252 ;;
+        '#d'*) exec 241</dev/null && builtin printf %b "${message:2}" >&252 ;;
         '#p'*) read -r -t 0 -u 252 || { builtin printf "${message:2}" >&252 && has_probed=1; } ;;
         '#?')
             read -r -t 0 -u 252 && message='' || message=$has_probed

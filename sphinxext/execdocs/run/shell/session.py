@@ -77,7 +77,7 @@ class Session:
 
     @property
     def signal(self) -> str | None:
-        """The one that the running step must stop for. Cleanup steps stop only for a second."""
+        """The signal that the running step must stop for. A cleanup step needs a second one."""
         interrupts = self._interrupts
         return None if self.clearing_up and not interrupts.is_urgent else interrupts.first
 
@@ -191,7 +191,7 @@ class Session:
         self._send(self.shell.greeting(self._key, setup).encode(errors="replace"), self.shell)
 
     def _ready_shell(self, deadline: float) -> Shell:
-        """Cleanup steps get a new shell if a step ended the first."""
+        """The current shell, at its prompt. If a step has ended it, cleanup gets a new one."""
         if self.shell.is_busy or self.host.pipes.is_silent:
             if self.host.has_ended:
                 self.host.pipes.close()

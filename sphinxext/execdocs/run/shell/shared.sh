@@ -17,8 +17,8 @@ doc_asking='' doc_errexit=''
 doc_trap='{ doc_error "$?" "$LINENO" "${PIPESTATUS[@]}" || eval "$doc_unwind"; } 2>/dev/null'
 doc_unwind='((BASH_SUBSHELL == 0)) && doc_can_return || exit "$doc_failed"
 case ${FUNCNAME-} in "") eval "$doc_stop" ;; doc_retry) ;; *) return "$doc_failed" ;; esac'
-# After a `return` out of `time`, bash crashes on `exit`. An `eval` around the call prevents that,
-# and the runner and a script's retries have one.
+# Whether a failing function may be left by `return`. If that leaves a `time`, bash later crashes on
+# `exit`, unless there is an `eval` around the call, as in the runner and in a script's retries.
 doc_can_return() {
     [[ -z ${doc_title-} || -n ${doc_left-} || $(declare -f "${FUNCNAME[1]-}") != *' time '* ]]
 }
@@ -157,7 +157,7 @@ for doc_turn in 0 1 2; do eval "${doc_exits[3 * BASHPID + doc_turn]-}"; done
 [[ -z $doc_new_exit ]] || exit "$doc_new_exit"' EXIT
 }
 
-# For a part of a pipeline: ends with 141 if the part before it still has more to say.
+# For a part of a pipeline that may stop reading: it ends with 141 if more input was still coming.
 doc_reader() {
     doc_at_exit 2 'doc_reader_ends "$doc_exit"'
 } 2>/dev/null
@@ -176,7 +176,8 @@ doc_checked_ends() { # STATUS HIGHEST_ANSWER LINE
     doc_dropped "$1" "$3" "exit status $1 in a command substitution"
 } 2>/dev/null
 
-# For a test in a function that did not hold: false to an `if` that asks, and otherwise no failure.
+# Ends a function's false condition. It is false if the caller tests the function, and otherwise true.
+# Bash skips the ERR trap inside a tested function, so a trial `false` tells which it is.
 doc_declined() {
     local options=$-
     set +e

@@ -26,7 +26,7 @@ class ShellFailure(NamedTuple):
     """A failure as a shell reports it."""
 
     status: int
-    line: str  # by bash's count; after `=`, by the page's
+    line: str  # as bash counts the lines that it has read, or `=` and a line of the page
     problem: str
 
     @classmethod
@@ -67,15 +67,16 @@ class Shell:
         self._unfinished: list[tuple[int, Origin]] = []
 
     def greeting(self, key: str, setup: str) -> str:
+        """The text that turns a new bash into one that takes statements."""
         code = f"doc_key={key} doc_level={self.level}\ndoc_greet\n{setup}\n"
         return _in_one_piece(self._helpers.needed_by(code) + code) + "_d\n"
 
     def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> str:
-        """It runs at the top level, not in a function, so `declare` stays global."""
+        """The text that runs it: at the top level, not in a function, so `declare` is global."""
         # The runner cannot signal an inner shell's processes, but a feeder in there can.
         self.has_feeder = (prepared.may_open_shell or self.is_remote) and not prepared.leaves
         text = self._message(prepared, status)
-        # Blank lines keep the last statement's line numbers to itself.
+        # `eval` counts on from its own line, so blank lines keep two statements' numbers apart.
         text = "\n" * self._last_height + text
         self._next_line += self._last_height
         self._last_height = prepared.code.count("\n")
@@ -106,7 +107,7 @@ class Shell:
         return f"doc_keyboard;{text};doc_keyboard_away\n" if self.has_feeder else f"{text}\n"
 
     def note_failure(self, failure: ShellFailure, is_final: bool) -> None:
-        """One that is not final is a subshell's, whose status may yet be excused."""
+        """Keep the statement's first failure. A subshell's is not final: it may be handled."""
         if not is_final:
             self.ending.notes.append(failure)
         elif self.is_busy and not self.ending.failure:
@@ -128,7 +129,7 @@ class Shell:
         self.is_busy = False
 
     def at_its_cause(self, failure: ShellFailure) -> ShellFailure:
-        """A subshell knows its own line best."""
+        """The failure, at the line where a subshell noted the same status, if one did."""
         inner = (note for note in self.ending.notes if note.status == failure.status)
         return failure._replace(line=next(inner, failure).line)
 
@@ -142,5 +143,5 @@ class Shell:
 
 
 def _in_one_piece(code: str) -> str:
-    """One line to bash, and quick: with a count, `read` does not take its input byte by byte."""
+    """Text that has bash run the code as one line. With a count, `read` takes it in one call."""
     return f'LC_ALL=C read -rN{len(code.encode(errors="replace"))} _t;eval "$_t"\n{code}'

@@ -39,9 +39,10 @@ _PAGE = """<!DOCTYPE html>
 <title>{label}</title>
 <style>:root {{ color-scheme: light dark }}
 body {{ max-width: 50em; margin: auto; padding: 1em; font: 1em/1.5 sans-serif }}
-p, td, pre {{ overflow-wrap: anywhere }}
+p, pre {{ overflow-wrap: break-word }}
 pre {{ padding: 0.75em; white-space: pre-wrap; background: #8882 }}
-table {{ border-collapse: collapse }} td {{ padding: 0 0.5em; border: 1px solid #888 }}
+table {{ display: block; overflow-x: auto; border-collapse: collapse }}
+td {{ padding: 0 0.5em; border: 1px solid #888 }}
 blockquote {{ margin: 0; padding-left: 1em; border-left: 2px solid #888 }}</style>
 <main><h1>{label}</h1>
 <p>This is a plain copy for your choice. <a href="{back}">The full page</a> has the links to other
@@ -121,8 +122,11 @@ class PlainCopies:
         own, chosen = self._pickers[id(node)][1], variant
         if own and own is not picker:  # this part follows another picker
             chosen = own.variants[0].id
-        is_control = note_of(node, Picker) or "execdocs-proof" in node["classes"]
-        if isinstance(node, _LEFT_OUT) or is_control or is_absent(node, chosen):
+        if own and note_of(node, Picker):
+            label = next(each.label for each in own.variants if each.id == chosen)
+            return f"<p>{escape(own.caption)} shown here: <strong>{escape(label)}</strong>.</p>"
+        is_stamp = "execdocs-proof" in node["classes"]
+        if isinstance(node, _LEFT_OUT) or is_stamp or is_absent(node, chosen):
             return ""
         if note_of(node, Varying):
             content = escape(text_for(node, chosen))

@@ -26,7 +26,7 @@ def test_every_script_passes_shellcheck(site, tmp_path):
     for number, script in enumerate(scripts):
         text = script.read_text()
         steps, helpers = text.split("\n# The steps end here.\n")
-        steps += "\nset -e\n"  # as the helpers do, so that a bare `cd` is safe
+        steps += "\nset -e\n"  # Some rules depend on it, and the helpers have one.
         (tmp_path / f"{number}-{script.name}").write_text(steps if helpers in seen else text)
         seen.add(helpers)
     command = [tool("shellcheck"), *tmp_path.iterdir()]

@@ -3,7 +3,6 @@
 Docker is real. Its images, the GPU tools and the downloads are not: see fake_tool.py.
 """
 
-import os
 import shutil
 import subprocess
 import sys
@@ -80,6 +79,8 @@ def test_no_guide_leaves_anything_in_the_way_of_the_next(dockerd):
     work = home / "work"
     dockerd.check("mkdir", work)
     dockerd.check("cp", *DOCS.glob("how-to/serving/*.py"), work)
+    roots_own = work / "not-ours"
+    roots_own.touch()
     env = {"HOME": str(home), "PATH": f"{fakes}:/usr/bin:/bin", "HF_TOKEN": "hf_made_up"}
 
     for guide in GUIDES:
@@ -87,7 +88,8 @@ def test_no_guide_leaves_anything_in_the_way_of_the_next(dockerd):
         (scripts / "guide.sh").write_bytes(script)
         result = dockerd.run("bash", scripts / "guide.sh", cwd=work, env=env)
         assert result.returncode == 0, f"{guide}\n{result.stdout}"
-        assert [path for path in home.rglob("*") if os.lstat(path).st_uid != USER] == [], guide
+        others = [path for path in home.rglob("*") if path.lstat().st_uid != USER]
+        assert others == [roots_own], guide
         assert dockerd.containers() == [], guide
         if guide.startswith("serving/sglang"):
             assert (work / "frontier.svg").read_text().count("<polyline") == 2

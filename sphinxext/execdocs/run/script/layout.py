@@ -30,7 +30,7 @@ _LOADER = """\
 # Commands whose names start with doc_ are this script's checks. They are defined after the
 # steps, so these lines read that part first.
 # shellcheck disable=SC1090,SC1091,SC2015,SC2016,SC2030,SC2031,SC2034,SC2089,SC2090,SC2119
-# shellcheck disable=SC2120,SC2154,SC2164,SC2218,SC2262,SC2263,SC2317,SC2319,SC2320,SC2329
+# shellcheck disable=SC2120,SC2154,SC2164,SC2218,SC2251,SC2262,SC2263,SC2317,SC2319,SC2320,SC2329
 {{
     doc_text=${{BASH_EXECUTION_STRING:-$(cat "${{BASH_SOURCE[0]:--}}")}}
     eval "$(sed '1,/^{divider}$/d' <<<"$doc_text")"

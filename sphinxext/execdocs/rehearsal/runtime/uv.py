@@ -70,7 +70,9 @@ def _work_on_project(call: Call, verb: str) -> None:
         for wanted in call.all("words"):
             check_requirement(call.world, wanted)
     if verb in {"add", "sync"}:
-        make_environment(call, f"{project}/.venv", with_pip=_names_pip(call.all("words")))
+        make_environment(call, f"{project}/.venv")
+        if _names_pip(call.all("words")):
+            add_pip(call, f"{project}/.venv")
 
 
 def _run(call: Call) -> None:

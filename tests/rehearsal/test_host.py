@@ -122,3 +122,8 @@ def test_rocm_s_folder_may_come_first_on_the_path(sandboxed):
 def test_a_stand_in_cannot_run_itself_without_end(theatre_in):
     theatre = theatre_in("bare", "command: again\nsource: x\ndoes: {runs: [again]}")
     assert "more than 10 deep" in theatre.error("again")
+
+
+def test_a_uv_project_has_pip_only_once_it_is_added(bare):
+    code = "uv init; uv sync; ls .venv/bin | grep -c pip || :; uv add pip; ls .venv/bin/pip"
+    assert bare.output(code) == ["0", ".venv/bin/pip"]

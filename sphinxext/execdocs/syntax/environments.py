@@ -5,6 +5,6 @@ from .grammar import Reading
 
 def gets_pip(reading: Reading) -> bool:
     """Whether the new virtual environment has pip."""
-    if reading.verbs == ("venv",):  # uv's subcommand
+    if reading.verbs:  # a subcommand of uv
         return reading.has("--seed")
     return not reading.has("--without-pip")

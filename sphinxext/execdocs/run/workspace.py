@@ -63,7 +63,7 @@ class Workspace:
 
     def remove(self) -> list[str]:
         """Returns what could not be removed. A mount that the page has made is left as it is."""
-        errors = removal.remove_containers(self.machine, self.run_id, None)
+        errors = removal.remove_machine(self.machine, self.run_id)
         if is_full(self.folder):
             remove_tree(self.work)
             if os.path.lexists(self.work):
@@ -125,6 +125,7 @@ def _clear(workspace: Workspace, grace: float) -> list[str]:
     workspace.remove_containers(grace)
     processes.stop(processes.Family(workspace.run_id).members, grace)
     workspace.remove_containers(0)  # one may have been starting
+    removal.remove_containers(workspace.machine, workspace.run_id, 0)
     return workspace.remove()
 
 

@@ -97,7 +97,7 @@ class CleanMachine:
             reasons = "; ".join(f"{name}: {error}" for name, error in errors.items())
             raise self._error(f"running in an image needs Docker or podman ({reasons})")
         announce(f"pulling {self.name}")
-        pull = Engine((working[0],)).call("pull", self.name, timeout=None)
+        pull = Engine((working[0],)).call("pull", "--quiet", self.name, timeout=None)
         if found := self._find():
             return found
         raise self._error(f"{working[0]} cannot pull it: {pull.stderr.strip()}")

@@ -12,16 +12,12 @@ _EMPTY_TAR = "\0" * 10240
 _REMOVE_WORK = "grep -q ' /leftovers/' /proc/self/mountinfo; [ $? = 1 ] && rm -rf /leftovers/work"
 
 
-def remove_containers(control: Path, run_id: str, grace: float | None) -> list[str]:
-    """Remove what carries one of the run's labels. Returns what is left.
-
-    No grace is for a container that was made to stop at once.
-    """
+def remove_containers(control: Path, run_id: str, grace: float) -> list[str]:
+    """Stop and remove what carries one of the run's labels. Returns what is left."""
     left, labels = [], noted_labels(control)
     for engine, label in labels:
         if found := engine.containers(label):
-            if grace is not None:
-                engine.call("stop", "-t", str(round(grace)), *found)
+            engine.call("stop", "-t", str(round(grace)), *found)
             if engine.call("rm", "--force", "--volumes", *found).returncode:
                 left += engine.containers(label)
         if not label.startswith(LABEL):  # a Compose project, which no later run can use again
@@ -31,6 +27,14 @@ def remove_containers(control: Path, run_id: str, grace: float | None) -> list[s
     if labels:
         processes.send(_lost(run_id), signal.SIGKILL)
     return [f"could not remove container {id[:12]}" for id in left]
+
+
+def remove_machine(control: Path, run_id: str) -> list[str]:
+    """The container of an `--image` run has a known name, so one call nearly always does."""
+    for engine, _ in noted_labels(control):
+        if engine.call("rm", "--force", "--volumes", f"execdocs-{run_id}").returncode:
+            return remove_containers(control, run_id, 0)
+    return []
 
 
 def _lost(run_id: str) -> list[processes.Process]:

@@ -141,6 +141,15 @@ def test_changed_rehearses_what_an_edit_to_a_stand_in_touches(project):
     assert len(ran()) == 4
 
 
+@pytest.mark.parametrize("mode", [[], ["--live"]])
+def test_changed_sees_an_edit_in_the_folder_to_start_in(project, mode):
+    project.write("guide.md", "```shell\nsh tool.sh\n```")
+    flags = ["--no-conf", "docs", "--changed", "--results=out", "--start-in=docs", *mode]
+    for status in (0, 1):
+        project.write("tool.sh", f"exit {status}")
+        assert project.execdocs("run", *flags).returncode == status
+
+
 @pytest.mark.parametrize("command", ["run --live --no-conf docs", "list --no-conf docs", "--help"])
 def test_a_full_disk_is_told_in_one_line(project, command):
     project.write("guide.md", "```shell\ntrue\n```")

@@ -18,12 +18,14 @@ SOUND = [
     "ZeroDivisionError: division by zero\n>>> exit()\n$ echo back\nback",
     "$ A=1 python3 -q\n>>> import os; os.environ['A']\n'1'\n>>>",
     "$ echo '>>> 1'\n>>> 1",
+    "$ echo '# a'\n# a\n# Next.\n$ echo '# b'\n\n# Then the last.\n$ true",
 ]
 BROKEN = {
     "$ cat <<EOF\na\nEOF\nb": 100,
     "$ for n in 1; do\n  ./absent\ndone": 101,
     "$ echo a; echo more\na\n# A comment.\n$ true": 100,
     "$ echo '# new'\n# old": 100,
+    "$ echo '# new'\n# old\n$ true": 100,
     "$ true\n$ python3\n>>> 1\n1\n>>> 1 + 1\n3": 104,
     "$ python3\n>>> import no_such_module": 100,
     "$ python3\n>>> exit()\n>>> 1\n2": 100,
@@ -39,6 +41,7 @@ def test_a_script_agrees(tmp_path):
     result = run_script(tmp_path, *map(console, SOUND))
     assert result.returncode == 0, result.stdout + result.stderr
     assert run_script(tmp_path, console("$ python3\n>>> 1 + 1\n3")).returncode == 1
+    assert run_script(tmp_path, console("$ echo '# new'\n# old\n$ true")).returncode == 1
 
 
 @pytest.mark.parametrize(("code", "line"), BROKEN.items())

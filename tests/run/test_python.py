@@ -45,6 +45,24 @@ SOUND = {
         ),
         python("child.join(); assert child.exitcode == 0"),
     ],
+    "a child that the page stops": [
+        python("""
+            import multiprocessing, time
+            child = multiprocessing.Process(target=time.sleep, args=[99])
+            child.start(); child.terminate(); child.join(); child.close()
+        """)
+    ],
+    "a child whose status the page reads": [
+        python("""
+            import multiprocessing, sys
+            child = multiprocessing.Process(target=sys.exit, args=[3])
+            child.start(); child.join(); assert child.exitcode == 3
+        """)
+    ],
+    "a fork": [
+        python("import os, sys\nif not os.fork():\n    sys.exit(3)\nos.wait()"),
+        python("open('once', 'x')"),
+    ],
     "its source": [
         python("import inspect\ndef f():\n    return 41"),
         python("class A:\n    x = 1"),
@@ -119,7 +137,14 @@ def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):
         ("def f():\n    time.sleep(0.2); [][0]\nthreading.Thread(target=f).start()", 102, "Index"),
         ("os.system('no-such-tool')\nprint('on')", 101, "no-such-tool"),
         ("from os import system\nsystem('exit 3')", 102, "does not look at its status"),
-        ("subprocess.run(['false'])", 101, "does not look at its status"),
+        ("subprocess.run(['false'])", 101, "If it may fail, pass `check=False`"),
+        ("import multiprocessing as m\nm.Process(target=lambda: 1 / 0).start()", 102, "status 1"),
+        (
+            "from multiprocessing import Process\np = Process(target=os._exit, args=[4])\n"
+            "p.start(); p.join(); p.close()",
+            103,
+            "status 4",
+        ),
     ],
 )
 def test_a_failure_that_python_goes_past_fails_the_step(code, line, message):
@@ -127,6 +152,11 @@ def test_a_failure_that_python_goes_past_fails_the_step(code, line, message):
     assert outcomes(result) == ["failed", "not-reached"]
     assert result.report.startswith(f"/docs/page.rst:{line}: failed")
     assert message in result.report
+
+
+def test_an_error_does_not_show_a_secret_constant():
+    result = run_live(python("HF_TOKEN = 'terces-pot'[::-1]\nint(HF_TOKEN)"))
+    assert "with base 10: '***'" in result.report
 
 
 def test_a_thread_that_fails_after_its_block_fails_the_step_that_is_running():

@@ -147,6 +147,13 @@ def test_a_project_with_includes_and_data(project):
     assert {name: (project.docs / name).read_text() for name in expected} == expected
 
 
+def test_the_writer_s_comment_outlasts_a_comment_in_the_output(update, tmp_path):
+    text = "```console\n$ echo '# new'\n# old\n\n# Now finish.\n$ true\n```\n"
+    (page := tmp_path / "README.md").write_text(text)
+    assert update("--no-conf", "README.md")[0] == 0
+    assert page.read_text() == text.replace("old", "new")
+
+
 def test_no_secret_is_written(update, tmp_path, monkeypatch):
     monkeypatch.setenv("MY_TOKEN", "abc-s3cret")
     page = """```console

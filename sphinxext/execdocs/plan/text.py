@@ -40,7 +40,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def replace_file(file: Path, data: bytes) -> None:
-    """Keep its mode and owner. A full disk or an interrupt leaves the old file whole."""
+    """Keep its mode and owner. A full disk, an interrupt or a crash leaves one version whole."""
     import shutil
     import tempfile
 
@@ -49,6 +49,8 @@ def replace_file(file: Path, data: bytes) -> None:
     try:
         with os.fdopen(descriptor, "wb") as stream:
             stream.write(data)
+            stream.flush()
+            os.fsync(descriptor)
         with suppress(OSError):  # Root, as in a container, must not take the file from its owner.
             os.chown(draft, file.stat().st_uid, file.stat().st_gid)
         shutil.copymode(file, draft)

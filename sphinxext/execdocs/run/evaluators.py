@@ -49,8 +49,7 @@ def _console(attempt: Attempt) -> None:
             session.listener = expectation.feed
             _send_all(attempt, exchange, statements)
             session.listener = None
-            if not expectation.is_met():
-                mismatches.note_exchange(attempt, exchange, expectation)
+            mismatches.check_exchange(attempt, exchange, expectation)
         else:
             _send_all(attempt, exchange, statements)
 

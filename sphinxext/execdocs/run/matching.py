@@ -7,7 +7,7 @@ from functools import cached_property
 
 WILDCARD = "..."
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
-# At a prompt, bash numbers no lines. Here it would count the runner's.
+# A reader's bash puts no line number in its messages, but one that reads a pipe does.
 _BASH_LINE = re.compile(r"bash: (?:eval: )?line \d+: ")
 _Decoder = codecs.getincrementaldecoder("utf-8")
 _LONGEST_LINE = _MOST_TO_KEEP = 1024**2
@@ -31,9 +31,9 @@ def matches(expected: str, output: str) -> bool:
 
 
 class Expectation:
-    """One command's output, held against each way to read the page. None stands for any output."""
+    """Collects one command's output, which must match one of the `readings` of the page."""
 
-    def __init__(self, readings: Sequence[str | None]) -> None:
+    def __init__(self, readings: Sequence[str]) -> None:
         self._readings = readings
         self._head, self._tail = bytearray(), bytearray()
         self.is_whole = True  # whether `output` has all of it
@@ -51,12 +51,12 @@ class Expectation:
     def is_met(self) -> bool:
         """Call this once the output has ended."""
         is_exact = not self._tail and self.output == f"{self._readings[0]}\n"
-        return is_exact or None in self._readings or any(m.is_met() for m in self._matchers)
+        return is_exact or any(matcher.is_met() for matcher in self._matchers)
 
     @cached_property
     def _matchers(self) -> list["Matcher"]:
-        """Most output is exactly what the page shows, and needs none."""
-        matchers = [Matcher(reading) for reading in self._readings if reading is not None]
+        """Made late, since most output is exactly what the page shows."""
+        matchers = [Matcher(reading) for reading in self._readings]
         for matcher in matchers:
             matcher.feed(bytes(self._head))
         return matchers

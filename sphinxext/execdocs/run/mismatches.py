@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from ..syntax.console import Exchange
 from .attempt import Attempt
@@ -12,16 +13,22 @@ from .secrets import MASK
 from .shell.prepare import Prepared
 from .transcript import printable
 
-_SECRET = "\0"  # stands for one until it is known whether a report or a page will show it
+_SECRET = "\0"  # marks a secret, which becomes `***` in a report and `...` in a page
 _LINES_AT_EACH_END = 2000  # of long output, only these are aligned with the page
 _SCENARIO_FOLDER = r"/[\w./-]*execdocs-e[0-9a-f]{11}"  # new in each run
 
 
-def note_exchange(attempt: Attempt, exchange: Exchange, expectation: Expectation) -> None:
-    """For a command of a `console` block."""
+def check_exchange(attempt: Attempt, exchange: Exchange, expectation: Expectation) -> None:
+    """Fail unless a command of a `console` block has printed what the page shows."""
+    if expectation.is_met():
+        return
     actual = as_seen(expectation.output).strip("\n")
-    ends_in_comment = actual.rpartition("\n")[2].startswith("#")
-    expected = as_seen(exchange.readings[0 if ends_in_comment else -1] or "")
+    if exchange.shows_only_comments and not actual.startswith("#"):
+        return
+    # Comments beyond as many as the output ends in are the writer's, and an update keeps them.
+    wanted = _closing_comments(actual)
+    fitting = [each for each in exchange.readings if _closing_comments(each) >= wanted]
+    expected = as_seen(fitting[-1] if fitting else exchange.readings[0])
     blank_lines = len(expected) - len(expected.lstrip("\n"))
     failure = _failure(attempt, exchange.offset, exchange.code)
     offset = exchange.output_offset + blank_lines
@@ -57,8 +64,13 @@ def combined(failures: list[StepFailed]) -> StepFailed:
     return first
 
 
+def _closing_comments(text: str) -> int:
+    lines = reversed([line for line in text.split("\n") if line.strip()])
+    return len([*takewhile(lambda line: line.startswith("#"), lines)])
+
+
 def _for_doctest(line: str) -> str:
-    """It compares tabs and trailing spaces, which a page does not keep."""
+    """The line as a doctest must show it. A page keeps neither tabs nor trailing spaces."""
     return re.sub(r"\s+$|\t", WILDCARD, line) if line.strip() else "<BLANKLINE>"
 
 
@@ -68,6 +80,7 @@ def _failure(attempt: Attempt, offset: int, command: str) -> StepFailed:
 
 
 def _note(attempt: Attempt, failure: StepFailed) -> None:
+    """Raise it, or under `--update` keep it until the step has run to its end."""
     if not attempt.terminal.is_updating:
         raise failure
     attempt.mismatches.append(failure)

@@ -77,9 +77,11 @@ class Runner:
         from ..schedule.selection import changed, rehearsals_due, shard
 
         due, image_id = scenarios, self._image.id if self._image else None
-        if options.changed and self._rehearsal:
+        # No record tells what the folder of --start-in held, so with it no earlier pass stands.
+        passes_stand = options.changed and not options.start_in
+        if passes_stand and self._rehearsal:
             due = rehearsals_due(scenarios, self.history, self._rehearsal.digests.still_hold)
-        elif options.changed:
+        elif passes_stand:
             due = changed(scenarios, self.history, image_id)
         if options.shard:
             return shard(scenarios, self.history, *options.shard, folder=options.results, due=due)

@@ -25,25 +25,33 @@ class Exchange:
     offset: int  # lines from the top of the block
     code: str
     expected: list[str] = field(default_factory=list)
-    is_last: bool = True
+    is_last: bool = True  # of its block
 
     @property
     def output_offset(self) -> int:
-        """That of the first expected line."""
+        """Lines from the top of the block to the first line of output."""
         return self.offset + self.code.count("\n") + 1
 
     @property
-    def readings(self) -> list[str | None]:
-        """What the command may print, longest first. None stands for anything.
+    def readings(self) -> list[str]:
+        """What the command may print, longest first.
 
         Comments at the end may be output, or the writer's words about the next command.
         """
         lines = [*self.expected]
-        readings: list[str | None] = ["\n".join(lines)]
+        readings = ["\n".join(lines)]
         while lines and (not lines[-1].strip() or lines[-1].partition(" ")[0] == "#"):
             lines.pop()
-            readings.append("\n".join(lines).rstrip() if lines or self.is_last else None)
+            readings.append("\n".join(lines).rstrip())
         return list(dict.fromkeys(readings))
+
+    @property
+    def shows_only_comments(self) -> bool:
+        """Whether only comments stand between the command and the next prompt.
+
+        They count as its output if that starts with `#` too. Otherwise it may print anything.
+        """
+        return not self.is_last and not self.readings[-1]
 
     @property
     def doctest(self) -> str | None:
@@ -51,7 +59,7 @@ class Exchange:
         prompts = (n for n, line in enumerate(self.expected) if line.startswith(">>>"))
         if (first := next(prompts, None)) is None or not _OPENS_PYTHON.fullmatch(self.code):
             return None
-        return "\n" * first + (self.readings[-1] or "").split("\n", first)[-1]
+        return "\n" * first + self.readings[-1].split("\n", first)[-1]
 
 
 def parse_console(text: str) -> list[Exchange]:
@@ -69,6 +77,8 @@ def parse_console(text: str) -> list[Exchange]:
             offset += 1
     for exchange in exchanges:
         exchange.is_last = exchange is exchanges[-1]
+        if exchange.shows_only_comments and exchange.expected[:1] == [""]:
+            exchange.expected.clear()  # below a blank line, they are about the next command
         while exchange.expected and not exchange.expected[-1].strip():
             exchange.expected.pop()
     return exchanges
@@ -76,8 +86,6 @@ def parse_console(text: str) -> list[Exchange]:
 
 def why_unreadable(text: str) -> tuple[int, str] | None:
     """Why running a console block would check less than it shows, and the line's offset."""
-    if text.startswith("$ ") and text[2:3].isalpha():
-        return None
     has_prompt = False
     for offset, line in enumerate(text.split("\n")):
         if prompt := PROMPT.match(line):
@@ -135,7 +143,7 @@ def _command(first: str, lines: list[str], start: int) -> list[str]:
 
 
 def _unmarked(lines: list[str]) -> list[str] | None:
-    """The first few lines, which make a whole command with no `>` before them."""
+    """The fewest first lines that make a whole command, where the page shows no `>` prompts."""
     ends: set[str] = set()  # of the open here-documents, which may hold anything
     for count, line in enumerate(lines, 1):
         if ends:
@@ -150,7 +158,7 @@ def _unmarked(lines: list[str]) -> list[str] | None:
 
 
 def _is_open(code: str) -> bool:
-    """Whether bash would wait for another line. The parse tree is quicker to ask."""
+    """Whether bash would wait for another line. Bash is asked only if the parser has doubts."""
     if not _MAY_GO_ON.search(code):
         return False
     from .bash import ShellCode

@@ -193,12 +193,14 @@ doc_capture() {
     return "$status"
 }
 # Fails unless that output is the text on this function's input. Comments at the end of that text
-# may be the writer's own words, and the argument says how many lines they take.
-doc_expect() { # [LINES]
+# may be the writer's own words, and LINES says how many lines they take. With a second argument,
+# output that does not start with `#` is not compared.
+doc_expect() { # [LINES [if-a-comment]]
     local status=$? expected got shorter spare indent=$'\n    '
     expected=$(doc_as_seen)
     doc_release
     got=$(doc_as_seen <"$doc_scratch/output") shorter=$expected
+    [[ -z ${2-} || $got = '#'* ]] || return "$status"
     for ((spare = ${1-0}; spare >= 0; spare--)); do
         ! doc_matches "$shorter" "$got" || return "$status"
         shorter=$(command -p sed '$d' <<<"$shorter")

@@ -244,12 +244,13 @@ def _comparison(exchange: Exchange, group: list[tuple[Statement, Prepared]]) -> 
     if not exchange.expected or exchange.doctest or any(each.serves for each, _ in group):
         return ""
     longest, shortest = exchange.readings[0], exchange.readings[-1]
-    if longest is None or shortest is None:
-        return ""
     if any(each.leaves for _, each in group):  # only at a prompt does bash print the word
         longest = shortest = shortest.removesuffix("exit").removesuffix("logout")
     spare = len(longest.splitlines()) - len(shortest.splitlines())
-    return f"doc_expect {f'{spare} ' if spare else ''}{here_document('OUTPUT', longest)}"
+    options = f"{spare} " if spare else ""
+    if exchange.shows_only_comments:
+        options = f"{spare} if-a-comment "
+    return f"doc_expect {options}{here_document('OUTPUT', longest)}"
 
 
 def _wrapping(step: Step) -> tuple[list[str], list[str]]:

@@ -1,10 +1,13 @@
 """Runs Python blocks in the page's own Python, which may be as old as 3.8.
 
-Its arguments are the runner's key (empty in a script), and a word that is set if wrong output is
-not to stop a block. With a language and code after them, it runs that and ends. Otherwise it
-serves `doc_python`. A request on descriptor 3 is NUL-ended fields: that word, language, file, line,
-code, the shell's folder, its variables, and an empty one. The reply on descriptor 4 is the status
-and the failing line.
+    python -c THIS KEY UPDATING [LANGUAGE CODE]
+
+KEY marks messages to the runner, and is empty in a downloaded script. UPDATING is not empty if a
+doctest is to go on past wrong output. With CODE, it runs that one block and ends.
+
+Otherwise it serves the shell's `doc_python`. A request on descriptor 3 is fields that end in NUL:
+UPDATING, language, file, line, code, the shell's folder, each of its variables, and an empty field.
+The reply on descriptor 4 is the status and the failing line.
 """
 
 from __future__ import annotations
@@ -14,6 +17,7 @@ import importlib
 import io
 import linecache
 import os
+import signal
 import site
 import subprocess
 import sys
@@ -29,13 +33,15 @@ from typing import Any
 
 KEY = ""
 CHANNEL = 253  # to the runner
-THREAD_SECONDS = 10
+WAIT_SECONDS = 10  # for the threads and processes that a block leaves running
+NO_FAILURE = (0, -signal.SIGTERM, -signal.SIGKILL, -signal.SIGINT)  # a process ended, or was ended
 REMOVE = 'trap "" INT TERM; read -r line; command -p rm -f -- "$0"'
 page = types.ModuleType("__main__")
 blocks: list[str] = []  # the code of each so far
 is_running = threading.Lock()  # held while a block runs
 in_use = ExitStack()  # the files of blocks whose child processes may yet read them
 ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
+children: list[tuple[Any, int]] = []  # each running child of `multiprocessing`, and its line
 
 
 def tell(kind: str, text: str) -> None:
@@ -62,11 +68,37 @@ def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
 
 
 def check_status(result: Any, function: object, line: int) -> None:
-    """Follows a call whose result the block drops."""
+    """Note a failure if `function` ran a command, and the block drops its failing `result`."""
     runs_a_command = any(function is each for each in (os.system, subprocess.run, subprocess.call))
     if runs_a_command and getattr(result, "returncode", result):
-        print("This command failed, and the block does not look at its status.", file=sys.stderr)
+        remedy = "pass `check=False`" if function is subprocess.run else "write `_ = ` before it"
+        message = "This command failed, and the block does not look at its status."
+        print(message, f"If it may fail, {remedy}.", file=sys.stderr)
         ignored.append(line_in_block(line))
+
+
+def watch_children() -> None:
+    """Have `Process.start` list the page's own children. A library answers for those it starts."""
+    from multiprocessing.process import BaseProcess
+
+    def start(process: Any, real: Any = BaseProcess.start) -> None:
+        real(process)
+        if (caller := sys._getframe(1)).f_globals is vars(page):
+            # Unlike the process, this still has the status after `close`.
+            children.append((process._popen, caller.f_lineno))
+
+    if BaseProcess.start.__module__ != start.__module__:
+        BaseProcess.start = start  # type: ignore[method-assign,assignment]
+
+
+def check_children() -> None:
+    """Note each child that has failed, unless the page looks at exit codes itself."""
+    for child, line in [*children]:
+        if (status := child.poll()) is not None:
+            children.remove((child, line))
+            if status not in NO_FAILURE and not any("exitcode" in block for block in blocks):
+                print(f"A process ended with status {status}.", file=sys.stderr)
+                ignored.append(line_in_block(line))
 
 
 def guarded(code: str, name: str) -> types.CodeType:
@@ -90,7 +122,10 @@ def dotted(node: ast.expr) -> list[str]:
 
 
 def stands_alone(code: str) -> bool:
-    """Whether the block uses no name that only an earlier one defines."""
+    """Whether the block uses no name that only an earlier one defines.
+
+    If it does, its file holds the earlier blocks too, since a spawned child imports that file.
+    """
     used, defined = set(), {"__name__", "__file__"}
     try:
         tree = ast.parse(code)
@@ -121,6 +156,10 @@ def save(text: str, held: ExitStack) -> str:
 
 def report(error: BaseException) -> int:
     """Print the error. Returns the line of the block at which it arose, or 0."""
+    for name, value in [*vars(page).items()]:  # the error may quote a constant such as HF_TOKEN
+        if KEY and name.isupper() and isinstance(value, str) and "\0" not in value:
+            with suppress(UnicodeError):
+                tell("V", f"{name}={value}")
     sys.stderr.writelines(traceback.format_exception_only(type(error), error))
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
@@ -130,30 +169,43 @@ def report(error: BaseException) -> int:
 
 
 def line_in_block(line: int | None) -> int:
-    """From a line of all the blocks to one of the last, or 0."""
+    """Python counts lines from the first block. This counts from the running one, or gives 0."""
     return max((line or 0) - sum(block.count("\n") + 1 for block in blocks[:-1]), 0)
 
 
-def await_threads(threads: set[threading.Thread]) -> None:
+def workers() -> set[Any]:
+    """The threads and the child processes that are running."""
+    processes = sys.modules.get("multiprocessing")
+    return {*threading.enumerate(), *(processes.active_children() if processes else ())}
+
+
+def await_workers(new: set[Any]) -> None:
     """A program would wait without limit, but one may be a server that a later block needs."""
-    deadline = time.monotonic() + THREAD_SECONDS
-    for thread in threads:
-        if not thread.daemon and "Executor" not in repr(thread):
-            thread.join(max(deadline - time.monotonic(), 0))
+    deadline = time.monotonic() + WAIT_SECONDS
+    own = [child for child, _ in children]
+    for each in new:
+        if isinstance(each, threading.Thread):
+            will_end = "Executor" not in repr(each)  # a pool's threads wait for more work
+        else:
+            will_end = each._popen in own
+        if will_end and not each.daemon:
+            each.join(max(deadline - time.monotonic(), 0))
 
 
-def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
+def run_code(code: str) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
     above = "".join(f"{block}\n" for block in blocks)
     blocks.append(code)
     code = "\n" * above.count("\n") + code  # its lines have their numbers among all the blocks
-    status, earlier = 0, set(threading.enumerate())
+    status, earlier = 0, workers()
     with ExitStack() as held:
         path, text = f"<block {len(blocks)}>", code if stands_alone(code) else above + blocks[-1]
         with suppress(OSError):  # on a read-only system, most blocks do without their file
             path = save(text, held)
         page.__file__ = sys.argv[0] = path
         linecache.cache[path] = len(text), None, f"{text}\n".splitlines(True), path
+        if "multiprocessing" in code:
+            watch_children()
         try:
             exec(guarded(code, path), vars(page))
         except SystemExit as end:
@@ -163,14 +215,15 @@ def run_code(code: str, _carries_on: bool) -> tuple[int, int]:
             status = (end.code or 0) % 256
         except BaseException as error:
             return 1, report(error)
-        await_threads(set(threading.enumerate()) - earlier)
+        await_workers(workers() - earlier)
+        check_children()
         if "multiprocessing" in sys.modules and sys.modules["multiprocessing"].active_children():
             in_use.push(held.pop_all())
     return status, 0
 
 
 def doctest_runner(carries_on: bool) -> Any:
-    """One that tells the runner of each wrong answer."""
+    """A doctest runner that sends each wrong answer to our runner, or in a script prints it."""
     import doctest
     import json
 
@@ -223,8 +276,13 @@ def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
 
 def run(language: str, code: str, carries_on: str) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
+    pid = os.getpid()
     with is_running:
-        status, line = (run_doctest if language == "pycon" else run_code)(code, bool(carries_on))
+        is_doctest = language == "pycon"
+        status, line = run_doctest(code, bool(carries_on)) if is_doctest else run_code(code)
+    if os.getpid() != pid:  # a child of `os.fork` must not answer for the block
+        flush_files()
+        os._exit(status)
     if ignored and not status:
         status, line = 1, ignored[0]
     ignored.clear()
@@ -232,6 +290,7 @@ def run(language: str, code: str, carries_on: str) -> tuple[int, int]:
 
 
 def fields() -> Iterator[str]:
+    """Those of the shell's requests, as they come."""
     pending = b""
     for data in iter(lambda: os.read(3, 65536), b""):
         *whole, pending = (pending + data).split(b"\0")
@@ -266,7 +325,7 @@ def flush_files() -> None:
 
 
 def serve() -> None:
-    """Before each block, follow what the shell has changed, and leave what Python did."""
+    """Run each requested block. First apply the shell's changes, and keep those of Python."""
     os.set_inheritable(3, False)
     os.set_inheritable(4, False)
     request, last_folder, last_variables = fields(), "", dict(os.environ)
@@ -301,6 +360,6 @@ if __name__ == "__main__":
     if KEY:
         sys.addaudithook(tell_variables)
     if block:
-        CHANNEL, THREAD_SECONDS = os.dup(1), 10**9
+        CHANNEL, WAIT_SECONDS = os.dup(1), 10**6  # as good as no limit
         sys.exit(run(block[0], block[1], carries_on)[0])
     serve()

@@ -7,6 +7,7 @@ import pytest
 
 from sphinxext.execdocs.run.shell.prepare import Preparer
 from sphinxext.execdocs.syntax.statements import Statement
+from tests.engine import IMAGE, WITH_PYTHON
 from tests.scenarios import console, is_running, outcomes, run_live, step, unique_sleep
 
 
@@ -78,6 +79,11 @@ def test_a_program_that_asks_gets_no_answer(run):
         "python3 -c 'input()'",
     )
     assert outcomes(result) == ["passed", "passed", "failed"], result.report
+    assert "EOFError" in result.report
+
+
+def test_python_in_a_container_gets_no_answer(engine):
+    result = run_live(f"docker run --rm -it {WITH_PYTHON} {IMAGE} python3 -c 'input()'")
     assert "EOFError" in result.report
 
 

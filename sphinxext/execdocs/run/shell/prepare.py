@@ -150,7 +150,10 @@ def _may_open_shell(command: Command) -> bool:
         and "$" not in (launch.target or "")
         and not launch.has("--entrypoint")
     ):
-        return launch.has("-i", "--interactive") and "".join(launch.command[:1]) not in _NO_SHELL
+        program = "".join(launch.command[:1])
+        # The engine reads ahead, so nobody would see a Python program take the probe for an answer.
+        is_no_shell = program in _NO_SHELL or program.startswith("python")
+        return launch.has("-i", "--interactive") and not is_no_shell
     return command.name not in _NO_SHELL
 
 

@@ -1,7 +1,29 @@
+import subprocess
+
 import pytest
 
+from sphinxext.execdocs.cli import main
 from tests.check.cases import findings_in
 from tests.check.kiln import make_checkout
+
+
+@pytest.fixture
+def project(project, monkeypatch, capsys):
+    """With `--no-conf`, the command runs in this process, which saves its start-up."""
+    in_a_process = project.execdocs
+
+    def execdocs(*arguments, **options):
+        if options or "--no-conf" not in arguments:
+            return in_a_process(*arguments, **options)
+        monkeypatch.chdir(project.folder)
+        try:
+            status = main(list(arguments))
+        except SystemExit as refusal:
+            status = refusal.code
+        return subprocess.CompletedProcess(arguments, status, *capsys.readouterr())
+
+    monkeypatch.setattr(project, "execdocs", execdocs)
+    return project
 
 
 @pytest.fixture

@@ -77,6 +77,7 @@ WITH_NO_CLONE = [
     "cd /workspace/engine/examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
     "python3 scripts/⟦finetune⇒train⟧.py",
     "python3 scripts/train⟦⇒.py⟧",
+    "acme up --config ⟦settings⇒deploy⟧/gpu-queue.yaml",
     "bash setup-⟦gatewey⇒gateway⟧.sh",
     "cd examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
     "acme up --config conf/⟦⇒default/⟧app.yaml",
@@ -121,6 +122,8 @@ def test_the_checkout_that_holds_the_page_counts_unasked(check, rule, case):
         "cd engine§cd engine/\npython3 scripts/train.py",
         CLONE + "ls§cd engine\npython3 scripts/train.py",
         "kubectl apply -f gpu-queues.yaml",
+        CLONE + "git clone https://example.org/other\ncd other§pip install -r requirements.txt",
+        'cd "$WORK/copy"\npytest engine/tests/test_a.py',
         "python3 train_mine.py --anything\nbash tools/setup.sh\npython3 scripts/your_script.py",
     ],
 )
@@ -152,6 +155,7 @@ def test_a_page_among_scripts_runs_those_beside_it(check):
     assert check(text.format("demo"), "examples/chat/README.md") == [("missing-path", 2)]
     assert check(text.format("run_chat"), "examples/chat/README.md") == []
     assert check(text.format("demo"), "docs/guide.md") == []
+    assert check(text.format("demo"), "examples/chat/guide.md") == []
 
 
 @pytest.mark.parametrize("flags", [["--no-conf"], []], ids=["loose", "sphinx"])

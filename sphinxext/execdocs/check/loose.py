@@ -25,12 +25,16 @@ def load_tree(paths: Iterable[Path], *, strict: bool = False) -> Pages:
                 map(step_key, page.guessed if page.is_written_to_run else page.steps)
             )
         for scenario in page.scenarios():
-            steps = scenario.steps if page.is_written_to_run else map(_relabelled, scenario.steps)
+            steps = scenario.steps if page.is_written_to_run else map(_as_meant, scenario.steps)
             pages.scenarios.append(replace(scenario, steps=tuple(steps)))
     return pages
 
 
-def _relabelled(step: Step) -> Step:
-    """Many pages put shell commands in a `python` block."""
-    is_shell = step.language == "python" and guess_language(step.code) == "shell"
-    return replace(step, language="shell") if is_shell and PythonCode(step.code).error else step
+def _as_meant(step: Step) -> Step:
+    """A `python` block may hold shell commands, or braces that only look like a template's."""
+    if step.language != "python":
+        return step
+    if step.template and PythonCode(step.template).tree:
+        return replace(step, code=step.template)
+    is_shell = guess_language(step.code) == "shell" and PythonCode(step.code).error
+    return replace(step, language="shell") if is_shell else step

@@ -99,7 +99,7 @@ class Packages:
     def stems(self) -> dict[str, str]:
         """The top-level packages that are installed, by name.
 
-        Of several, those count that are named after the project or hold a console script.
+        Of several, those count that are in `src`, named after the project, or hold a script.
         """
         found = {
             name: posixpath.join(root, name)
@@ -112,6 +112,7 @@ class Packages:
         }
         names = {each.name.replace("-", "_") for each in self.builds}
         names |= {target.partition(":")[0].partition(".")[0] for target in self.scripts.values()}
+        names.update(name for name, stem in found.items() if f"/{stem}".endswith(f"/src/{name}"))
         names.add(self.tree.folder.name.lower().replace("-", "_"))
         return {
             name: stem for name, stem in found.items() if name.lower() in names or len(found) == 1

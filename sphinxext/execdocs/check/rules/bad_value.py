@@ -13,7 +13,7 @@ from ...syntax.images import parse_image
 from ...typos import typo_of
 from ..checkout.packages import BuildFiles, build_files
 from ..findings import Findings, shorten
-from ..scenario.invocation import Invocation, stands_for_any
+from ..scenario.invocation import Invocation, is_the_readers
 from ..script import is_literal
 
 EXAMPLE = "docker run acme/app:latestt"
@@ -93,4 +93,4 @@ def _unknown(
                 f"; write `{flag} {name}`" if name in other else did_you_mean(name, sorted(known))
             )
             message = f"the project has no {kind} called `{shorten(name)}`{hint}"
-            yield call.finding(word, message, sure=not stands_for_any(name))
+            yield call.finding(word, message, sure=not is_the_readers(name))

@@ -5,6 +5,7 @@ have, or the command after `git clone` misses the folder that it made.
 import posixpath
 import re
 from collections.abc import Iterator
+from enum import IntEnum
 from pathlib import Path
 
 from ...typos import nearest, typo_of
@@ -25,6 +26,12 @@ _IN_A_PROJECT = re.compile(
     r"git (checkout|submodule) |python[\d.]* setup\.py"
     r"|(uv |python[\d.]* -m )?pip[\d.]* install (-\S+ )*(\.(\[.*)?|requirements\.txt)( |$)"
 )
+
+
+class _Reason(IntEnum):
+    """Why a checkout should have a path that it lacks. The best reason is the highest."""
+
+    NONE, CODE, ELSEWHERE, REMOVED, TYPO, FRESH_CLONE = range(6)
 
 
 def check_scenario(journey: Journey) -> Findings:
@@ -64,38 +71,39 @@ def _lacking(spot: Spot) -> str:
     return spot.path[len(spot.tree.known_part(spot.path)) :].lstrip("/")
 
 
-def _reason(call: Invocation, operand: Operand, spot: Spot) -> int:
-    """How good a reason there is to expect the path in the checkout, or 0 if there is none."""
+def _reason(call: Invocation, operand: Operand, spot: Spot) -> _Reason:
     tree, path = spot
-    name, lacking = posixpath.basename(path), _lacking(spot)
+    folder, name = posixpath.split(path)
+    if any(f"{name}.{end}" in tree.names_in(folder) for end in ("template", "example", "sample")):
+        return _Reason.NONE  # The reader is to copy that.
     has_folder = "/" in posixpath.normpath(operand.path)
-    # Whether the page names a folder that the checkout has, in the path or with `cd`.
-    is_inside = call.knows_folder or (has_folder and not lacking.endswith(operand.path.strip("./")))
+    # Whether the page says that it means the checkout: with `cd`, by a folder that the checkout
+    # has, or by being the README of that folder.
+    is_inside = (
+        call.knows_folder
+        or (has_folder and not _lacking(spot).endswith(operand.path.strip("./")))
+        or (folder and Path(call.step.source).with_suffix("") == tree.folder / folder / "README")
+    )
     is_code = is_source(name) and not name.endswith((".yaml", ".yml", ".toml"))
-    siblings = {*tree.names_in(posixpath.dirname(path))} - {"__init__.py"}
-    if any(f"{name}.{ending}" in siblings for ending in ("template", "example", "sample")):
-        return 0  # The reader is to copy that.
-    if call.is_fresh and operand.use != "name":
-        return 5
-    if tree.without_typo(path) and (is_inside or has_folder or is_code):
-        return 4
     is_needed = is_source(name) or operand.use != "name"
-    is_beside = (
-        Path(call.step.source).parent == tree.folder / posixpath.dirname(path) != tree.folder
-    )
-    is_telling = operand.use == "run" and {*name} & {*"-_"}  # `train.py` could be anyone's.
-    if is_needed and (is_inside or has_folder or is_beside or is_telling) and tree.once_had(path):
-        return 3
-    if is_needed and is_inside and len(tree.ending_in(name)) == 1:
-        return 2
-    is_in_clone = operand.use == "read" and call.has_cloned
-    is_among_scripts = (
-        is_beside and "conf.py" not in siblings and name[-3:] in {s[-3:] for s in siblings}
-    )
-    is_expected = (
-        is_code and operand.use != "name" and (is_inside or is_in_clone or is_among_scripts)
-    )
-    return 1 if is_expected and tree.is_folder(posixpath.dirname(path)) else 0
+    is_telling = is_source(name) and {*name} & {*"-_"}  # `train.py` could be anyone's.
+    if call.is_fresh and operand.use != "name":
+        return _Reason.FRESH_CLONE
+    if tree.without_typo(path) and (is_inside or has_folder or is_code):
+        return _Reason.TYPO
+    if is_needed and (is_inside or has_folder or is_telling) and tree.once_had(path):
+        return _Reason.REMOVED
+    if is_needed and (is_inside or is_telling) and len(tree.ending_in(name)) == 1:
+        return _Reason.ELSEWHERE
+    is_expected = is_code and operand.use != "name"
+    if is_expected and tree.is_folder(folder) and (is_inside or _needs_clone(call, operand)):
+        return _Reason.CODE
+    return _Reason.NONE
+
+
+def _needs_clone(call: Invocation, operand: Operand) -> bool:
+    """Whether a tool such as pip reads the file, on a page that has cloned the checkout."""
+    return operand.use == "read" and call.has_cloned
 
 
 def _message(tree: FileTree, path: str) -> str:

@@ -19,7 +19,7 @@ _NOT_CODE = re.compile(
 )
 _STATEMENT = re.compile(
     r"(import|from|def|class|for|if|with|while|try|async|print|return)\b"
-    r"|(?![A-Z_]+=\S+ \w)[\w.]+(, \w+)* ?= ?\S|[a-z_][\w.]*\("
+    r"|(?![\w.]+=[\w./-]+( \w|$))[\w.]+(, \w+)* ?= ?\S|[a-z_][\w.]*\("
 )
 # Mistakes that no way of shortening code explains.
 _ALWAYS_WRONG = ("forgot a comma", "does not match", "unterminated", "Missing paren", "repeated")

@@ -5,6 +5,7 @@ import posixpath
 
 from ...plan.findings import did_you_mean
 from ..findings import Findings
+from ..scenario.invocation import is_the_readers
 from ..scenario.journey import Journey
 from ..scenario.snippets import Snippet, snippets_of
 
@@ -29,18 +30,10 @@ def _missing(snippet: Snippet, node: ast.AST, module: str, aliases: list[ast.ali
         folder, name = posixpath.split(absent)
         known = (each.removesuffix(".py") for each in api.packages.tree.names_in(folder))
         message = f"the project has no module `{module}`{did_you_mean(name, known)}"
-        yield snippet.finding(node, message, sure=not _is_the_readers(name))
+        yield snippet.finding(node, message, sure=not is_the_readers(name))
         return
     for alias in aliases:
         if alias.name != "*" and api.lacks(stem, alias.name):
             hint = did_you_mean(alias.name, sorted(api.names_in(stem) or ()))
             message = f"`{alias.name}` is not in `{module}`{hint}"
-            yield snippet.finding(alias, message, sure=not _is_the_readers(alias.name))
-
-
-def _is_the_readers(name: str) -> bool:
-    """Whether the name stands for one that the reader adds, such as `MyModel`."""
-    return (
-        name.lower().startswith(("my", "your", "custom", "new", "some", "foo"))
-        or "xx" in name.lower()
-    )
+            yield snippet.finding(alias, message, sure=not is_the_readers(alias.name))

@@ -127,8 +127,8 @@ class Folders:
         """The one place that a path leads to, or else all where it was looked for."""
         places = [self._place(operand.path, start) for start in starts]
         named = _FROM_OUTSIDE.fullmatch(operand.path)
-        is_inside = self._is_sure and self._spot(self._here) and operand.path[0] not in "$~/"
-        if named and not (self._is_run or is_inside):
+        starts_here = self._is_sure and operand.path[0] not in "$~/" and operand.use != "enter"
+        if named and not (self._is_run or starts_here):
             tops = [top for top in self._clones if posixpath.basename(top) == named[1]]
             if self.home and named[1].lower() in self._checkouts.home_names:
                 tops.append(_HOME_CHECKOUT)
@@ -148,6 +148,8 @@ class Folders:
         if not self._is_sure and (elsewhere := tree.ending_in(tail)):
             is_plain = len(elsewhere) == 1 and "/" in tail
             return Lookup(operand, Spot(tree, elsewhere[0]) if is_plain else None)
+        if not self._is_sure and operand.use != "run" and self._may_be_elsewhere(operand.path):
+            return Lookup(operand)
         if not self._is_sure and operand.use == "run" and "/" not in tail and {*tail} & {*"-_"}:
             spots += (Spot(tree, path) for path in tree.typos_anywhere(tail))
         lacking = {
@@ -157,6 +159,11 @@ class Folders:
         if operand.use == "enter":  # What is inside this folder is then not reported again.
             self._made |= lacking
         return Lookup(operand, None, () if is_made else tuple(dict.fromkeys(spots)))
+
+    def _may_be_elsewhere(self, path: str) -> bool:
+        """Whether the path may lead out of the checkout, or the reader is in an unknown clone."""
+        unknown = (top for top, tree in self._clones.items() if not tree)
+        return path.startswith("..") or any(f"{self._here}/".startswith(f"{t}/") for t in unknown)
 
     def _place(self, path: str, start: str) -> str | None:
         """Where a path leads from `start`. None if that cannot be told."""

@@ -165,3 +165,8 @@ def stands_for_any(word: str) -> bool:
         if is_label or {"your", "my", "foo", "some", "path", "xx", "xxx", "xxxx"} & {*words}:
             return not word.startswith("-") or "=" in word
     return "..." in word or word.startswith(("[", "<")) or "|" in word
+
+
+def is_the_readers(name: str) -> bool:
+    """Whether a name is one that the reader is to add to the project, such as `MyModel`."""
+    return stands_for_any(name) or name.lower().startswith(("my", "your", "custom", "new", "xx"))

@@ -59,9 +59,41 @@ SOUND = {
             child.start(); child.join(); assert child.exitcode == 3
         """)
     ],
-    "a fork": [
-        python("import os, sys\nif not os.fork():\n    sys.exit(3)\nos.wait()"),
+    "a fork, and no child but that": [
+        python(
+            """
+            import contextlib, os, sys
+            if not os.fork():
+                sys.exit(3)
+            with contextlib.suppress(ChildProcessError):
+                while os.wait():
+                    pass
+        """,
+            timeout=60,
+        ),
         python("open('once', 'x')"),
+    ],
+    "a pool that is left open": [
+        python("""
+            import multiprocessing, os
+            pool = multiprocessing.get_context("fork").Pool(1)
+            assert pool.map(os.system, ["true"]) == [0]
+        """),
+        'test -z "$(ls -A)"',
+    ],
+    "calls that only look like commands": [
+        python("""
+            import subprocess, types, unittest.mock
+            with unittest.mock.patch("subprocess.run"):
+                subprocess.run(["absent"])
+            def f(app):
+                app.run()
+            types.FunctionType(f.__code__, {})(types.SimpleNamespace(run=int))
+        """)
+    ],
+    "files with the names of Python's modules": [
+        "echo 'x = 1' | tee glob.py random.py mine.py",
+        python("import mine"),
     ],
     "its source": [
         python("import inspect\ndef f():\n    return 41"),
@@ -136,7 +168,7 @@ def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):
         ("t = threading.Thread(target=lambda: 1 / 0)\nt.start()\nt.join()", 101, "ZeroDivision"),
         ("def f():\n    time.sleep(0.2); [][0]\nthreading.Thread(target=f).start()", 102, "Index"),
         ("os.system('no-such-tool')\nprint('on')", 101, "no-such-tool"),
-        ("from os import system\nsystem('exit 3')", 102, "does not look at its status"),
+        ("from os import system as sh\nsh('exit 3')", 102, "does not look at its status"),
         ("subprocess.run(['false'])", 101, "If it may fail, pass `check=False`"),
         ("import multiprocessing as m\nm.Process(target=lambda: 1 / 0).start()", 102, "status 1"),
         (

@@ -12,6 +12,12 @@ The reply on descriptor 4 is the status and the failing line.
 
 from __future__ import annotations
 
+import sys
+
+# A file of the page's, such as `random.py`, must not take the place of a module that is used here.
+SEARCH_PATH, sys.path[:] = sys.path[:], filter(None, sys.path)
+# ruff: noqa: E402
+
 import ast
 import importlib
 import io
@@ -20,7 +26,6 @@ import os
 import signal
 import site
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -28,6 +33,8 @@ import traceback
 import types
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dis import get_instructions
+from functools import wraps
 from glob import glob
 from typing import Any
 
@@ -35,11 +42,12 @@ KEY = ""
 CHANNEL = 253  # to the runner
 WAIT_SECONDS = 10  # for the threads and processes that a block leaves running
 NO_FAILURE = (0, -signal.SIGTERM, -signal.SIGKILL, -signal.SIGINT)  # a process ended, or was ended
-REMOVE = 'trap "" INT TERM; read -r line; command -p rm -f -- "$0"'
+# Waits for a line or the end of its input. With `&` it is no child that the page could wait for.
+REMOVE = 'trap "" INT TERM; exec 3<&0; { read -r line <&3; command -p rm -f -- "$0"; } &'
 page = types.ModuleType("__main__")
 blocks: list[str] = []  # the code of each so far
 is_running = threading.Lock()  # held while a block runs
-in_use = ExitStack()  # the files of blocks whose child processes may yet read them
+in_use = ExitStack()  # the files of blocks that a spawned child may yet import
 ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
 children: list[tuple[Any, int]] = []  # each running child of `multiprocessing`, and its line
 
@@ -67,14 +75,28 @@ def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
             tell("U", ",1,,an exception in a thread of an earlier Python block")
 
 
-def check_status(result: Any, function: object, line: int) -> None:
-    """Note a failure if `function` ran a command, and the block drops its failing `result`."""
-    runs_a_command = any(function is each for each in (os.system, subprocess.run, subprocess.call))
-    if runs_a_command and getattr(result, "returncode", result):
-        remedy = "pass `check=False`" if function is subprocess.run else "write `_ = ` before it"
-        message = "This command failed, and the block does not look at its status."
-        print(message, f"If it may fail, {remedy}.", file=sys.stderr)
-        ignored.append(line_in_block(line))
+def watch_status(module: types.ModuleType, name: str, remedy: str) -> None:
+    """Wrap a function that runs a command, to note a failure whose status the page drops."""
+    real = getattr(module, name)
+
+    @wraps(real)
+    def watched(*arguments: Any, **options: Any) -> Any:
+        result, caller = real(*arguments, **options), sys._getframe().f_back
+        has_failed = getattr(result, "returncode", result) and "check" not in options
+        if has_failed and caller and caller.f_globals is vars(page) and drops_result(caller):
+            message = "This command failed, and the block does not look at its status."
+            print(message, f"If it may fail, {remedy}.", file=sys.stderr)
+            ignored.append(line_in_block(caller.f_lineno))
+        return result
+
+    watched.__module__ = module.__name__  # so that pickle finds it
+    setattr(module, name, watched)
+
+
+def drops_result(caller: types.FrameType) -> bool:
+    """Whether the call that the frame is making is a statement by itself."""
+    following = (each for each in get_instructions(caller.f_code) if each.offset > caller.f_lasti)
+    return next(following).opname == "POP_TOP"
 
 
 def watch_children() -> None:
@@ -101,26 +123,6 @@ def check_children() -> None:
                 ignored.append(line_in_block(line))
 
 
-def guarded(code: str, name: str) -> types.CodeType:
-    """Compiled, with `check_status` around each bare call that may run a command."""
-    tree = ast.parse(code, name)
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            names = dotted(call.func)
-            is_handled = any(word.arg == "check" for word in call.keywords)
-            if names and names[-1] in {"system", "run", "call"} and not is_handled:
-                check = ast.Name("__check_status__", ast.Load())
-                node.value = ast.Call(check, [call, call.func, ast.Constant(node.lineno)], [])
-    return compile(ast.fix_missing_locations(tree), name, "exec", dont_inherit=True)
-
-
-def dotted(node: ast.expr) -> list[str]:
-    """The parts of `a` or `a.b`, or nothing for any other expression."""
-    if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
-        return [node.value.id, node.attr]
-    return [node.id] if isinstance(node, ast.Name) else []
-
-
 def stands_alone(code: str) -> bool:
     """Whether the block uses no name that only an earlier one defines.
 
@@ -143,12 +145,22 @@ def stands_alone(code: str) -> bool:
 def save(text: str, held: ExitStack) -> str:
     """Save a block where a reader would, in the current folder, until `held` closes.
 
-    Another process removes the file, so that it goes even if this one is killed.
+    Another process removes the file if this one is killed.
     """
     handle, path = tempfile.mkstemp(".py", ".block-", "." if os.access(".", os.W_OK) else None)
-    path, pipe = os.path.abspath(path), subprocess.PIPE  # noqa: PTH100
-    remover = subprocess.Popen(["/bin/sh", "-c", REMOVE, path], stdin=pipe, start_new_session=True)
-    held.callback(remover.communicate, b"\n")
+    path = os.path.abspath(path)  # noqa: PTH100
+    reading, writing = os.pipe()
+    subprocess.call(["/bin/sh", "-c", REMOVE, path], stdin=reading, start_new_session=True)
+    os.close(reading)
+
+    @held.callback
+    def remove() -> None:
+        with suppress(OSError):
+            os.unlink(path)  # noqa: PTH108
+        with suppress(OSError):
+            os.write(writing, b"\n")
+            os.close(writing)
+
     with open(handle, "w", encoding="utf-8") as file:  # noqa: PTH123
         print(text, file=file)
     return path
@@ -207,7 +219,7 @@ def run_code(code: str) -> tuple[int, int]:
         if "multiprocessing" in code:
             watch_children()
         try:
-            exec(guarded(code, path), vars(page))
+            exec(compile(code, path, "exec", dont_inherit=True), vars(page))
         except SystemExit as end:
             if not isinstance(end.code, (int, type(None))):
                 print(end.code, file=sys.stderr)
@@ -217,7 +229,8 @@ def run_code(code: str) -> tuple[int, int]:
             return 1, report(error)
         await_workers(workers() - earlier)
         check_children()
-        if "multiprocessing" in sys.modules and sys.modules["multiprocessing"].active_children():
+        processes = (each for each in workers() if not isinstance(each, threading.Thread))
+        if any(each._popen.method != "fork" for each in processes):
             in_use.push(held.pop_all())
     return status, 0
 
@@ -355,7 +368,10 @@ if __name__ == "__main__":
     KEY, carries_on, *block = sys.argv[1:]
     del sys.argv[1:]
     sys.modules["__main__"] = page
-    vars(page)["__check_status__"] = check_status
+    sys.path[:] = SEARCH_PATH
+    watch_status(os, "system", "write `_ = ` before it")
+    watch_status(subprocess, "call", "write `_ = ` before it")
+    watch_status(subprocess, "run", "pass `check=False`")
     threading.excepthook = note_thread_failure
     if KEY:
         sys.addaudithook(tell_variables)

@@ -64,16 +64,24 @@ def test_sudo_works_as_a_readers_does_with_no_flag(passes):
 
 
 def test_a_package_managers_question_is_answered_yes(passes, engine):
-    prepare = "mkdir -p /etc/apt/apt.conf.d /usr/bin; ln -s /bin/echo.sh /usr/bin/dnf"
+    prepare = "mkdir -p /usr/bin; ln -s /bin/echo.sh /usr/bin/dnf"
     engine.make_image("localhost/draft", {"echo.sh": '#!/bin/sh\necho "$@"\n'})
     engine("run", "--name=draft", "localhost/draft", "sh", "-c", prepare)
     engine("commit", "--change=USER=7", "draft", "localhost/packages")
     engine("rm", "draft")
     passes(
         console("$ sudo dnf install a\n-y install a"),
-        "grep Assume-Yes /etc/apt/apt.conf.d/*; sudo env | grep DEBIAN_FRONTEND=noninteractive",
+        "sudo sh -c 'grep Assume-Yes $APT_CONFIG && test $DEBIAN_FRONTEND = noninteractive'",
         image="localhost/packages",
     )
+
+
+def test_a_folder_that_the_user_mounts_is_not_changed(passes, engine, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    engine("run", "--rm", f"--volume={tmp_path}:/w", IMAGE, "chown", "7", "/w/file")
+    monkeypatch.setenv("EXECDOCS_IMAGE_OPTIONS", f"-v {tmp_path}:/work/cache")
+    passes(console("$ stat -c %u cache/file\n7"))
+    assert (tmp_path / "file").exists()
 
 
 def test_no_step_reaches_the_host_or_the_next_scenario(run, passes, tmp_path):

@@ -2,8 +2,9 @@
 # Makes a new container behave as a reader's machine would, then becomes the scenario's shell.
 # The first argument is the text of sudo.sh.
 
-mkdir -p /work /usr/local/bin && cd /work || exit
-chown -hR 0:0 /work # Docker copies files in under their owner on the host
+mkdir -p /etc/execdocs /work /usr/local/bin && cd /work || exit
+# Docker copies files in under their owner on the host. A folder that the user mounts is not ours.
+[[ $(</proc/self/mountinfo) = *' /work'[\ /]* ]] || chown -hR 0:0 /work
 [[ :$PATH: = *:/usr/local/bin:* ]] || PATH=/usr/local/bin:$PATH
 export USER=root LOGNAME=root SHELL=$BASH
 
@@ -16,13 +17,11 @@ install_program sudo "first_shell=$$"$'\n'"$1"
 
 # A reader answers yes to a package manager's question.
 export DEBIAN_FRONTEND=noninteractive CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
-export PIP_YES=true npm_config_yes=true
-if [[ -d /etc/apt/apt.conf.d ]]; then
-    {
-        echo 'APT::Get::Assume-Yes "true";'
-        [[ -z ${SSL_CERT_FILE-} ]] || echo "Acquire::https::CAInfo \"$SSL_CERT_FILE\";"
-    } >/etc/apt/apt.conf.d/90execdocs
-fi
+export PIP_YES=true npm_config_yes=true APT_CONFIG=/etc/execdocs/apt.conf
+{
+    echo 'APT::Get::Assume-Yes "true";'
+    [[ -z ${SSL_CERT_FILE-} ]] || echo "Acquire::https::CAInfo \"$SSL_CERT_FILE\";"
+} >"$APT_CONFIG"
 for call in {dnf,microdnf,tdnf,yum}' -y' 'zypper --non-interactive' 'pacman --noconfirm'; do
     [[ ! -x /usr/bin/${call% *} ]] || install_program "${call% *}" "exec /usr/bin/$call \"\$@\""
 done

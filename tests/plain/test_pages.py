@@ -30,6 +30,21 @@ def fence(code, language="sh"):
     return f"```{language}\n{code}\n```\n"
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# Acme\n## Old\n### Deep\n\nUse\n---\n\n```sh\ntrue\n```"),
+        (
+            "a.rst",
+            "====\nAcme\n====\n\nOld\n===\n\nDeep\n----\n\nUse\n===\n\n.. code:: sh\n\n   true",
+        ),
+    ],
+)
+def test_a_step_has_the_headings_above_it(plan, name, text):
+    [scenario] = plan(text, name)[0].scenarios
+    assert scenario.steps[0].headings == ("Acme", "Use")
+
+
 def rst(head, content=""):
     return f".. {head}\n\n{indent(content, '   ')}\n"
 

@@ -114,6 +114,7 @@ def test_what_git_ignores_in_a_checkout_is_not_there(theatre_in, tmp_path, monke
     subprocess.run(["bash", "-ec", setup], cwd=tmp_path, check=True)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "another.git"))  # as in a hook
     theatre = theatre_in("sandboxed", pages=tmp_path)
     places = f'{tmp_path} "$(dirname "$(command -v git)")/../checkouts" copy'
     code = f"""

@@ -33,7 +33,9 @@ class Watcher:
         self.current_page: Callable[[], str] = lambda: ""
         self._inputs: dict[str, Stamps] = {SETUP: {}, PAGE_LIST: {}}
         self._written: set[str] = set()
-        self._relied_on: set[str] = set()  # what any page may follow, though one read it
+        self._relied_on: set[str] = (
+            set()
+        )  # read by the project's code, so any page may depend on it
         self._paused = False
         installed = [*site.getsitepackages(), site.getusersitepackages()]
         libraries = tuple(f"{folder}/" for folder in (*installed, sysconfig.get_path("stdlib")))
@@ -134,9 +136,8 @@ class Watcher:
 
     def _note(self, name: str, owner: str) -> None:
         """Called before the file is read, so an edit made during the reading shows next time."""
-        if (name.removeprefix(PRESENCE) + os.sep).startswith(
-            self._unwatched
-        ) and not name.startswith(_PACKAGE):
+        is_unwatched = (name.removeprefix(PRESENCE) + os.sep).startswith(self._unwatched)
+        if is_unwatched and not name.startswith(_PACKAGE):
             return
         stamps = self._inputs.setdefault(owner, {})
         if name not in stamps:

@@ -60,7 +60,8 @@ class Outline:
                 items.append(block)
                 self.titles[id(block)] = _titles_above(node)
                 part.last, part.varies = node, part.picker is not None
-                part.conditional += [(block, outer)] if outer else []
+                if outer:
+                    part.conditional.append((block, outer))
             elif start := note_of(node, Start):
                 self._start(start, outer)
             elif picker := note_of(node, Picker):
@@ -91,7 +92,7 @@ def _titles_above(node: nodes.Element) -> list[nodes.Node]:
 
 
 def _starts_a_scenario(tab: nodes.Element) -> bool:
-    """Then the page has parted its tabs itself."""
+    """Whether the tab holds a `scenario` directive. If one does, its set is not walked as tabs."""
     return any(note_of(node, Start) for node in tab.findall(nodes.container))
 
 

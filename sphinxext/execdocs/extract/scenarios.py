@@ -106,6 +106,8 @@ def _first_step(block: StepBlock) -> Step:
 
 @dataclass
 class _VariantView:
+    """A part of a page as the reader of one variant and one selection sees it."""
+
     variant: str | None
     selection: Selection
     start: Start | None
@@ -123,7 +125,8 @@ class _VariantView:
             elif entry.holds_tabs:
                 tabs: list[Tab] = []
                 for branch in entry.items:
-                    tabs += [self._tab(branch, tabs)] if isinstance(branch, Branch) else []
+                    if isinstance(branch, Branch):
+                        tabs.append(self._tab(branch, tabs))
                 if any(tab.items for tab in tabs):
                     selected = (tab for tab in tabs if tab.node.get("selected"))
                     items.append(TabSet(tabs, next(selected, tabs[0])))

@@ -1,4 +1,4 @@
-"""The options of `exec-block` and `scenario`. They are read only once values are filled in."""
+"""A directive's options as they were typed, kept until values can be filled in."""
 
 from dataclasses import dataclass
 

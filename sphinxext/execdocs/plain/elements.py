@@ -110,6 +110,14 @@ class Other:
     """Any other content. It ends a set of tabs, and parts a comment from the next block."""
 
 
+@dataclass
+class Title(Other):
+    """A section's title. The page's own has the lowest level."""
+
+    level: int
+    text: str
+
+
 OTHER = Other()
 Element = Directive | Comment | TabPane | Unread | SphinxOnly | UnclosedFence | Other
 
@@ -124,7 +132,7 @@ def blocks_in(elements: Iterable[Element]) -> Iterator[Directive]:
 
 
 def sphinx_only(name: str, argument: str, line: int) -> list[Element]:
-    """A note of the directive, if it is one of those."""
+    """A `SphinxOnly` for a directive that only Sphinx can follow, or else nothing."""
     return [SphinxOnly(line, name)] if _NEEDS_SPHINX.fullmatch(f"{name} {argument}") else []
 
 

@@ -16,6 +16,7 @@ from .elements import (
     Directive,
     Element,
     TabPane,
+    Title,
     UnclosedFence,
     Unread,
     sphinx_only,
@@ -39,8 +40,10 @@ def scan_markdown(text: str, first_line: int = 1, depth: int = 0) -> list[Elemen
         return [Unread(first_line, "nested too deeply")]
     nest: list[list[Element]] = [[]]  # a list for the text, and for each marker that is open
     tokens = PARSER.parse(text)
-    for token in tokens:
-        if token.type == "marker":
+    for index, token in enumerate(tokens):
+        if token.type == "heading_open":
+            nest[-1].append(Title(int(token.tag[1]), tokens[index + 1].content))
+        elif token.type == "marker":
             _follow_marker(token.info, nest)
         elif token.map and token.type == "inline":
             _follow_text(token.content, first_line + token.map[0], nest)

@@ -24,6 +24,7 @@ from .elements import (
     Element,
     SphinxOnly,
     TabPane,
+    Title,
     UnclosedFence,
     Unread,
     blocks_in,
@@ -76,6 +77,7 @@ class PlainPage:
         self.obstacles: list[Finding] = []  # what a check can bear, and a run cannot
         self._programs: set[str] = set()  # those that its blocks plainly run
         self._required_variables: list[str] = []
+        self._headings: list[Title] = []  # of the sections around the element being read
         self._items = self._read(path, path.suffix.lower() != ".txt")
 
     def paths(self) -> Iterator[tuple[tuple[str, ...], tuple[Step, ...]]]:
@@ -88,7 +90,7 @@ class PlainPage:
                 yield (*names, str(taken[names])) if taken[names] > 1 else names, tuple(path.steps)
 
     def scenarios(self) -> list[Scenario]:
-        """To check: one for each tab. A variable that the page requires anywhere counts as set."""
+        """Those for the static check. A variable that the page requires anywhere counts as set."""
         needs = Needs(env=tuple(self._required_variables))
         images, scenarios = tuple(self.images), []
         for tabs, (first, *rest) in self.paths():
@@ -153,7 +155,10 @@ class PlainPage:
         return items
 
     def _other(self, element: Element | None, file: Path) -> list[Item]:
-        if isinstance(element, Unread):
+        if isinstance(element, Title):
+            outer = [each for each in self._headings if each.level < element.level]
+            self._headings = [*outer, element]
+        elif isinstance(element, Unread):
             self.passed_over.append(PassedOver(str(file), element.line, element.reason))
         elif isinstance(element, SphinxOnly):
             self._needs_sphinx(file, element.line, f"`{element.name}`")
@@ -161,9 +166,13 @@ class PlainPage:
             self.findings.append(
                 Finding(str(file), element.line, "unclosed-fence", element.message)
             )
-        elif not isinstance(element, Directive):
-            pass
-        elif element.name in FOREIGN_CODE:
+        elif isinstance(element, Directive):
+            return self._directive(element, file)
+        return []
+
+    def _directive(self, element: Directive, file: Path) -> list[Item]:
+        """Follow one that is not a block of code."""
+        if element.name in FOREIGN_CODE:
             self.passed_over.append(PassedOver(str(file), element.head, f"in `{element.name}`"))
         elif element.name == "catalog":
             for data in _files(element.argument, file, {".yaml", ".yml", ".json"}):
@@ -221,6 +230,7 @@ class PlainPage:
         code = _TEMPLATE_VALUE.sub(unknown, typed)
         if "substitutions" in block.options:
             code = re.sub(r"\|[\w-]+\|", unknown, code)
+        fields["headings"] = tuple(heading.text for heading in self._headings)
         step = Step(str(file), line, language, code, typed if code != typed else None, **fields)
         self.steps.append(step)
         if not (name or step.file):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
+from string import punctuation
 
 from .elements import (
     LINKING,
@@ -13,6 +14,7 @@ from .elements import (
     Comment,
     Directive,
     Element,
+    Title,
     Unread,
     sphinx_only,
     tab_pane,
@@ -41,6 +43,7 @@ def scan_rst(text: str, first_line: int = 1) -> list[Element]:
 class _Scanner:
     def __init__(self) -> None:
         self._highlight = ""  # the language of a block that names none
+        self._levels: dict[tuple[str, bool], int] = {}  # by a title's mark, and any line above it
 
     def scan(self, lines: list[str], first_line: int, depth: int) -> Iterator[Element]:
         row = 0
@@ -71,8 +74,16 @@ class _Scanner:
                 body = list(takewhile(bool, _from_column(lines, row, column)))
                 yield Directive("code-block", "pycon", line - 1, [rest, *body])
             elif rest:
+                yield from self._title(lines, row - 1)
                 yield from _text(rest, line - 1, "".join(lines[row : row + 1])[column:])
             row += len(body)
+
+    def _title(self, lines: list[str], row: int) -> Iterator[Title]:
+        """The line as a title, if the next one underlines it."""
+        text, below = lines[row], "".join(lines[row + 1 : row + 2])
+        if len(set(below)) == 1 and below[0] in punctuation and len(below) >= min(len(text), 4):
+            style = below[0], row > 0 and lines[row - 1] == below
+            yield Title(self._levels.setdefault(style, len(self._levels)), text.strip())
 
     def _directive(self, directive: Directive, depth: int) -> Iterator[Element]:
         name = directive.name

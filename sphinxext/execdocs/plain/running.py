@@ -48,7 +48,7 @@ def _root(paths: list[Path]) -> Path:
 
 
 def _as_read(step: Step) -> Step:
-    """Nothing fills a plain page in, and its reader leaves a `$` prompt out in any language."""
+    """The step with its braces as typed. A `shell` block with `$` prompts is a `console` one."""
     code = step.template or step.code
     prompted = step.language == "shell" and guess_language(code) == "console"
     return replace(

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from threading import Thread
 
-from ..syntax.checkouts import git_folders
+from ..syntax.checkouts import git_folders, without_git_variables
 from .runtime.remotes import ANSWER, REQUEST, Git
 from .runtime.world import ToolError, save
 
@@ -42,7 +42,7 @@ def _answer(files: Path, place: Path, program: str | None, sandboxed: bool) -> N
     os.read(pipe, 1)
     answer = {"error": f"the checkout {files} could not be copied"}
     try:
-        git = Git(program, str(place), str(place / "gitconfig"), _without_git_variables())
+        git = Git(program, str(place), str(place / "gitconfig"), without_git_variables())
         answer = {"kind": _snapshot(git, files, place / "git")}
         if sandboxed:
             (place / "git/objects/info/alternates").write_text(f"{place}/borrowed\n")
@@ -51,11 +51,6 @@ def _answer(files: Path, place: Path, program: str | None, sandboxed: bool) -> N
     finally:
         save(str(place / ANSWER), answer)
         os.close(pipe)
-
-
-def _without_git_variables() -> dict[str, str]:
-    """In a git hook they name the user's own index and repository, which must not change."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
 
 
 def _snapshot(git: Git, files: Path, bare: Path) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.machinery import all_suffixes
 from pathlib import Path
 
-from ..syntax.checkouts import enclosing_checkout
+from ..syntax.checkouts import enclosing_checkout, without_git_variables
 
 _METADATA = (".dist-info", ".egg-info")
 
@@ -67,5 +67,6 @@ def _ignored(folder: Path, git: str | None) -> set[Path]:
     words = "-c safe.directory=* ls-files -z --others --ignored --exclude-standard --directory"
     if not git:
         return set()
-    listed = subprocess.run([git, *words.split()], cwd=folder, capture_output=True).stdout
+    command, env = [git, *words.split()], without_git_variables()
+    listed = subprocess.run(command, cwd=folder, env=env, capture_output=True).stdout
     return {folder / name for name in os.fsdecode(listed).split("\0") if name}

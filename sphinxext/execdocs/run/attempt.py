@@ -28,7 +28,7 @@ class Terminal:
     before_exit: Callable[[], None]  # called while an inner shell is still open
     is_updating: bool  # wrong output does not stop a step, so that all of it can be rewritten
     preparer: Preparer = field(default_factory=Preparer)
-    watched: set[Shell] = field(default_factory=set)  # those that report their secrets
+    watched: set[Shell] = field(default_factory=set)  # the shells that report their secrets
     _last: tuple[Step, PreparedStep] | None = None
 
     def prepared(self, step: Step) -> PreparedStep:
@@ -39,7 +39,7 @@ class Terminal:
 
 
 class Attempt:
-    """`origin` is the statement that is running, and `status` that of the last one."""
+    """One try at a step. `origin` is the running statement, and `status` the last exit status."""
 
     def __init__(self, step: Step, terminal: Terminal) -> None:
         self.step, self.terminal, self.session = step, terminal, terminal.session
@@ -48,7 +48,7 @@ class Attempt:
         self.status = 0
         self.exited_as_promised = step.exit == 0
         self.has_served = False
-        self.mismatches: list[StepFailed] = []  # those that an update has gone past
+        self.mismatches: list[StepFailed] = []  # the wrong output that `--update` has gone past
         self._may_set_a_secret = "://" in step.code or may_set_a_secret(step.code)
         self._inherits_jobs = any(shell.has_jobs_to_check for shell in self.session.shells)
 
@@ -73,7 +73,7 @@ class Attempt:
         return ending
 
     def check_jobs(self, settle: bool = False) -> None:
-        """Fail if a job has failed by itself. To settle is to wait a second for a new one."""
+        """Fail if a background job has failed. With `settle`, a new job gets a second to do so."""
         if self.session.shell.has_jobs_to_check:
             self.call("doc_check_jobs settle" if settle else "doc_check_jobs")
 
@@ -109,7 +109,7 @@ class Attempt:
         raise failure
 
     def _watch_for_secrets(self) -> None:
-        """That takes time, so it starts once the shell may have one that the runner lacks."""
+        """Have the shell report its variables. That is slow, so only once it may hold a secret."""
         shell, watched = self.session.shell, self.terminal.watched
         if "@" in self.origin.code:
             self.session.transcript.secrets.learn_urls(self.origin.code)
@@ -125,7 +125,7 @@ class Attempt:
 
 
 def _start_of_command(code: str, offset: int) -> int:
-    """Bash names some line of a command that has several. This is its first."""
+    """The first line of the command at this line of the code. Bash may name any of its lines."""
     if not offset:
         return 0
     from ..syntax.bash import ShellCode

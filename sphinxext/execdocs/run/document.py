@@ -26,11 +26,13 @@ _shown = cache(display_path)
 
 
 class _Cleanup(NamedTuple):
+    """A `:cleanup:` step that waits for its shell to end."""
+
     position: int  # among the steps
     shell: Shell | None  # where the page has its reader at that step
 
     def is_for(self, shell: Shell) -> bool:
-        """The first shell may have been started anew."""
+        """Whether it runs in this shell. A first shell that was started anew counts as the same."""
         return self.shell is shell or (
             self.shell is not None and self.shell.level == shell.level == 0
         )
@@ -55,7 +57,7 @@ class ScenarioDocument(Document):
         self.namespace["terminal"] = self._terminal
         self._taken: list[Example] = []
         self._cleanups: list[_Cleanup] = []
-        self._pretended: set[str] = set()
+        self._pretended: set[str] = set()  # what a rehearsal has already named as unchecked
         # The shells that the page believes its reader to be in. None is one that never opened.
         self._believed: list[Shell | None] = [*session.shells]
         self._halted: str | None = None  # why the steps from here on cannot be taken
@@ -119,7 +121,8 @@ class ScenarioDocument(Document):
 
     def conclusion(self) -> tuple[Outcome, str | None]:
         """The scenario's outcome, and the reason for any but a pass."""
-        for cause in map(cause_of, self.failures):
+        if self.failures:
+            cause = cause_of(self.failures[0])
             return "failed", f"{_relative(cause.source, self._root)}:{cause.line}: {cause.problem}"
         if error := self.transcript.error:
             return "failed", error
@@ -142,7 +145,7 @@ class ScenarioDocument(Document):
         return region
 
     def _example(self, region: Region) -> Example:
-        """It has the file and line where the writer will look, since blocks may be included."""
+        """An example with the block's own file and line, which may be those of an include."""
         example = Example(self, region.parsed.line, 1, region, self.namespace)
         example.path = region.parsed.source
         return example
@@ -158,7 +161,7 @@ class ScenarioDocument(Document):
         return True
 
     def _follow_the_text(self, step: Step) -> None:
-        """Note where a reader would be after a step that has not run to its end."""
+        """For a step that did not run to its end, note the shells that it enters or leaves."""
         actual = self._session.shells
         for move in self._terminal.prepared(step).moves:
             depth = len(self._believed)
@@ -188,7 +191,7 @@ class ScenarioDocument(Document):
                 self._cannot_run(cleanup.position, _NOT_OPEN)
 
     def _last_look(self, evaluator: Callable[[Example], str | None]) -> None:
-        """The failure of a job or a trap is that of the step which left it."""
+        """Check the jobs or the EXIT trap. A failure goes to the step that started or set it."""
         try:
             self.evaluate(self._taken[-1], evaluator)
         except SybilFailure as failure:
@@ -202,7 +205,7 @@ class ScenarioDocument(Document):
             self._fail(max(above, default=(0, -1))[1], failure)
 
     def _evaluate(self, index: int) -> bool:
-        """Whether the step ran to its end."""
+        """Run the step, with its retries, and record it. Returns whether it ran to its end."""
         session, example = self._session, self._taken[index]
         step: Step = example.parsed
         if reason := self.mode.skip_reason(step, session.shell.level > 0):

@@ -19,7 +19,7 @@ from .shell.session import Interrupted, Stopped, TimedOut
 from .shell.state import Origin
 from .transcript import duration
 
-_NO_COMMAND = "this block has only comments, so nothing ran; if `#` is root's prompt, remove it"
+_NO_COMMAND = "this block has only comments, so nothing ran"
 
 
 class Unmet(Exception):
@@ -95,7 +95,8 @@ def _with_options(run_code: Callable[[Attempt], None], attempt: Attempt) -> None
         if not session.ask(f"command -v {name}"):
             raise Unmet(f"needs the command {name}")
     if step.language != "file" and _has_only_comments(step.code):
-        attempt.terminal.mode.unchecked.add(_NO_COMMAND)
+        hint = "; if `#` is root's prompt, remove it" if step.language == "shell" else ""
+        attempt.terminal.mode.unchecked.add(_NO_COMMAND + hint)
     mark = promises.mark(session, step) if step.creates or step.metrics else None
     began = processes.tick() if step.background else 0
     run_code(attempt)
@@ -116,7 +117,7 @@ def _has_only_comments(code: str) -> bool:
 
 
 def _evaluate(run: Callable[[Attempt], None], example: Example) -> str | None:
-    """Sybil raises any text that an evaluator returns as a failure."""
+    """Make one attempt. Returns the text of any failure, which Sybil then raises."""
     attempt = Attempt(example.parsed, example.namespace["terminal"])
     try:
         run(attempt)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..plan import Finding, InputError
+from ..syntax.checkouts import without_git_variables
 
 
 def remove_tree(folder: Path) -> None:
@@ -92,11 +93,8 @@ def _ignored(folder: Path) -> list[Path]:
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    # In a git hook, GIT_DIR and GIT_INDEX_FILE name the user's own repository.
-    own = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-    env = {name: value for name, value in os.environ.items() if name not in own}
     command = ["git", "-c", "clone.defaultRemoteName=origin", *arguments]
-    git = subprocess.run(command, cwd=folder, env=env, capture_output=True)
+    git = subprocess.run(command, cwd=folder, env=without_git_variables(), capture_output=True)
     if git.returncode:
         message = f"git cannot read this checkout: {os.fsdecode(git.stderr).strip()}"
         raise InputError(Finding(str(folder), 0, "start-in", message))

@@ -92,7 +92,10 @@ def _merged(old: Lines, new: Lines, adapt: Callable[[Lines, str], str]) -> Lines
 
 
 def _around_wildcards(old: Lines, new: Lines) -> Iterator[str]:
-    """For a stretch with nothing in common: the wildcards, and as many items beside each."""
+    """Merge a stretch in which `old` and `new` have nothing in common.
+
+    Each wildcard of `old` stays, with as many items of `new` beside it as `old` had there.
+    """
     while marks := [n for n, item in enumerate(old) if item.strip() == WILDCARD]:
         yield from [*new[: marks[0]], old[marks[0]]]
         old, new = old[marks[0] + 1 :], new[marks[0] :]

@@ -55,6 +55,7 @@ class Runner:
         image = options.image
         self._image = None if image is None else CleanMachine(image, options.announce)
         self._rehearsal = None if options.live else self._set_up_rehearsal()
+        # The next scenario, by its `id()`, if its shell has been started ahead.
         self._ahead: dict[int, tuple[ScenarioDocument, ExitStack]] = {}
         self._held.callback(_close_all, self._ahead)
 
@@ -129,11 +130,10 @@ class Runner:
         try:
             is_open = id(scenario) in self._ahead
             document, held = self._ahead.pop(id(scenario)) if is_open else self._open(scenario)
-        except Unavailable as refusal:
+        except (Unavailable, OSError, InputError) as error:
             record = blank(HostRecord(os.uname().nodename, simulated=simulated()))
-            return self._keep(Result(scenario, replace(record, reason=str(refusal))))
-        except (OSError, InputError) as error:
-            record = blank(HostRecord(os.uname().nodename, simulated=simulated()))
+            if isinstance(error, Unavailable):
+                return self._keep(Result(scenario, replace(record, reason=str(error))))
             return Result(scenario, record, error=str(error))
         mode = document.mode
         record, began = blank(mode.host), time.monotonic()
@@ -206,6 +206,7 @@ class Runner:
             self.options.announce(message)
 
     def _blank(self, scenario: Scenario, host: HostRecord, attempt: int) -> Record:
+        """The record of a run that has not begun."""
         started = datetime.now(timezone.utc).isoformat(timespec="microseconds")
         if self._image:
             host = replace(host, image=self._image.name, image_id=self._image.id)
@@ -223,6 +224,7 @@ class Runner:
         return (held.enter_context(store.open_log(folder, blank)),)
 
     def _keep(self, result: Result) -> Result:
+        """Store its record, if there is a results folder."""
         if folder := self.options.results:
             from ..results.store import write_record
 

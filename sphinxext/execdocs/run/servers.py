@@ -47,7 +47,7 @@ def await_ready(attempt: Attempt, began: int) -> None:
             failure.problem += " before it was ready"
             raise
         if is_ready:
-            attempt.call("doc_newest=-9")
+            attempt.call("doc_newest=-9")  # it is up, so no later look need wait for it to settle
             return
         has_ended = job and not session.ask(f"echo ${{doc_jobs[{job[0]}]-}}").strip()
         if has_ended and not _has_detached(attempt, began) and session.run(probe, deadline).failure:
@@ -69,7 +69,10 @@ def log(session: Session, command: str) -> list[str]:
 
 
 def should_fail_before_start(check: str, server: str) -> bool:
-    """Not so a check that only waits, or one that reads a log which the server is to empty."""
+    """Whether a `:ready:` check that succeeds before the server starts shows a mistake.
+
+    It does not if it only waits, or if it reads a log that the server is about to empty.
+    """
     log_file = _LOG_FILE.search(server)
     is_about_to_be_emptied = log_file and ">>" not in log_file[0] and log_file[1] in check
     return not (_ONLY_WAITS.fullmatch(check) or is_about_to_be_emptied)

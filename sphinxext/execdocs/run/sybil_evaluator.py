@@ -73,6 +73,7 @@ class ShellEvaluator:
         return Step(example.path, line, language, code, timeout=self._timeout)
 
     def _counterpart(self, theirs: Document) -> ScenarioDocument:
+        """Our document, with its shell, for the caller's. A new one closes the last."""
         if self._current is None or self._current[0] is not theirs:
             self.close()
             plan = Plan(str(Path(theirs.path).parent), standins=self._standins)

@@ -16,7 +16,7 @@ class Stream:
 
     def __init__(self, transcript: "Transcript") -> None:
         self._transcript, self._masked = transcript, MaskedStream(transcript.secrets)
-        self._tail = b""  # not yet masked, and so longer than is shown: the cut may split a secret
+        self._tail = b""  # unmasked. Half of a full one is never shown: the cut may split a secret.
 
     def write(self, data: bytes) -> None:
         self._tail = (self._tail + data[-2 * _TAIL_BYTES :])[-2 * _TAIL_BYTES :]

@@ -29,7 +29,7 @@ class NotSure(Exception):
 def update_pages(
     results: Sequence[Result], scenarios: Iterable[Scenario]
 ) -> tuple[list[Block], list[Finding]]:
-    """Returns the blocks that were rewritten, and a finding for each other stale one.
+    """Rewrite the stale blocks. Returns those that were, and a finding for each that was left.
 
     `scenarios` are all that the projects have, since those that did not run may share a block.
     """
@@ -60,6 +60,7 @@ def _votes(
 
 
 def _edits_for(result: Result | None, index: int) -> list[LineEdit] | None:
+    """What a scenario wants of its step: no edits if it passed, and None if it cannot say."""
     if result is None or not result.record.steps:
         return None
     if result.record.steps[index].outcome == "passed":
@@ -72,6 +73,7 @@ def _edits_for(result: Result | None, index: int) -> list[LineEdit] | None:
 
 
 def _agreed(votes: list[tuple[str, list[LineEdit] | None]]) -> list[LineEdit]:
+    """The edits that every scenario with the block wants. Raises NotSure if there are none."""
     first, wanted = next((vote for vote in votes if vote[1]), ("", None))
     if not wanted:
         raise NotSure("no safe edit makes this block match; edit it by hand")

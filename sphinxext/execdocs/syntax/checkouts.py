@@ -1,5 +1,6 @@
-"""Which folder on this host is a checkout of the repository that a page clones."""
+"""Git checkouts on this host, and which of them is the repository that a page clones."""
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -49,3 +50,13 @@ def _remote_urls(checkout: Path) -> list[str]:
     except (OSError, ValueError):
         return []
     return _REMOTE_URL.findall(settings)
+
+
+def without_git_variables() -> dict[str, str]:
+    """The environment for our own git. A hook's variables would point it at another repository."""
+    kept = ("GIT_CONFIG", "GIT_EXEC_PATH")  # these tell what to ignore, and where git's parts are
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(kept)
+    }

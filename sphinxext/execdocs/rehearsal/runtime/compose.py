@@ -185,7 +185,9 @@ def _enter(call: Call, project: Project, verb: str) -> None:
     """`exec` or `run`. Unlike those of `docker`, they keep standard input open with no `-i`."""
     service, command = call.get("service"), call.all("command")
     closed = call.reading.values("--interactive")[-1:] == [""]
-    words = ["--detach"] if call.get("detach") else [] if closed else ["--interactive"]
+    words = _switches(call, "detach")
+    if not words and not closed:
+        words.append("--interactive")
     words += [word for each in call.all("env") for word in ("--env", each)]
     if call.get("workdir"):
         words += ["--workdir", call.get("workdir")]

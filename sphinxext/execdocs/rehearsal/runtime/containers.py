@@ -38,9 +38,9 @@ def exists(world: World, name: str) -> bool:
 
 
 def find(world: World, name: str) -> Data:
-    """That container's record."""
-    for record in _matching(world, name):
-        return record
+    """The record of the container with this name or id."""
+    if matches := _matching(world, name):
+        return matches[0]
     raise ToolError(f"No such container: {name}")
 
 

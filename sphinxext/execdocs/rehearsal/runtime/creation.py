@@ -89,7 +89,7 @@ def _runnable(call: Call, image: str, command: list[str]) -> list[str]:
     """Options in place of a program are for an entry point, which only a stand-in can name."""
     if not command or not command[0].startswith("-"):
         return command or ["bash"]
-    for misplaced in call.reading.sure_findings:
+    if misplaced := next(iter(call.reading.sure_findings), None):
         raise ToolError(misplaced.message, _NO_PROGRAM)
     if carries_on("image", image):
         return ["true"]

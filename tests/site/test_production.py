@@ -1,4 +1,4 @@
-"""The production guide's own steps, with a real HAProxy and a real Kubernetes API server.
+"""The production guide's own steps, with a real HAProxy, Kubernetes API server and Slurm.
 
 The replicas are small mock servers. Everything listens on loopback, on ports that were free.
 """
@@ -6,12 +6,13 @@ The replicas are small mock servers. Everything listens on loopback, on ports th
 import http.client
 import json
 import os
+import re
 import socket
 import ssl
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import pytest
 import yaml
 
 from sphinxext.execdocs.extract import load_plan
+from tests.machine import Machine
 from tests.site.building import DOCS
 from tests.support import tool
 
@@ -309,6 +311,25 @@ def test_a_real_api_server_accepts_the_manifest_and_the_secret(scenarios, cluste
     assert "unknown field" in bash(create, tmp_path, env).stderr
 
 
+def test_a_real_slurm_runs_the_job_on_one_gpu_and_cancels_it(scenarios):
+    with closing(Machine()) as machine:
+        machine.start_slurm()
+        folder = machine.folder()
+        server = "env | grep _VISIBLE_DEVICES=; echo Application startup complete; sleep 999"
+        (folder / "apptainer").write_text(f"#!/bin/sh\n{server}\n")
+        (folder / "apptainer").chmod(0o755)
+        # This cluster does not count memory.
+        script = step(scenarios, "slurm", "#SBATCH").replace("#SBATCH --mem=64G\n", "")
+        (folder / "vllm.sbatch").write_text(script)
+        submit = step(scenarios, "slurm", "sbatch --parsable").replace("sleep 10", "sleep 0.1")
+        code = f"PATH=$PWD:$PATH\n{submit}{step(scenarios, 'slurm', 'scancel')}"
+        printed = machine.check("bash", "-e", "-c", code, cwd=folder)
+        assert "To connect: ssh -N -L 8000:/tmp/vllm." in printed
+        log = (folder / "vllm-1.log").read_text().splitlines()
+        assert [line for line in log if "_VISIBLE_" in line] == ["ROCR_VISIBLE_DEVICES=0"]
+        wait_until(lambda: not machine.check("squeue", "--noheader"))
+
+
 def test_docker_kubernetes_and_slurm_start_the_same_server(scenarios, tmp_path):
     (tmp_path / "bin").mkdir()
     programs = {"env": 'printf "%s\\n" "$@"', "apptainer": 'shift 2; exec "$@"', "curl": ""}
@@ -319,7 +340,10 @@ def test_docker_kubernetes_and_slurm_start_the_same_server(scenarios, tmp_path):
     models = [each.variant for each in scenarios.values() if each.name == "docker"]
     assert MODEL in models
     for model in models:
-        settings = step(scenarios, "docker", "FLAGS=(", model)
+        codes = [each.code for each in scenarios[f"{PAGE}#docker[{model}]"].steps]
+        # The chat template is a file, which the guide leaves to a cluster's reader.
+        is_setting = re.compile(r"^FLAGS\+?=\((?!--chat-template)", re.MULTILINE).search
+        settings = "".join(f"{code}\n" for code in codes if is_setting(code))
         command = 'env "${ENV[@]}" vllm serve "$MODEL" "${FLAGS[@]}"'
         assert command in step(scenarios, "docker", "PORTS=()", model)
         wanted = succeed(settings + command, tmp_path, env).splitlines()

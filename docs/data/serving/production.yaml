@@ -1,4 +1,5 @@
 # The proxy: the 3.2 long-term release, from docker-library/haproxy 3.2/Dockerfile at 04b2168.
+# tests/site/test_production.py tries its settings on Debian's HAProxy, which is older.
 proxy:
   image:
     tag: haproxy:3.2

@@ -1,8 +1,8 @@
 - id: long-prompts
   title: Nonsense or garbage, but only on long prompts
   symptom: >-
-    Short prompts get good answers. Beyond about 20,000 tokens, the model repeats itself, echoes the
-    prompt or writes gibberish. Nothing is logged.
+    Short prompts get good answers. Beyond about 20,000 tokens, or in one test 6,000, the model
+    repeats itself, echoes the prompt or writes gibberish. The server reports no error.
   cause: >-
     The reports concern GLM-5, which has sparse attention, as DeepSeek V3.2 does. In one, a kernel
     made a small error on each chunk of the prefill, the pass that reads the prompt. From the third

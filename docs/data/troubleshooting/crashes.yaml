@@ -4,9 +4,8 @@
     - from: ROCm
       text: "Memory access fault by GPU node-... (Agent handle: ...) on address ... Reason: ..."
   cause: >-
-    A kernel read or wrote outside its memory. That is a fault in the software far more often than
-    in the GPU. Several reports lead to AITER's kernels for the experts, and others to very long
-    contexts.
+    A kernel read or wrote outside its memory. Suspect the software first: reports lead to
+    AITER's kernels for a model's experts, to expert parallelism and to long contexts.
   remedy: >-
     Turn those kernels off. If the fault stays, try ``VLLM_ROCM_USE_AITER=0``, then a lower
     ``--max-model-len``, then ``--enforce-eager``, one at a time.
@@ -70,7 +69,7 @@
     GPUs, and then its custom all-reduce, a faster substitute for RCCL's, went wrong inside a graph.
   remedy: >-
     Fall back on RCCL, at some cost in throughput. vLLM has a flag of the same name. AITER has
-    mended more than one such fault, so try without it after an upgrade.
+    since had fixes for this, so try without the flag after an upgrade.
   server: sglang
   commands: |
     FLAGS+=(--disable-custom-all-reduce)

@@ -34,6 +34,13 @@
     if (links.length && !links.some(isInView)) sidebar.scrollTop += links[0].top - innerHeight / 2;
   }
 
+  /** 100 ms after the drawer opens, the theme focuses its first link, which scrolls it to the top. */
+  function focusCurrentPageInDrawer({ target }) {
+    if (!target.closest(".primary-toggle")) return;
+    const moveFocus = () => document.activeElement.closest(".bd-docs-nav")?.querySelector("a.current")?.focus();
+    setTimeout(() => setTimeout(moveFocus, 100)); // Set after the theme's timer, so it fires after it.
+  }
+
   /** On a narrow screen a sidebar is a drawer over the text, and a checkbox holds it open. */
   function closeDrawerWhenDone(side) {
     const drawer = document.querySelector(`.bd-sidebar-${side}`);
@@ -70,6 +77,7 @@
 
   addEventListener("keydown", openSidebarForSearch, { capture: true }); // before the theme's
   addEventListener("click", keepFocusOnCopy, { capture: true });
+  addEventListener("click", focusCurrentPageInDrawer, { capture: true });
   addEventListener("load", showCurrentPageInSidebar); // after the theme has scrolled it
   document.addEventListener("DOMContentLoaded", () => {
     watchScrollingFrames();

@@ -22,20 +22,26 @@ def finding(entry, key, message):
     return Finding(entry.source, entry.line_of(key), "bad-data", message)
 
 
-def check_names(names):
-    """Each served model has a size, and each shape that is named exists."""
-    for model in names["models"]:
-        if model["repo"] not in names["checkpoints"]:
-            yield finding(model, "repo", f"give the size of `{model['repo']}` in checkpoints.yaml")
+def every_model(names):
+    """Those that are served, benchmarked in any release, in the speed check, or in a layout."""
+    for each in (names, *names["releases"]):
+        yield from each["models"]
+    yield from names["published"]["references"]
+    yield from names["parallelism"]["layouts"]
+
+
+def check_shapes(names):
+    """Each shape that is named exists."""
     for checkpoint in names["checkpoints"].values():
         if "shape" in checkpoint and checkpoint["shape"] not in names["shapes"]:
             yield finding(checkpoint, "shape", f"there is no shape `{checkpoint['shape']}`")
 
 
 def check_fit(model, names):
-    """The weights fit the model's GPUs. So does one request, if the model's shape is known."""
+    """The weights have a size, and fit the GPUs. So does one request, if the shape is known."""
     checkpoint, defaults = names["checkpoints"].get(model["repo"]), names["sizing"]
     if not checkpoint:
+        yield finding(model, "repo", f"give the size of `{model['repo']}` in checkpoints.yaml")
         return
     server = Server.of(model, defaults)
     memory = divide_memory(
@@ -73,11 +79,10 @@ class CheckData(SphinxDirective):
         if page.findings:  # A file breaks its schema, so its keys cannot be relied on.
             return []
         names = page.names
-        page.findings += check_names(names)
+        page.findings += check_shapes(names)
         page.findings += check_standin(standin, names["image"])
-        for each in (names, *names["releases"]):
-            for model in each["models"]:
-                page.findings += check_fit(model, names)
+        for model in every_model(names):
+            page.findings += check_fit(model, names)
         return []
 
 

@@ -149,3 +149,5 @@ def test_mads_container_loses_the_hosts_network_sys_admin_and_the_tokens_value(s
     assert program.read_text() == "--env HF_TOKEN -u root --cap-add=SYS_PTRACE  --ipc=host"
     assert script.read_text() == "set -ex\n"
     assert run("--cap-add=SYS_ADMIN") == 1
+    assert run(options.replace("--network host", "--network=host")) == 1
+    assert run("docker build --network=host") == 0

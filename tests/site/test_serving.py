@@ -148,15 +148,18 @@ def test_the_cpu_guide_demands_that_every_request_succeeded(tmp_path):
     ],
 )
 def test_accuracy_needs_the_whole_pass_mark_on_every_problem(
-    tmp_path, model, right, problems, status
+    commands, tmp_path, model, right, problems, status
 ):
     report = json.loads((REPORTS / "lm_eval.json").read_text())
     report["results"]["gsm8k_chat"]["exact_match,last"] = right / problems
     report["n-samples"]["gsm8k_chat"]["effective"] = problems
-    path = tmp_path / f"{model}.json"
-    path.write_text(json.dumps(report))
-    result = compare(f"accuracy[{model}]", path)
+    (tmp_path / "accuracy").mkdir()
+    (tmp_path / f"accuracy/{model}.json").write_text(json.dumps(report))
+    (verdict,) = (code for code in commands["accuracy"][model] if "floor" in code)
+    result = subprocess.run(["bash", "-c", verdict], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == status, result.stdout + result.stderr
+    floor = 0.91 if model == "deepseek-r1" else 0.5
+    assert result.stdout.endswith(f"floor {floor}: {'FAILED' if status else 'passed'}\n")
     assert "stderr" not in result.stdout
 
 

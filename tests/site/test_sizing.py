@@ -107,6 +107,9 @@ def test_data_that_cannot_work_fails_the_check_at_its_line(tmp_path):
         (served, "id: glm-4.7", "gpus: 8", "gpus: 4", "4.7 does not fit"),
         (served, "id: llama-3.3", "gpus: 1", "gpus: 1\n    context: 131072", "131,072"),
         (served, "id: mimo", "repo: ", "repo: x", "give the size of"),
+        ("data/vllm/0.32.0.yaml", "id: qwen3-32b", "repo: ", "repo: x", "give the size of"),
+        ("data/vllm/published.yaml", "id: qwen3-30b", "repo: ", "repo: x", "give the size of"),
+        ("data/mi300x/parallelism.yaml", "id: qwen3-8b-tp8", "repo: ", "repo: x", "give the size"),
         ("sphinx/standins/vllm.yaml", "does:", 'prints: "0.', 'prints: "0.0.', "newest image has"),
     ]
     expected = []

@@ -18,7 +18,6 @@ layouts:
     layout: "Qwen3 8B, TP 8"
     family: Dense
     repo: Qwen/Qwen3-8B
-    weights: {billions: 8, bits: 16}
     gpus: 8
     flags: [--tensor-parallel-size, 8]
   - <<: *dense
@@ -31,7 +30,6 @@ layouts:
     layout: "DeepSeek R1, TP 8"
     family: Mixture of experts
     repo: deepseek-ai/DeepSeek-R1-0528
-    weights: {billions: 685, bits: 8}
     gpus: 8
     flags: [--tensor-parallel-size, 8, --block-size, 1]
   - <<: *experts

@@ -23,5 +23,7 @@ def test_no_guide_links_to_a_page_that_stays_behind(site):
     guides = site / "how-to"
     for page in guides.rglob("*.html"):
         article = page.read_text().split("<article")[1].split("</article>")[0]
-        for target in re.findall(r'class="reference internal" href="([^"#]+)', article):
+        links = re.findall(r'class="reference internal" href="([^"#]+)([^"]*)', article)
+        # A stamp links to the commands for a run only on a site that has a page of them.
+        for target in (target for target, anchor in links if not anchor.startswith("#run-")):
             assert (page.parent / target).resolve().is_relative_to(guides.resolve()), (page, target)

@@ -38,10 +38,10 @@ class Commands(Overview):
     node_type = scenario_commands
 
     def fill(self, node: nodes.Element, scenarios: list[Scenario], cells: Cells) -> nodes.Element:
-        hint = nodes.paragraph("", "For the commands, follow the link in the stamp of your choice.")
+        advice = "To get the commands, open a guide, make your choice, and follow its stamp's link."
         box = nodes.container(classes=["execdocs-commands", "no-search"], is_div=True)
         box += [self._block(node["code"], s) for s in scenarios if _can_be_run(self.env, s)]
-        box += hint
+        box += nodes.paragraph("", advice)
         return box
 
     def _block(self, template: str, scenario: Scenario) -> nodes.Element:

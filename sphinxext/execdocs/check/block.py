@@ -3,6 +3,7 @@
 import ast
 import warnings
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ..plan import Language
 from .findings import BlockFinding
@@ -35,3 +36,8 @@ class Block:
     scripts: list[Script] = field(default_factory=list)  # as the writer meant them
     python: list[PythonCode] = field(default_factory=list)
     findings: list[BlockFinding] = field(default_factory=list)
+
+    @cached_property
+    def whole(self) -> Script:
+        """A shell block as it was typed, in one piece."""
+        return Script(self.code)

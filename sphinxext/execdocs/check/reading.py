@@ -31,7 +31,7 @@ def read_block(code: str, language: Language) -> Block:
     block.findings += apply_hook("check_block", block)
     repairs = [repair for finding in block.findings for repair in finding.repairs]
     if is_shell(language):
-        whole = Script(code).repaired(repairs)
+        whole = block.whole.repaired(repairs)
         for script in _exchanges(whole.code) if has_prompts(language) or repairs else [whole]:
             block.scripts.append(_check_text(script, block.findings))
     elif is_python(language):

@@ -95,10 +95,11 @@ class Script(ShellCode):
         """What each character is part of: CODE, QUOTED, COMMENT, HERE_DOCUMENT or EXPRESSION."""
         zones = bytearray(len(self.code) + 1)
         for node in self.nodes:
-            zone = EXPRESSION if _is_arithmetic(node) else _ZONES.get(node.type)
+            if not (zone := EXPRESSION if _is_arithmetic(node) else _ZONES.get(node.type)):
+                continue
             is_free = zone == COMMENT or not zones[min(node.start_byte, len(self.code))]
-            is_unclosed = zone and node.child_count and node.children[-1].is_missing
-            if zone and is_free and not is_unclosed:
+            is_unclosed = node.child_count and node.children[-1].is_missing
+            if is_free and not is_unclosed:
                 zones[node.start_byte : node.end_byte] = [zone] * (node.end_byte - node.start_byte)
         if self.root.has_error:  # The parser fails on some here-documents that bash accepts.
             for match in _HERE_DOCUMENT.finditer(self.code):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from ..typos import typo_of
 from .findings import BlockFinding, Findings, shorten
@@ -24,8 +25,9 @@ _Uses = Mapping[str, Mapping[tuple[object, int], BlockFinding]]  # by word, then
 def misspellings(journeys: Sequence[Journey], *, of_options: bool) -> Findings:
     """Options, or other words, that nothing else spells so, where a like word is used more."""
     uses: dict[str, dict[tuple[object, int], BlockFinding]] = defaultdict(dict)
-    for word, use in _words(journeys):
-        if use.step and word.startswith("-") == of_options:
+    variables = () if of_options else _variables(journeys)
+    for word, use in chain(_arguments(journeys, of_options), variables):
+        if use.step:
             uses[word][use.step.source, use.step.line + use.offset] = use
     code = "\n".join({step.code for journey in journeys for step in journey.blocks})
     home = journeys[0].checkouts.home
@@ -38,7 +40,7 @@ def misspellings(journeys: Sequence[Journey], *, of_options: bool) -> Findings:
             is_known = len(re.findall(rf"(?<![A-Za-z]){part}(?![A-Za-z])", code)) > len(uses[word])
         name = word.lstrip("-") if of_options or word.isupper() else part
         if not (steps[0] & steps[1] or is_known or (home and home.mentions(name))):
-            message = f"`{shorten(word)}` looks like a slip for `{shorten(meant)}`"
+            message = f"`{shorten(word)}` looks like a typo for `{shorten(meant)}`"
             sure = meant in _WELL_KNOWN or bool(home and home.mentions(meant.lstrip("-")))
             yield from (use._replace(message=message, sure=sure) for use in uses[word].values())
 
@@ -66,17 +68,22 @@ def _may_be_two(part: str, other: str) -> bool:
     return part.lower() == other.lower() or not is_telling
 
 
-def _words(journeys: Sequence[Journey]) -> Iterator[tuple[str, BlockFinding]]:
-    """The long arguments, but for options that a grammar judges, and the variables that are set."""
-    calls = {(c.step, c.script, c.command.starts[0]): c for each in journeys for c in each.calls}
-    for call in calls.values():
-        for index, typed in enumerate(call.filled.words if call.command.name != "echo" else ()):
-            for word in filter(_WORD.fullmatch, typed.split("=", 1)):
-                is_judged = word.startswith("-") and (call.reading or call.own_reading)
-                if not is_judged and not word.isupper():
+def _arguments(journeys: Sequence[Journey], options: bool) -> Iterator[tuple[str, BlockFinding]]:
+    """The long options that no grammar judges, or the other long arguments."""
+    for call in (call for journey in journeys for call in journey.calls):
+        if call.command.name == "echo" or (options and (call.reading or call.own_reading)):
+            continue
+        for index, typed in enumerate(call.filled.words):
+            for word in typed.split("=", 1):
+                if word.startswith("-") == options and not word.isupper() and _WORD.fullmatch(word):
                     yield word, call.finding(index, "")
+
+
+def _variables(journeys: Sequence[Journey]) -> Iterator[tuple[str, BlockFinding]]:
+    """The long names of the variables that are set."""
     for step, block in {s: b for each in journeys for s, b in each.blocks.items()}.items():
         for script in block.scripts:
-            for match in re.finditer(r"(?<![\w$-])([A-Z][A-Z\d_]{7,})=", script.code):
-                if not script.zones[match.start()]:
-                    yield match[1], script.finding(match.start(), "")._replace(step=step)
+            for node in (node for node in script.nodes if node.type == "variable_assignment"):
+                name = script.text(node.children[0])
+                if name.isupper() and len(name) > 7:
+                    yield name, script.finding(node.start_byte, "")._replace(step=step)

@@ -31,9 +31,8 @@ def _images(call: Invocation) -> Findings:
     for given in call.images("run", "create", "pull", "push", "build"):
         name, image = given.value, parse_image(given.value)
         if image and image.tag.isalpha() and typo_of(image.tag, ["latest"]):
-            yield call.finding(
-                given.index, f"`{shorten(name)}` looks like a slip for the tag `latest`"
-            )
+            message = f"`{shorten(name)}` looks like a typo for the tag `latest`"
+            yield call.finding(given.index, message)
         # A part in capitals is one for the reader to fill in.
         elif not image and re.fullmatch(r"(?!.*[A-Z]{3})[\w.-]+/[\w./:-]+", name):
             reason = "it must be in lower case" if parse_image(name.lower()) else "check its form"

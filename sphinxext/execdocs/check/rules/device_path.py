@@ -25,6 +25,5 @@ def check_command(call: Invocation) -> Findings:
         is_device = path.startswith("/dev/") or "--device" in {word[:8], words[index - 1]}
         if is_device and _GPU_DEVICE.fullmatch(path) and not _REAL_OR_A_PATTERN.fullmatch(path):
             devices = "/dev/kfd, /dev/dri and /dev/dri/renderD128 upward"
-            yield call.finding(
-                index, f"no host has `{shorten(path)}`; the GPU devices are {devices}"
-            )
+            message = f"no host has `{shorten(path)}`; the GPU devices are {devices}"
+            yield call.finding(index, message)

@@ -35,10 +35,8 @@ def check_command(call: Invocation) -> Findings:
         elif not typed.endswith("'") or "'" in text or "“" in text:
             continue  # It is pieced together, or another rule reports it.
         elif command.name == "curl" and (variable := _VARIABLE.search(text)):
-            remedy = "close them around it"
-            yield call.finding(
-                index, f"single quotes keep `{variable[0]}` from being filled in; {remedy}"
-            )
+            message = f"single quotes keep `{variable[0]}` from being filled in"
+            yield call.finding(index, f"{message}; close them around it")
         elif (error := _error_in(text)) and (command.name == "curl" or PythonCode(text).error):
             near = " ".join(shorten(text[max(error.pos - 25, 0) : error.pos + 15]).split())
             reason = error.msg.removesuffix(" at").removesuffix(" starting").lower()

@@ -1,5 +1,5 @@
 """`pip install` runs in an environment that has no pip, as after `uv venv`, so it fails or installs
-somewhere else.
+somewhere else. Further down than the activating block and the next command, it needs `--strict`.
 """
 
 from ...syntax.environments import gets_pip

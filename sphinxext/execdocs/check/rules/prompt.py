@@ -25,12 +25,12 @@ _PROMPT = re.compile(
 def check_block(block: Block) -> Findings:
     """The repairs give a shell block the prompts of a `console` block."""
     if block.language == "shell":
-        yield from _in_shell(Script(block.code))
+        yield from _in_shell(block.whole)
     elif block.language == "console":
         if match := re.search(r"(?<= \\\n)(?:\$ .*\n?)+", block.code):
             message = "this `$` is in the middle of a command; write `> `, or drop the `\\` above"
             repair = Repair(*match.span(), ">" + match[0][1:].replace("\n$ ", "\n> "))
-            yield Script(block.code).finding(match.start(), message, repair)
+            yield block.whole.finding(match.start(), message, repair)
     elif block.language == "python" and "\n>>>" in block.code and PythonCode(block.code).error:
         message = "the prompt `>>>` would be pasted with the code; use a `pycon` block"
         yield BlockFinding(block.code.partition("\n>>>")[0].count("\n") + 1, message)

@@ -21,9 +21,8 @@ def made_by(command: Command) -> Environment | None:
     words = command.words
     if command.name in _CONDAS and "create" in words[1:3]:
         reading = reading_of(command._replace(words=["conda", *words[1:]]))
-        return Environment(
-            "conda environment", "".join(reading.values("--name") if reading else "")
-        )
+        names = reading.values("--name") if reading else []
+        return Environment("conda environment", "".join(names[-1:]))
     if words[1:3] != ["-m", "venv"] and words[:2] != ["uv", "venv"]:
         return None
     if not (reading := reading_of(command)) or not reading.understood:

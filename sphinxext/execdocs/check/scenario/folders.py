@@ -28,6 +28,7 @@ _HOME_CHECKOUT = f"/?home{_PARENTS}"
 _ROOTS = {"$PWD": ".", "${PWD}": ".", "$(pwd)": ".", "$HOME": "/~", "${HOME}": "/~", "~": "/~"}
 _VARIABLE = re.compile(r"\$\{?([A-Za-z]\w*)\}?")
 _FROM_OUTSIDE = re.compile(r"(?:(?:\$\{?\w+\}?/|~/|\.\.?/)*|/(?:workspace/)?)([\w.-]+)/?(.*)")
+_REMEMBERED = 20  # folders that a later block may start in
 _VENDORED = {"third_party", "third-party", "thirdparty", "3rdparty"}
 _ARCHIVE = re.compile(r"\.(tar(\.\w+)?|tgz|zip|gz|git)$")
 
@@ -117,7 +118,7 @@ class Folders:
         # Even within one block, a page often starts again from the top with another `cd`.
         if self._is_run or (self._is_sure and (call.command.name != "cd" or self._is_fresh)):
             return [self._here]
-        starts = [self._here, *reversed(self._visited), *self._clones]
+        starts = [self._here, *reversed(self._visited[-_REMEMBERED:]), *self._clones]
         has_left = len(self._visited) > 1 and not self._spot(self._here)
         if self.home and not has_left and all(t is self.home for t in self._clones.values()):
             starts += _above(call.step.source, self.home.folder)

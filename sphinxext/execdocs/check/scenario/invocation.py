@@ -112,9 +112,11 @@ class Invocation:
         elif self.started.kind == "name":
             owners = (each for each in self.packages if name in each.scripts)
             grammar = next((grammar_of_script(each, name) for each in owners), None)
+        if not grammar:
+            return None
         words = self.command.words
         opaque = {n for n, word in enumerate(words) if not is_literal(word) or stands_for_any(word)}
-        return (name, Reading(grammar, words, start, opaque)) if grammar else None
+        return name, Reading(grammar, words, start, opaque)
 
     def grammar_findings(self, *kinds: str) -> Findings:
         """What a packaged grammar, or the program's own source, refuses."""

@@ -21,15 +21,15 @@ _DOUBLED = re.compile(r"(?<!\S)(?!that|had)([A-Za-z][a-z]*)[ \n](?=\1(?:[\s,.]\s
 
 def check_spelling(prose: Iterable[Prose], dictionary: Dictionary) -> list[Finding]:
     @cache
-    def faults_in(chunk: str) -> list[str]:
-        return list(_faults(chunk, dictionary))
+    def messages_for(chunk: str) -> list[str]:
+        return list(_messages(chunk, dictionary))
 
     findings = set()
     for passage in prose:
         text = unicodedata.normalize("NFC", passage.text).replace("\N{SOFT HYPHEN}", "")
         for line, words in enumerate(text.split("\n"), passage.line):
             for chunk in _CHUNK.findall(words):
-                for message in faults_in(chunk):
+                for message in messages_for(chunk):
                     findings.add(Finding(passage.source, line, "spelling", message))
         for match in _DOUBLED.finditer(text):
             line = passage.line + text.count("\n", 0, match.end())
@@ -38,7 +38,7 @@ def check_spelling(prose: Iterable[Prose], dictionary: Dictionary) -> list[Findi
     return sorted(findings)
 
 
-def _faults(chunk: str, dictionary: Dictionary) -> Iterator[str]:
+def _messages(chunk: str, dictionary: Dictionary) -> Iterator[str]:
     bare = chunk.strip(_PUNCTUATION)
     if _NOT_PROSE.search(bare) or re.match(r"\.\w", chunk) or bare in dictionary:
         return

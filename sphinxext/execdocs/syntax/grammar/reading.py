@@ -202,9 +202,9 @@ class Reading:
             if self.understood:
                 message = f"{name} is read as {name[:2]} and more; did you mean -{name}?"
                 meant = f"-{name}"
-                slip = WordFinding("unknown-option", index, message, sure=True, meant=meant)
-                slip.refused = False
-                self._note(slip)
+                finding = WordFinding("unknown-option", index, message, sure=True, meant=meant)
+                finding.refused = False
+                self._note(finding)
         else:
             self._read_letters(word, index)
 

@@ -314,6 +314,7 @@ UNCHECKED = [
     "c='true | cat'; sh -c \"$c\"",
     "c='true; true'; bash -c \"cd . && $c\"",
     "{ echo true; echo true; } | bash",
+    "sh -c 'docker() { true; }; docker run -d image'",
     'bash -c "$(cat <<EOF\ntrue\ntrue\nEOF\n)"',
     "c=(bash -c 'true; true'); \"${c[@]}\"",
     'c="bash -c \'true; true\'"; eval "$c"',

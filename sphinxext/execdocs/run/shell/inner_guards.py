@@ -129,3 +129,5 @@ class InnerGuards(Guards):
         super()._command(call)
         if call.command.name == "wait" or conditions.stops_something(call.command):
             self.unchecked = [reason for reason in self.unchecked if reason != _LOOSE_JOB]
+        elif conditions.starts_detached_container(call.command) and not self.page.serves:
+            self.unchecked.append(_LOOSE_JOB)

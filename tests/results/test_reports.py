@@ -23,9 +23,17 @@ def step(code, file="r.csv"):
     return Step("/guide.rst", 3, "shell", code, metrics=Metrics(file, higher=("rate",)))
 
 
-def page(codes):
+def code(letter):
+    """A small letter is an edit of its capital. `Z` has nothing in common with the others."""
+    if letter == "Z":
+        return "curl -o r.csv localhost/figures"
+    return f"bench --load {letter.upper()} --image {'new' if letter.islower() else 'old'}"
+
+
+def page(letters):
     """A step for each letter. The report of `X` has a name of its own."""
-    return Scenario("guide", tuple(step(c, "x.csv" if c == "X" else "r.csv") for c in codes))
+    steps = (step(code(each), "x.csv" if each == "X" else "r.csv") for each in letters)
+    return Scenario("guide", tuple(steps))
 
 
 def baselines_of(scenario, records, host=NODE):
@@ -51,6 +59,9 @@ def baselines_of(scenario, records, host=NODE):
         ("AB", "ab", [1, 2]),
         ("AB", "CAb", [None, 1, 2]),
         ("AB", "Cab", [None, None, None]),
+        ("AB", "ZB", [None, 2]),
+        ("AB", "ba", [None, None]),
+        ("AB", "ca", [None, None]),
         ("AA", "CAA", [None, 1, 2]),
         ("AA", "AAA", [None, None, None]),
         ("AAB", "CAB", [None, None, 3]),

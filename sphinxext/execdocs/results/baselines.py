@@ -56,7 +56,10 @@ def baselines(figures: Iterable[str], metrics: Metrics, earlier: Sequence[Record
 
 
 def _judged(metrics: Metrics, record: Record) -> dict[str, float]:
-    """The judged figures, but for rows of zeros. Those pass while a page does not judge them."""
+    """The record's figures that the step now judges, less the rows that measured nothing.
+
+    A pass can hold such a row, of zeros, if the page did not judge that figure at the time.
+    """
     figures = figures_of(name_of(metrics), record)
     better = {figure: direction(FigureName.parse(figure), metrics) for figure in figures}
     empty = {FigureName.parse(f).row for f in figures if better[f] == "higher" and not figures[f]}
@@ -66,6 +69,7 @@ def _judged(metrics: Metrics, record: Record) -> dict[str, float]:
 
 
 def _best(values: Sequence[float], better: str) -> float:
+    """The first value, or the median of three in a row if one is better."""
     values = [values[0], *filter(None, values[1:])]  # a latency of 0 is no gain, however often
     held = (median(values[end - _WINDOW : end]) for end in range(_WINDOW, len(values) + 1))
     levels = [values[0], *held]
@@ -73,7 +77,7 @@ def _best(values: Sequence[float], better: str) -> float:
 
 
 def _alike(one: HostRecord, other: HostRecord) -> bool:
-    """With no GPU, the processor must be the same, as far as both name it."""
+    """Whether figures from the two can be compared. A processor counts only with no GPU."""
     if one.image != other.image:
         return False
     if not one.gpus and one.cpu and other.cpu and one.cpu != other.cpu:

@@ -15,7 +15,7 @@ Mode = Literal["rehearsal", "live"]
 Outcome = Literal["passed", "failed", "skipped"]
 StepOutcome = Literal["passed", "failed", "timed-out", "interrupted", "skipped", "not-reached"]
 UNCHECKED = "unchecked: "  # starts the reason of a run that could not vouch for a step
-REHEARSED_IN_PART = "rehearsed up to there"  # ends that of one that met a step for a live run
+REHEARSED_IN_PART = "rehearsed up to there"  # ends the reason of one that met a live-only step
 _UNFINISHED = "did not finish: the run was killed, or is still going"
 
 
@@ -81,7 +81,7 @@ class Record:
     reason: str | None = None  # why it failed or was skipped
     attempt: int = 1  # above 1, the same run had already failed it
     accepted: str | None = None  # not a run: why a maintainer made `metrics` the new baseline
-    reports: dict[str, str] = field(default_factory=dict)  # name to a hash of the step's code
+    reports: dict[str, str] = field(default_factory=dict)  # name to a digest of the step's code
     standins: dict[str, str] = field(default_factory=dict)  # a hash of each that was rehearsed
     contributed: bool = False  # a reader's run, written by `execdocs share`
     format: int = FORMAT

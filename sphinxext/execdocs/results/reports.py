@@ -1,15 +1,15 @@
 """Under which name a record keeps each step's figures, and whose they are after the page changes.
 
 A figure's key is `REPORT: FIGURE`, where REPORT is the base name of the step's report. Several
-steps may write reports of one name, so a record also keeps a hash of each one's code.
+steps may write reports of one name, so a record also keeps a digest of each one's code.
 """
 
-import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from zlib import crc32
 
 from ..plan import Metrics, Scenario, Step
 from .record import Record
@@ -52,9 +52,12 @@ def figures_of(name: str, record: Record) -> dict[str, float]:
 
 
 def writers(scenario: Scenario) -> dict[str, str]:
-    """For `Record.reports`: each report's name, and a hash of the step that writes it."""
+    """For `Record.reports`: each report's name, and a digest of the step that writes it.
+
+    A digest is a short hash of each word of the code, so two of them show how alike the steps are.
+    """
     return {
-        name_of(report): hashlib.sha256(ascii(step.code).encode()).hexdigest()[:12]
+        name_of(report): " ".join(f"{crc32(ascii(w).encode()):08x}" for w in step.code.split())
         for step, report in reporting_steps(scenario)
     }
 
@@ -96,20 +99,38 @@ def by_file_name(names: Iterable[str]) -> defaultdict[str, list[str]]:
 
 
 def _same_steps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The old and the new index of each step that both lists of hashes have.
+    """The old and the new index of each step that both lists of digests have.
 
-    A step is the same if its code is, wherever it stands. It is also the same if it was edited in
-    place: between the same unchanged steps, and with none added or removed there.
+    The only step to write a report of its name is known by that name. Among several, a step is the
+    same if its code is, wherever it stands. It is also the same if it was edited in place: between
+    the same unchanged steps, and with none added or removed there.
     """
+    if len(old) == len(new) == 1:
+        yield 0, 0
+        return
     old_counts, new_counts = Counter(old), Counter(new)
     unchanged = {code for code in old if old_counts[code] == new_counts[code]}
+    gone, added = {*old} - {*new}, {*new} - {*old}
     old_places, new_places = _places(old, unchanged), _places(new, unchanged)
     for place, old_indexes in old_places.items():
         if len(old_indexes) == len(new_places[place]):
             for then, now in zip(old_indexes, new_places[place], strict=True):
-                is_edited = not new_counts[old[then]] and not old_counts[new[now]]
-                if old[then] in unchanged or is_edited:
+                if old[then] in unchanged or _is_an_edit(old[then], new[now], gone, added):
                     yield then, now
+
+
+def _is_an_edit(before: str, after: str, gone: set[str], added: set[str]) -> bool:
+    """Whether two steps share half their words, and neither is more like another that changed."""
+    if before not in gone or after not in added:
+        return False
+    rivals = [_likeness(before, each) for each in added] + [_likeness(each, after) for each in gone]
+    return _likeness(before, after) >= max(0.5, *rivals)
+
+
+def _likeness(one: str, other: str) -> float:
+    """The share of their words that two digests have in common, from 0 to 1."""
+    ours, theirs = set(one.split()), set(other.split())
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
 
 
 def _places(codes: Sequence[str], unchanged: set[str]) -> defaultdict[object, list[int]]:

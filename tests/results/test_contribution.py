@@ -31,6 +31,9 @@ def test_only_what_is_known_to_be_harmless_is_sent():
         "rate (PRIVATE)",
         "rate (/home/a/PRIVATE2)",
         "rate [PRIVATE=1]",
+        "rate [hosts.PRIVATE.gpus=8]",
+        "rate [PRIVATE-peer=8]",
+        "rate [PRIVATEtoken=1]",
         "rate [/PRIVATE2=1]",
     ]
     run = record(

@@ -9,8 +9,10 @@ from pathlib import PurePosixPath
 from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName
 from .migration import up_to_date
+from .pairing import describes_workload
 from .record import HostRecord, Record, StepRecord
 from .reports import figures_of, name_of, record_prefix, reporting_steps
+from .tables import FILE_LABEL, ROW_LABEL
 
 _WORD = re.compile(r"[\w.-]+")
 _MEASURE = re.compile(r"[\w .,-]+(\([A-Za-z%]+(/[a-z]+)?\))?")  # with a unit such as (tok/s)
@@ -50,21 +52,26 @@ def for_sending(run: Record, scenario: Scenario) -> Record:
 
 
 def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
-    """A report may name a figure after a host or a path, so only plain names are kept."""
-    page_words = set(_WORD.findall("\n".join(step.code for step in scenario.steps)))
-    host_name = run.host.name.partition(".")[0].casefold()
+    """A report may name a figure after a host or a path, so only names in known words are kept."""
+    code = "\n".join(step.code for step in scenario.steps)
+    page_words, page_parts = set(_WORD.findall(code)), set(_parts(code))
+    host_name = " ".join(_parts(run.host.name.partition(".")[0]))
+
+    def is_known_label(key: str, value: str) -> bool:
+        is_usual = key in (ROW_LABEL, FILE_LABEL) or describes_workload(key)
+        return (is_usual or page_parts.issuperset(_parts(key))) and all(
+            word in page_words or word.replace(".", "", 1).isdecimal() for word in value.split("/")
+        )
 
     def is_plain(figure: str, report: Metrics) -> bool:
         name = FigureName.parse(figure)
         # The page must spell the measure: a pattern such as `*.rate` matches anything.
         judged = [FigureName.parse(t) for t in (*report.higher, *report.lower) if "*" not in t]
-        values = (word for value in name.labels.values() for word in value.split("/"))
         return (
             any(each.covers(name) for each in judged)
             and bool(_MEASURE.fullmatch(name.measure))
-            and all(word in page_words or word.replace(".", "", 1).isdecimal() for word in values)
-            and host_name not in _WORD.findall(figure.casefold())
-            and all(map(_WORD.fullmatch, " ".join(name.labels).split()))
+            and all(is_known_label(key, value) for key, value in name.labels.items())
+            and f" {host_name} " not in f" {' '.join(_parts(figure))} "
         )
 
     return {
@@ -73,3 +80,8 @@ def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
         for figure, value in figures_of(name_of(report), run).items()
         if is_plain(figure, report)
     }
+
+
+def _parts(text: str) -> list[str]:
+    """Its runs of letters and digits: `--input-len` has the same as `Input_len`."""
+    return re.findall(r"[^\W_]+", text.casefold())

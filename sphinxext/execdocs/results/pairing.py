@@ -11,12 +11,17 @@ from collections.abc import Iterable, Mapping
 from ..plan.figures import FigureName, folded
 from .tables import FILE_LABEL
 
-# Labels that describe a benchmark's load. Rows that differ in one of these never match.
+# Rows that differ in one of these labels never match.
 _WORKLOAD = re.compile(
     r"(max )?((in|out|input|output|prompt|seq|sequence|context) ?)?len(gth)?|isl|osl"
     r"|(batch|tp|pp|dp|ep|(tensor|pipeline|data) parallel)( ?size)?|bs|(max )?concurrency"
     r"|(num |n )?(users|prompts|gpus)|model( id| name)?|dtype|precision|quantization"
 )
+
+
+def describes_workload(label: str) -> bool:
+    """Whether it is a usual name for a part of a benchmark's load, such as `input_len`."""
+    return bool(_WORKLOAD.fullmatch(folded(label)))
 
 
 def pair(earlier: Iterable[str], present: Iterable[str]) -> dict[str, str]:
@@ -29,11 +34,12 @@ def pair(earlier: Iterable[str], present: Iterable[str]) -> dict[str, str]:
         return pairs
     old = _with_present_files(old, new)
     before, now = _values(old.values()), _values(new.values())
-    workload = [key for key in before if key in now and _WORKLOAD.fullmatch(folded(key))]
+    workload = [key for key in before if key in now and describes_workload(key)]
     recurring = [key for key in before if before[key].keys() & now[key].keys()]
     kept = [key for key in recurring if before[key].keys() <= now[key].keys()]
     unchanged = [key for key in kept if before[key].keys() == now[key].keys()]
-    # Match by fewer labels in each round. A match counts only if it is unique on both sides.
+    # Match by fewer labels in each round: those with a value in both runs, then those that lost no
+    # value, then those with the same values. A match counts only if it is unique on both sides.
     for keys in (recurring, kept, unchanged):
         rows: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
         for index, side in enumerate((old, new)):

@@ -27,6 +27,9 @@ INVITATION = """
 execdocs run docs --live --results mine SCENARIO
 execdocs share docs mine docs/results
 ```
+
+```{scenario-status}
+```
 """
 
 
@@ -51,7 +54,8 @@ def test_from_the_link_to_the_stamp(project):
     assert '"r.json: rate": 5' in sent.read_text()
     assert not re.search(rf"/|made-up|\b{os.uname().nodename}\b", sent.read_text())
     assert project.build().returncode == 0
-    assert "big</a>: Verified" in built("guide")
+    assert "big</a>: Verified (contributed)" in built("guide")
+    assert "Readers contributed 1 of these runs." in built("contribute")
     assert "in a run that a reader contributed" in built("guide")
 
 

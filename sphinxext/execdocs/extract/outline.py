@@ -46,7 +46,7 @@ class Outline:
         self.parts = [PagePart()]
         self.pickers = Pickers(document)
         self.downloads = offered_files(document, env)
-        self.titles: dict[int, list[nodes.Node]] = {}  # of the sections around a block, by its id
+        self.sections: dict[int, list[nodes.section]] = {}  # around a block, by the block's id
         self._walk(document, None, ())
 
     def _walk(self, parent: nodes.Element, branch: Branch | None, outer: Conditions) -> None:
@@ -58,7 +58,7 @@ class Outline:
             condition = self.pickers.read(node, outer)
             if block := note_of(node, StepBlock):
                 items.append(block)
-                self.titles[id(block)] = _titles_above(node)
+                self.sections[id(block)] = sections_around(node)
                 part.last, part.varies = node, part.picker is not None
                 if outer:
                     part.conditional.append((block, outer))
@@ -86,9 +86,10 @@ class Outline:
             self.parts.append(PagePart(start, self.parts[0].picker))
 
 
-def _titles_above(node: nodes.Element) -> list[nodes.Node]:
-    outer = _titles_above(node.parent) if node.parent else []
-    return [*outer, node[0]] if isinstance(node, nodes.section) else outer
+def sections_around(node: nodes.Element) -> list[nodes.section]:
+    """From the one with the page's title inwards."""
+    outer = sections_around(node.parent) if node.parent else []
+    return [*outer, node] if isinstance(node, nodes.section) else outer
 
 
 def _starts_a_scenario(tab: nodes.Element) -> bool:

@@ -119,8 +119,10 @@ class _VariantView:
         for entry in outline:
             if isinstance(entry, StepBlock):
                 if step := pick(entry.steps, self.variant):
-                    headings = tuple(map(self._text, self.outline.titles[id(entry)]))
-                    step = replace(step, headings=headings)
+                    sections = self.outline.sections[id(entry)]
+                    headings = tuple(self._text(section[0]) for section in sections)
+                    anchor = "".join(sections[-1]["ids"][:1]) if sections else ""
+                    step = replace(step, headings=headings, anchor=anchor)
                     items.append(self._with_scenario_options(step, entry))
             elif entry.holds_tabs:
                 tabs: list[Tab] = []

@@ -52,6 +52,7 @@ class Step:
     ignore: tuple[str, ...] = ()  # static rules silenced here
     file: str | None = None  # the name under which the reader saves the block
     headings: tuple[str, ...] = ()  # of the sections that hold it, from the page's title down
+    anchor: str = ""  # the id of the innermost of those sections
 
     def claims(self) -> dict[str, Any]:
         """What a pass vouches for. Defaults are left out, so a new option makes nothing due."""

@@ -74,9 +74,10 @@ def _outdated_pages(app: Sphinx, env: BuildEnvironment) -> Iterator[str]:
     overviews = [page for page, metadata in env.metadata.items() if OVERVIEW in metadata]
     facts: dict[str, list[object]] = defaultdict(list)
     for scenario in scenarios_in(env) if overviews or app.config.execdocs_results else ():
-        title = env.titles[scenario.page].astext()
+        title, places = env.titles[scenario.page].astext(), signpost(env, scenario)
+        headings = [(step.headings, step.anchor) for step in scenario.steps]
         facts[scenario.page].append(
-            (scenario.id, scenario.needs, title, signpost(env, scenario), standing(env, scenario))
+            (scenario.id, scenario.needs, title, places, headings, standing(env, scenario))
         )
     shown = {page: _digest((each, invitation_page(env))) for page, each in facts.items()}
     shown |= dict.fromkeys(overviews, _digest((sorted(shown.items()), passed_over(env))))

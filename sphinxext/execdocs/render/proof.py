@@ -181,9 +181,9 @@ class _Proof:
             label = escape(signpost(self._app.env, scenario).label)
             item = f'<li><a href="{escape(self._urls[scenario.id])}">{label}</a>'
             if self._stamped:
-                state = standing(self._app.env, scenario).state
-                verdict = VERDICTS[state]
-                if state in _WANT_A_RUN and (url := address(self._app, scenario)):
+                now = standing(self._app.env, scenario)
+                verdict = VERDICTS[now.state] + (" (contributed)" if now.is_contributed else "")
+                if now.state in _WANT_A_RUN and (url := address(self._app, scenario)):
                     verdict = f'<a href="{escape(url)}">{verdict}</a>'
                 item += f": {verdict}"
             items.append(item)

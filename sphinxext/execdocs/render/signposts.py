@@ -1,28 +1,20 @@
 """What a reader would call each scenario, and where on its page it is."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from ..extract.outline import is_tab
+from ..extract.outline import is_tab, sections_around
 from ..extract.store import extracts_in
-from ..markup.nodes import Picker, Start, StepBlock, note_of, pick
+from ..markup.nodes import Picker, Start, StepBlock, note_of
 from ..plan import Scenario
 from ..plan.tabs import tab_name
 from .variants import text_for
-
-
-class Heading(NamedTuple):
-    """A section's title and id. Both are empty for text that stands under the page's title."""
-
-    text: str = ""
-    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,7 +26,6 @@ class Signpost:
     tabs: tuple[str, ...]
     query: str  # makes the page show its variant and tabs
     anchor: str
-    headings: tuple[Heading, ...]  # the one above each step
 
     @property
     def label(self) -> str:
@@ -58,7 +49,8 @@ class _Landmarks:
 
     def section(self) -> nodes.section | None:
         """The innermost section that holds every block, or else that of the first block."""
-        around = [list(_sections_around(block)) for block in self.blocks] or [[]]
+        # From the inside out, without the section of the page's title.
+        around = [sections_around(block)[:0:-1] for block in self.blocks] or [[]]
         shared = (section for section in around[0] if all(section in each for each in around))
         return next(shared, next(iter(around[0]), None))
 
@@ -68,19 +60,6 @@ class _Landmarks:
             if name == label.get("sync_id", tab_name(text)):
                 return text
         return name
-
-    def headings(self, scenario: Scenario) -> Iterator[Heading]:
-        """A hidden step has no block, and takes the heading of the step before it."""
-        blocks, heading = self.blocks, Heading()
-        for step in scenario.steps:
-            for index, node in enumerate(blocks):
-                block = note_of(node, StepBlock)
-                own = block and pick(block.steps, scenario.variant)
-                if own and (own.source, own.line) == (step.source, step.line):
-                    heading = _heading(next(_sections_around(node), None), scenario.variant)
-                    blocks = blocks[index + 1 :]
-                    break
-            yield heading
 
 
 def _landmarks(doctree: nodes.document) -> dict[str | None, _Landmarks]:
@@ -97,17 +76,6 @@ def _landmarks(doctree: nodes.document) -> dict[str | None, _Landmarks]:
     return parts
 
 
-def _sections_around(node: nodes.Element) -> Iterator[nodes.section]:
-    """From the inside out, without the section of the page's title."""
-    while node := node.parent:
-        if isinstance(node, nodes.section) and isinstance(node.parent, nodes.section):
-            yield node
-
-
-def _heading(section: nodes.section | None, variant: str | None) -> Heading:
-    return Heading(text_for(section[0], variant), section["ids"][0]) if section else Heading()
-
-
 def _describe(doctree: nodes.document, scenarios: Sequence[Scenario]) -> dict[str, Signpost]:
     found = _landmarks(doctree)
     parts = {s.name: found.get(s.name) or _Landmarks() for s in scenarios}
@@ -120,17 +88,17 @@ def _describe(doctree: nodes.document, scenarios: Sequence[Scenario]) -> dict[st
     signposts = {}
     for scenario in scenarios:
         name, variant = scenario.name, scenario.variant
-        part, heading = parts[name], _heading(sections[name], variant)
-        has_own_heading = heading.text and sharers[id(sections[name])] == 1
-        title = heading.text if has_own_heading else ", ".join(filter(None, (heading.text, name)))
+        part, section = parts[name], sections[name]
+        heading = text_for(section[0], variant) if section else ""
+        has_own_heading = heading and sharers[id(section)] == 1
+        title = heading if has_own_heading else ", ".join(filter(None, (heading, name)))
         query = [(part.picker.name, variant)] if part.picker and variant else []
         signposts[scenario.id] = Signpost(
             part=title if len(parts) > 1 else "",
             variant=labels[name].get(variant, variant) if variant else "",
             tabs=tuple(part.tab_label(tab, variant) for tab in scenario.tabs),
             query=urlencode([*query, *(("tab", tab) for tab in scenario.tabs)]),
-            anchor=heading.anchor if len(parts) > 1 else "",
-            headings=tuple(part.headings(scenario)),
+            anchor=section["ids"][0] if section and len(parts) > 1 else "",
         )
     return signposts
 

@@ -1,16 +1,16 @@
 """What the records say of a scenario, as a sentence."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from ..plan import Scenario
+from ..plan import Scenario, Step
 from ..results.record import Record, StepRecord
 from ..results.standing import State
 from .history import standing
-from .signposts import Heading, signpost
 
 # Each state in a few words, worst first.
 VERDICTS: dict[State, str] = {
@@ -45,18 +45,18 @@ def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
     if state == "changed":
         return Stamp(state, f"{VERDICTS[state]} since the last run on {occasion}.")
     lead = f"{VERDICTS[state]} on {occasion}{_images(run)}."
-    headings = signpost(env, scenario).headings
-    if len(headings) != len(run.steps):  # The page has gained or lost a `:skip:` step since.
-        headings = (Heading(),) * len(run.steps)
-    steps = list(zip(run.steps, headings, strict=True))
+    on_page: Sequence[Step | None] = scenario.steps
+    if len(on_page) != len(run.steps):  # The page has gained or lost a `:skip:` step since.
+        on_page = [None] * len(run.steps)
+    steps = list(zip(run.steps, on_page, strict=True))
     if state != "failed":
         return Stamp(state, lead + _caveats(run, steps))
-    for step, heading in steps:
+    for step, block in steps:
         if step.outcome in ("failed", "timed-out"):
             reason = _brief(step.reason or run.reason or step.outcome)
             command = f", in “{_brief(step.command, _LONGEST_COMMAND)}”" if step.command else ""
-            text = f"{lead} At {_step(step, heading)}{command}: {reason}."
-            return Stamp(state, text, heading.anchor)
+            text = f"{lead} At {_step(step, block)}{command}: {reason}."
+            return Stamp(state, text, block.anchor if block and block.headings[1:] else "")
     return Stamp(state, f"{lead} Reason: {_brief(run.reason)}." if run.reason else lead)
 
 
@@ -72,19 +72,20 @@ def _images(run: Record) -> str:
     return "".join(f", image {d[:19] if d else tag}" for tag, d in run.images.items())
 
 
-def _caveats(run: Record, steps: list[tuple[StepRecord, Heading]]) -> str:
+def _caveats(run: Record, steps: list[tuple[StepRecord, Step | None]]) -> str:
     skipped = [
-        _step(step, heading) + (f" ({_brief(step.reason)})" if step.reason else "")
-        for step, heading in steps
+        _step(step, block) + (f" ({_brief(step.reason)})" if step.reason else "")
+        for step, block in steps
         if step.outcome == "skipped"
     ]
     flaky = " It passed on a retry." if run.attempt > 1 else ""
     return flaky + (f" Skipped: {'; '.join(skipped)}." if skipped else "")
 
 
-def _step(step: StepRecord, heading: Heading) -> str:
+def _step(step: StepRecord, block: Step | None) -> str:
+    """Its place, and its heading unless that is the page's title."""
     place = f"{Path(step.source).name} line {step.line}"
-    return f"“{heading.text}”, {place}" if heading.text else place
+    return f"“{block.headings[-1]}”, {place}" if block and block.headings[1:] else place
 
 
 def _brief(text: str, length: int = _LONGEST_REASON) -> str:

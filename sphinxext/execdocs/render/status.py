@@ -16,7 +16,7 @@ from sphinx.util.typing import OptionSpec
 
 from ..markup.cells import Cells
 from ..plan import Scenario
-from .history import passed_over
+from .history import passed_over, standing
 from .overviews import Overview, placeholder
 from .page import is_website
 from .signposts import signpost
@@ -48,7 +48,10 @@ class StatusList(Overview):
 
     def fill(self, node: nodes.Element, scenarios: list[Scenario], cells: Cells) -> nodes.Element:
         rows = [(scenario, stamp(self.env, scenario)) for scenario in scenarios]
-        result = nodes.container("", _totals(rows), classes=["execdocs-status"], is_div=True)
+        totals = _totals(rows)
+        if count := sum(standing(self.env, scenario).is_contributed for scenario in scenarios):
+            totals += nodes.Text(f" Readers contributed {count} of these runs.")
+        result = nodes.container("", totals, classes=["execdocs-status"], is_div=True)
         result += self._passed_over()
         failed = [row for row in rows if row[1].state == "failed"]
         others = [row for row in rows if row[1].state != "failed"]

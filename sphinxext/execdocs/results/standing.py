@@ -22,6 +22,11 @@ class Standing(NamedTuple):
         """Whether all that ran passed."""
         return self.state in ("verified", "partial")
 
+    @property
+    def is_contributed(self) -> bool:
+        """Whether a reader's run decides it."""
+        return bool(self.record and self.record.contributed)
+
 
 class History:
     """The conclusive runs among some records."""

@@ -1,5 +1,6 @@
 """A scenario's script behaves as the scenario does."""
 
+import json
 import os
 import re
 import subprocess
@@ -214,6 +215,21 @@ def test_it_never_overwrites_a_file_of_the_reader_s(run_script, tmp_path, name, 
     assert f"{tmp_path / name} exists" in result.stderr
 
 
+@pytest.mark.parametrize("edit", ["sed -i s/a/a/ .env", "cp .env t; mv t .env", "echo -n >>.env"])
+def test_nor_one_in_another_folder_that_a_step_has_made_anew(run_script, tmp_path, edit):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/.env").write_text("mine\n")
+    result = run_script(f"cd other; {edit}", saved(".env", "A=1"))
+    assert (result.returncode, (tmp_path / "other/.env").read_text()) == (1, "mine\n")
+
+
+def test_it_replaces_a_file_that_a_step_has_made_or_edited(run_script, tmp_path):
+    (tmp_path / "old").mkdir()
+    steps = "echo 0 >x", saved("x", "1"), "cd old", saved("y", "2"), "sed -i s/2/0/ y"
+    result = run_script(*steps, saved("y", "3"), "cat ../x y")
+    assert (result.returncode, result.stdout) == (0, "1\n3\n"), result.stderr
+
+
 def test_its_own_files_are_no_obstacle_even_to_a_second_run(run_script, tmp_path):
     steps = saved("a/x", "1"), saved("a/x", "2"), "rm -rf b; mkdir b; cd b; echo 0 >y"
     for _ in range(2):
@@ -229,6 +245,8 @@ def test_in_a_container_it_may_replace_the_image_s_file_but_not_a_mounted_one(
     result = run_script(entry, "cd '/my work'", saved("x", "1"))
     assert "/my work/x exists" in result.stdout + result.stderr
     assert (tmp_path / "x").read_text() == "mine\n"
+    result = run_script(entry, "cd '/my work'; echo 0 >y", saved("y", "1"))
+    assert (result.returncode, (tmp_path / "y").read_text()) == (0, "1\n"), result.stderr
     engine.make_image("localhost/with-a-file:1", {"settings": "old"})
     result = run_script("docker run -it --rm localhost/with-a-file:1", saved("/bin/settings", "1"))
     assert result.returncode == 0, result.stderr
@@ -309,8 +327,10 @@ def test_it_compares_the_output_of_a_command_that_opens_or_leaves_a_shell(
         ["docker run -d --rm {image} sleep 999", "docker run --rm {image} sh -c '{work}; :'"],
         ["docker exec -it theirs bash", "{work}"],
         ["job() {{ {work}; true; }}", "job | cat & wait"],
+        ["alias d='docker run -d --rm {image}'\nd sleep 999", "{work}"],
+        ['D=docker; R="docker run -d"\n$D run -d {image} sleep 99\n$R {image} sleep 99', "{work}"],
     ],
-    ids=["shell", "no-shell", "exec", "job"],
+    ids=["shell", "no-shell", "exec", "job", "alias", "variables"],
 )
 def test_ctrl_c_stops_it_and_its_containers_and_no_others(engine, tmp_path, steps):
     sleep = unique_sleep()
@@ -334,6 +354,15 @@ def test_ctrl_c_stops_it_and_its_containers_and_no_others(engine, tmp_path, step
         engine("rm", "--all", "--force", "--time=0")
         os.close(ours)
         os.close(theirs)
+
+
+def test_a_label_never_lands_among_the_arguments_of_the_container_s_program(tmp_path):
+    result = scenarios.run_script(
+        tmp_path,
+        """docker() { echo "${@: -3}"; }; R='docker run node npm'; alias n='docker run node npm'""",
+        "n run é\n$R run é\necho é; docker run node run é",
+    )
+    assert result.stdout == "npm run é\nnpm run é\né\nnode run é\n", result.stderr
 
 
 PIECES = st.lists(st.sampled_from(["a", "b", " ", "\n", "\t", "*"]), max_size=6).map("".join)
@@ -418,3 +447,20 @@ def test_ctrl_c_stops_a_container_of_the_real_docker(dockerd, entry):
     shown = dockerd.check("bash", "-c", typed, cwd=folder, env={"SHELL": "/bin/bash"})
     assert "status 0" not in shown
     wait_for(lambda: not dockerd.containers())
+
+
+@pytest.mark.parametrize("compose", ["docker compose", "sudo docker-compose -f compose.yaml"])
+def test_it_stops_the_services_that_it_had_compose_start_and_no_others(dockerd, compose):
+    folder = dockerd.folder()
+    service = {"image": IMAGE, "command": "sleep 999", "network_mode": "none", "init": True}
+    model = {"name": "app", "services": {"theirs": service, "ours": service}}
+    (folder / "app").mkdir()
+    (folder / "app/compose.yaml").write_text(json.dumps(model))
+    (folder / "s").write_text(script_for(scenario(f"cd app && {compose} up -d", "kill -INT $$")))
+    try:
+        dockerd.check("docker", "compose", "up", "-d", "theirs", cwd=folder / "app")
+        assert "status 130" in dockerd.check("bash", "-c", "bash s; echo status $?", cwd=folder)
+        assert sorted(dockerd.containers()) == ["app-ours-1", "app-theirs-1"]
+        assert dockerd.check("docker", "ps", "--format={{.Names}}").split() == ["app-theirs-1"]
+    finally:
+        dockerd.check("docker", "compose", "down", "--timeout=0", cwd=folder / "app")

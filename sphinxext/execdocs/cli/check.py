@@ -18,6 +18,7 @@ from ..check.silencing import unknown_rules
 from ..check.static import Inspection, inspect_pages
 from ..plan import Finding, InputError
 from . import CLEAN, COULD_NOT_RUN, FINDINGS
+from .reading import add_no_conf
 
 _FIX_PASSES = 3  # One remedy may uncover another, as a no-break space after a backslash does.
 
@@ -25,7 +26,7 @@ _FIX_PASSES = 3  # One remedy may uncover another, as a no-break space after a b
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", metavar="SRC", nargs="+", type=Path, help="a Sphinx project, folder or page")
-    add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
+    add_no_conf(parser)
     add(
         "--repo",
         metavar="URL=DIR",

@@ -3,7 +3,6 @@
 The exit status is 1 if a figure is missing, or worse than its baseline by more than the tolerance.
 """
 
-import math
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
@@ -118,8 +117,7 @@ def _row(verdict: Verdict) -> list[str]:
     return [
         verdict.figure,
         verdict.better or "",
-        "" if math.isnan(verdict.value) else f"{verdict.value:.7g}",
-        "" if verdict.baseline is None else f"{verdict.baseline:.7g}",
+        *verdict.numbers,
         verdict.against,
         verdict.change,
         verdict.outcome,

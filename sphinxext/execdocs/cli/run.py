@@ -24,12 +24,13 @@ from ..run.result import Result
 from ..run.runner import Runner
 from . import CLEAN, COULD_NOT_RUN, FINDINGS
 from .progress import Progress
+from .reading import add_no_conf
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", metavar="PATH", nargs="+", type=Path, help="a Sphinx project, folder or page")
-    add("--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py")
+    add_no_conf(parser)
     add("--standins", metavar="DIR", type=Path, help="use these stand-ins, not those in conf.py")
     add_flags(add)
     add(

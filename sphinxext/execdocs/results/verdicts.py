@@ -55,6 +55,12 @@ class Verdict(NamedTuple):
         return self.outcome not in ("ok", "no baseline")
 
     @property
+    def numbers(self) -> Tuple[str, str]:
+        """The value and the baseline, for a table. One that is absent is empty."""
+        value = "" if math.isnan(self.value) else f"{self.value:.7g}"
+        return value, "" if self.baseline is None else f"{self.baseline:.7g}"
+
+    @property
     def change(self) -> str:
         """Such as `-5.0%`; empty if there is nothing to measure from."""
         if not self.baseline or math.isnan(self.value):

@@ -1,7 +1,6 @@
 """The judge as a program: it prints a row for each figure, and why any of them fails."""
 
 import argparse
-import math
 import os
 import sys
 from pathlib import Path
@@ -54,8 +53,7 @@ def _named_value(text: str) -> "tuple[str, float]":
 
 
 def _row(verdict: Verdict, file: str) -> str:
-    yours = "-" if math.isnan(verdict.value) else f"{verdict.value:.7g}"
-    expected = "-" if verdict.baseline is None else f"{verdict.baseline:.7g}"
+    yours, expected = (number or "-" for number in verdict.numbers)
     outcome = "not compared" if verdict.outcome == "no baseline" else verdict.outcome
     change = verdict.change if verdict.better else ""
     return f"{yours:>10} {expected:>10} {change:>7}  {outcome:12}  {verdict.figure} in {file}"

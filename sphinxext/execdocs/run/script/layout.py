@@ -29,8 +29,9 @@ _LARGEST_FILE = 1024**2  # that a script brings with it
 _LOADER = """\
 # Commands whose names start with doc_ are this script's checks. They are defined after the
 # steps, so these lines read that part first.
-# shellcheck disable=SC1090,SC1091,SC2015,SC2016,SC2030,SC2031,SC2034,SC2089,SC2090,SC2119
-# shellcheck disable=SC2120,SC2154,SC2164,SC2218,SC2251,SC2262,SC2263,SC2317,SC2319,SC2320,SC2329
+# shellcheck disable=SC1090,SC1091,SC2015,SC2016,SC2030,SC2031,SC2034,SC2046,SC2089,SC2090
+# shellcheck disable=SC2119,SC2120,SC2154,SC2164,SC2218,SC2251,SC2262,SC2263,SC2317,SC2319
+# shellcheck disable=SC2320,SC2329
 {{
     doc_text=${{BASH_EXECUTION_STRING:-$(cat "${{BASH_SOURCE[0]:--}}")}}
     eval "$(sed '1,/^{divider}$/d' <<<"$doc_text")"
@@ -86,9 +87,10 @@ def _summary(scenario: Scenario) -> Iterator[str]:
     paragraphs = (
         f"What it needs: {', '.join(dict.fromkeys(needs))}.",
         f"How long: the page allows up to {_time(max(limits))} for the slowest step, and "
-        f"{_time(sum(limits))} for all. Most runs are far shorter.",
-        "How to run it: with bash, in an empty folder. It stops at the first step that fails, and "
-        "exits with status 0 only if all pass. Ctrl-C stops it and the containers it started.",
+        f"{_time(sum(limits))} for all. Most runs are far shorter, and the script sets no limit.",
+        "How to run it: with bash, in an empty folder. It stops at an error that the steps do not "
+        "handle themselves, and exits with status 0 only if all is well. Ctrl-C stops it and the "
+        "containers it started.",
     )
     for text in paragraphs:
         yield from wrap(text, 96, subsequent_indent="  ", break_on_hyphens=False)

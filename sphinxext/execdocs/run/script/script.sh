@@ -127,13 +127,15 @@ doc_tell_outer() { # STATUS
     done
     if (($1)); then echo "$doc_proof:failed:"; else echo "$doc_proof:passed:"; fi
 }
-# Stops the running containers that have this run's label. It removes none.
+# Stops the containers that have this run's label, or that it had Compose start. It removes none.
 doc_stop_containers() {
-    local engine id IFS=$' \n'
+    local engine label spared id IFS=$' \n'
     for engine in "${doc_engines[@]}"; do
-        for id in $($engine ps --all --quiet --filter "label=$doc_label" || :); do
-            $engine stop -t 3 "$id" >/dev/null 2>&1 || :
-        done
+        while read -r label spared; do
+            for id in $($engine ps --all --quiet --filter "label=$label" </dev/null || :); do
+                [[ " $spared " = *" $id "* ]] || $engine stop -t 3 "$id" </dev/null &>/dev/null || :
+            done
+        done <"$doc_scratch/labels"
     done
 }
 # Asks each background job to stop, and kills those that are left after ten seconds.
@@ -171,6 +173,7 @@ doc_unchecked() { # LINE REASON
 doc_label_containers() { # ENGINE...
     doc_engines=("$@")
     export doc_label="execdocs.script=$$-$RANDOM$RANDOM$RANDOM"
+    echo "$doc_label" >"$doc_scratch/labels" # each line: a label, then any containers to spare
     doc_watchers+=("$(
         trap - ERR
         {
@@ -180,6 +183,16 @@ doc_label_containers() { # ENGINE...
         echo "$!"
     )")
 }
+
+# Compose takes no label, so this notes its project, and which of that project's containers run
+# already. It prints nothing, and is called from within the command so that it has the same folder.
+doc_note_project() { # ENGINE COMPOSE_WITH_ITS_OPTIONS
+    local name label running IFS=$' \n'
+    name=$(eval "$2 config" | command -p sed -n 's/^name: "\{0,1\}\([^"]*\).*/\1/p') || return 0
+    label=com.docker.compose.project=$name
+    running=$($1 ps --quiet --filter "label=$label") || return 0
+    [[ -z $name ]] || echo "$label ${running//$'\n'/ }" >>"$doc_scratch/labels"
+} </dev/null 2>/dev/null
 
 doc_exited_as_promised() {
     [[ -n $doc_met ]] || { doc_why="exit status 0, but the page says $doc_allowed" && return 1; }
@@ -240,20 +253,28 @@ doc_as_seen() {
     done
 }
 
-# Notes which of the files to be saved are here before the script starts, and when that is.
+# Notes when the script starts, and which of the files to be saved do not exist yet.
 doc_protect() { # PATH...
     local path
-    doc_yours=$'\n'
-    for path; do [[ ! -e $path ]] || doc_yours+=$(command -p realpath -- "$path")$'\n'; done
+    for path; do doc_note_if_absent "$path"; done
     doc_began=$(TZ=UTC0 command -p stat -c %z "$doc_scratch")
     command -p sleep 0.011 # the kernel's clock for files moves in ticks
+}
+doc_note_if_absent() {
+    [[ -e $1 ]] || doc_absent+=$'\n'$(doc_place_of "$1")$'\n'
+}
+# A file's folder by its inode, which is the same where a container mounts it, and then its name.
+doc_place_of() {
+    local folder=.
+    [[ $1 != */* ]] || folder=${1%/*}/
+    echo "$(command -p stat -Lc %d:%i -- "$folder" 2>/dev/null || :)/${1##*/}"
 }
 
 # Saves its input under a name, but never over a file of yours that has other text.
 doc_save() { # PATH [SHA-256 OF ANOTHER VERSION THAT THE PAGE SAVES]...
     local digest
     command -p cat >"$doc_scratch/text" || return
-    if [[ -f $1 ]] && ! doc_is_the_scripts "$1"; then
+    if [[ -f $1 ]] && ! doc_is_the_scripts "$(command -p realpath -- "$1")"; then
         digest=$(command -p sha256sum <"$1") || return
         [[ $(command -p sha256sum <"$doc_scratch/text") != "$digest" ]] || return 0
         [[ " ${*:2} " = *" ${digest%% *} "* ]] || {
@@ -263,20 +284,31 @@ doc_save() { # PATH [SHA-256 OF ANOTHER VERSION THAT THE PAGE SAVES]...
         }
     fi
     [[ $1 != ?*/* ]] || command -p mkdir -p -- "${1%/*}" || return
+    doc_note_if_absent "$1"
     command -p cat "$doc_scratch/text" >"$1"
 }
-# Whether a file was made since the script began, or came with the image of its new container.
-doc_is_the_scripts() {
-    local path made mount LC_ALL=C
-    path=$(command -p realpath -- "$1")
-    [[ ${doc_yours-} != *$'\n'"$path"$'\n'* ]] || return 1
-    made=$(TZ=UTC0 command -p stat -c %w -- "$path")
-    [[ $made = [0-9]* ]] || made=$(TZ=UTC0 command -p stat -c %y -- "$path") # no time of birth
-    [[ -z ${doc_began-} || ! $made > $doc_began ]] || return 0
+# Whether a step made the file, or it came with the image of a container that a step started.
+# Being new is not enough: `sed -i` makes a new file of one of yours. Its name must also have been
+# free, or its folder be new too.
+doc_is_the_scripts() { # REAL_PATH
+    local mount
+    if [[ ${doc_absent-} = *$'\n'"$(doc_place_of "$1")"$'\n'* ]]; then
+        [[ $(doc_age_of "$1") = old ]] || return 0
+    elif [[ $(doc_age_of "$1") = new && $(doc_age_of "${1%/*}/") = new ]]; then
+        return 0
+    fi
     [[ -n ${doc_in_new_container-} ]] || return 1
     while IFS=' ' read -r _ _ _ _ mount _; do
-        [[ $path/ != "$(printf %b "${mount//\\/\\0}")"/* ]] || return 1
+        [[ $1/ != "$(printf %b "${mount//\\/\\0}")"/* ]] || return 1
     done </proc/self/mountinfo
+}
+# Prints `new` if it was made since the script began, `old` if before, and nothing if the file
+# system keeps no time of birth.
+doc_age_of() {
+    local made LC_ALL=C
+    made=$(TZ=UTC0 command -p stat -c %w -- "$1")
+    [[ $made = [0-9]* && -n ${doc_began-} ]] || return 0
+    if [[ $made > $doc_began ]]; then echo new; else echo old; fi
 }
 
 doc_need_python() {
@@ -355,7 +387,7 @@ doc_follow() {
         (IFS=$'\n' && declare -f $(compgen -A function doc_))
         alias doc_stopping doc_detached doc_detached_job 2>/dev/null || :
         declare -p doc_unwind doc_trap doc_interpreter doc_since doc_before doc_folder 2>/dev/null || :
-        declare -p doc_fresh doc_heading doc_yours doc_began 2>/dev/null || :
+        declare -p doc_fresh doc_heading doc_absent doc_began 2>/dev/null || :
         echo "$doc_fresh doc_proof=$doc_word; doc_begin; doc_title=$(printf %q "$doc_title")"
         echo '[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc); doc_watch'
         echo 'echo "$doc_proof:begun:"; doc_end_with_outer'

@@ -14,7 +14,6 @@ from ...plan.languages import is_python, is_shell
 from ...syntax.bash import ShellCode
 from ...syntax.commands import Command
 from ...syntax.console import Exchange, exchanges_of, why_unreadable
-from ...syntax.docker import launch_of
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
 from ..promises import checks, marking, promised
@@ -23,21 +22,21 @@ from ..shell.conditions import stops_something
 from ..shell.prepare import (
     Prepared,
     PreparedStep,
-    Preparer,
     failing,
     here_document,
     python_server,
     readiness,
     saving,
 )
+from .labelling import LABEL, LabellingPreparer
 
-# Run here if all went well: under the EXIT trap, bash would hide a failure in a subshell.
+# Runs the cleanup steps after a pass. The EXIT trap would too, but there bash hides a subshell's
+# failure.
 _CLEAN_UP = """\
 for doc_ending in "${doc_endings[@]}"; do doc_endings=("${doc_endings[@]:1}"); "$doc_ending"; done
 """
 # If one of these expansions fails, bash abandons the command and runs no trap.
 _MAY_NOT_EXPAND = re.compile(r"\$\(\(|\$\[|\$\{\w+[:\[][^-=+?@*]")
-_LABEL = ' --label "$doc_label"'
 
 
 @dataclass
@@ -66,31 +65,11 @@ class _Part:
         return f"{code}doc_finished=1\n", functions
 
 
-class _LabellingPreparer(Preparer):
-    """Also labels each new container, so that the script can stop its own and no other."""
-
-    def __init__(self) -> None:
-        super().__init__(for_script=True)
-        self.engines: set[str] = set()
-
-    def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
-        code = statement.code
-        commands = ShellCode(code).commands if "docker" in code or "podman" in code else []
-        for command in sorted(commands, key=lambda each: list(each.starts), reverse=True):
-            verb = launch_of(command)[0]
-            if verb in {"run", "create"}:
-                end = command.starts[command.words.index(verb)] + len(verb)
-                code = code[:end] + _LABEL + code[end:]
-                sudo = "sudo -n " if "sudo" in command.wrappers else ""
-                self.engines.add(sudo + command.name)
-        return super().prepare(statement._replace(code=code), shows_output)
-
-
 class Writer:
     """Writes each step into the part for the shell that the reader would then be in."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._preparer = scenario, _LabellingPreparer()
+        self._scenario, self._preparer = scenario, LabellingPreparer()
         self._parts = [_Part()]
         self._undo: list[str] = []
         self._has_served = False  # whether this step has started a server
@@ -161,7 +140,7 @@ class Writer:
         self._put(*_afterwards(step), *after)
 
     def _file(self, step: Step) -> None:
-        """An earlier run of the script may have left another step's version of the file."""
+        """Save a file. It may replace another step's version, left by an earlier run."""
         self._preparer.note_file(step.file or "")
         texts = {each.code for each in self._scenario.steps if each.file == step.file} - {step.code}
         digests = sorted(hashlib.sha256(f"{text}\n".encode()).hexdigest() for text in texts)
@@ -209,11 +188,12 @@ class Writer:
             self._put("doc_still_sound")
 
     def _leave(self) -> None:
+        """Close the innermost shell's part, and put it in the outer one as that shell's input."""
         if not (entry := self._parts[-1].entry):
             return
         inner = self._parts.pop()
         steps, clean_ups = inner.code()
-        if f"run{_LABEL}" in entry.code:
+        if f"run{LABEL}" in entry.code:
             steps = f"doc_in_new_container=1\n{steps}"
         merged = " 2>&1" if inner.comparison else ""
         self._put("open_shell() {", entry.code, f"}}{merged}")

@@ -179,6 +179,25 @@ def test_a_baseline_does_not_excuse_another_fault_of_the_rule_in_the_same_line(t
     assert main(check) == 1
 
 
+@pytest.mark.parametrize(
+    ("code", "rule", "message"),
+    [
+        ("tool \\\\\n  --a", "missing-continuation", "`\\\\` does not join lines"),
+        ("docker run acme/app:latestt", "bad-value", "`acme/app:latestt` looks like a slip"),
+        ("python t.py --b", "unknown-option", "`t.py` has no option `--b`"),
+    ],
+)
+def test_a_baseline_of_the_first_release_still_holds(tmp_path, code, rule, message):
+    (tmp_path / ".git").mkdir()
+    (tmp_path / "t.py").write_text("import argparse\nargparse.ArgumentParser().parse_args()")
+    (tmp_path / "a.md").write_text(f"```sh\n{code}\n```\n")
+    text = code.split("\n")[-1].strip()
+    entry = {"source": "a.md", "line": 2, "rule": rule, "message": message, "text": text}
+    (tmp_path / "known").write_text(json.dumps({"format": 1, "findings": [entry]}))
+    check = ["check", "--no-conf", str(tmp_path)]
+    assert (main(check), main([*check, "--baseline", str(tmp_path / "known")])) == (1, 0)
+
+
 def test_a_page_is_never_overwritten_with_a_baseline(tmp_path):
     (file := tmp_path / "a.md").write_text("# A\n")
     check = ["check", "--no-conf", str(tmp_path), "--update-baseline", "--baseline"]

@@ -26,7 +26,7 @@ def check_text(script: Script) -> Findings:
         above, word = script.lines[row - 1] if row else "", script.lines[row].split()[0]
         message = f"`{shorten(word)}` is cut off from its command; end the line above with ` \\`"
         if above.endswith("\\\\"):
-            message = "two backslashes above do not join the lines; write one `\\`"
+            message = "`\\\\` does not join lines; end the line above with one `\\`"
         finding = script.finding(script.line_starts[row], message, sure=sure)
         if above.strip() and not above.lstrip().startswith("#"):
             start, end = script.line_starts[row - 1], script.line_end(row - 1)

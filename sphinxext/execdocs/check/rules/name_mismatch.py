@@ -4,6 +4,7 @@ one.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ...syntax.commands import Command
 from ...syntax.docker import ENGINES
@@ -17,6 +18,7 @@ from ..script import is_literal, reading_of
 EXAMPLE = "conda create -n acme python\nconda activate acme-dev"
 
 _Names = Iterator[tuple[str, str, int]]  # the kind of thing, its name, and the word that holds it
+_LATEST = 20  # A name is compared with so many of those made before it.
 _DOWNLOAD = re.compile(r"[\w.+%~-]+\.(tar(\.\w+)?|tgz|zip|deb|rpm|whl|run|sh)")
 
 
@@ -28,7 +30,7 @@ def check_scenario(journey: Journey) -> Findings:
     named: set[str] = set()  # A command may make these in a way that is not known here.
     for number, call in enumerate(calls):
         for kind, name, index in used[number]:
-            for (its_kind, other), maker in reversed(spare.items()):
+            for (its_kind, other), maker in islice(reversed(spare.items()), _LATEST):
                 is_next = number == maker + 1 and kind != "download"
                 if its_kind == kind and name not in named and _are_alike(name, other, is_next):
                     names = f"`{shorten(other)}`, not `{shorten(name)}`"

@@ -4,6 +4,8 @@ with a literal value are followed.
 """
 
 import re
+from collections.abc import Set
+from itertools import islice
 
 from ...syntax.docker import ENGINES
 from ...syntax.grammar import Given
@@ -15,6 +17,7 @@ from ..scenario.journey import Journey
 
 EXAMPLE = "docker pull acme/app:1.2\ndocker run acme/app:1.1"
 
+_LATEST = 20  # An image is compared with so many of those brought before it.
 _PLATFORM = re.compile(
     r"(?:linux[-_])?(?:x86[-_]64|amd64|arm64|aarch64|ppc64le|s390x)|\b(cpu|gpu|cuda|rocm)(?=-|$)"
 )
@@ -33,9 +36,9 @@ def check_scenario(journey: Journey) -> Findings:
         for verb, how in [("pull", "pulled"), ("build", "built")]:
             brought |= {image: (given.value, how) for given, image in _images(call, verb)}
         for given, image in _images(call, "run", "create"):
-            for other, (typed, how) in reversed(brought.items()):
+            for other, (typed, how) in islice(reversed(brought.items()), _LATEST):
                 is_there = image in brought or image in present
-                if not is_there and _stands_for(image, other, how, used, {*brought}):
+                if not is_there and _stands_for(image, other, how, used, brought.keys()):
                     message = f"this runs `{given.value}`, but `{typed}` was {how}"
                     yield call.finding(given.index, f"{message}; use the same tag in both")
                     break
@@ -47,7 +50,7 @@ def _images(call: Invocation, *verbs: str) -> list[tuple[Given, ImageName]]:
 
 
 def _stands_for(
-    run: ImageName, other: ImageName, how: str, used: set[ImageName], brought: set[ImageName]
+    run: ImageName, other: ImageName, how: str, used: set[ImageName], brought: Set[ImageName]
 ) -> bool:
     """Whether `run` is run where `other`, which was pulled or built, was meant."""
     if run.repository != other.repository:

@@ -64,7 +64,7 @@
     Try the image with nothing but the devices. It should print a line or two for each GPU. If it
     does, compare your own ``docker run``, and :ref:`the variables that hide GPUs
     <error-device-ordinal>`.
-  requires: gpus=1, command=docker
+  requires: gpus=1, arch=gfx942, vram=180G, command=docker
   commands: |
     docker run --rm --device=/dev/kfd --device=/dev/dri --group-add video \
         {{ image.tag }} \

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from sphinxext.execdocs.hosts import Unavailable, lease, state_folder
+from sphinxext.execdocs.hosts import UnavailableError, lease, state_folder
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.syntax.docker import Option
 
@@ -150,7 +150,7 @@ def test_a_busy_gpu_is_passed_over_or_named(simulate, monkeypatch):
         assert held.env["ROCR_VISIBLE_DEVICES"] == "1"
     monkeypatch.setenv("EXECDOCS_BUSY_WAIT", "0.1")
     message = r"GPU 0 \(renderD128\) is busy, with 6% of its memory in use"
-    with pytest.raises(Unavailable, match=message), take("gpus=2", on_wait=print):
+    with pytest.raises(UnavailableError, match=message), take("gpus=2", on_wait=print):
         pass
 
 
@@ -184,7 +184,7 @@ def test_a_wait_for_a_port_keeps_no_gpu_idle(simulate, holder, server):
 def test_a_port_with_another_programs_server_is_named(simulate, monkeypatch, server):
     monkeypatch.setenv("EXECDOCS_BUSY_WAIT", "0")
     port = server.getsockname()[1]
-    with pytest.raises(Unavailable, match=f"port {port} is in use"), take(f"port={port}"):
+    with pytest.raises(UnavailableError, match=f"port {port} is in use"), take(f"port={port}"):
         pass
 
 
@@ -203,7 +203,7 @@ def test_other_users_can_share_the_locks_whatever_the_umask(simulate):
 def test_an_unusable_state_folder_is_a_clear_error(simulate, tmp_path):
     simulate(1)
     (tmp_path / "state").write_text("")
-    with pytest.raises(Unavailable, match="set EXECDOCS_STATE"), take("gpus=1"):
+    with pytest.raises(UnavailableError, match="set EXECDOCS_STATE"), take("gpus=1"):
         pass
 
 
@@ -217,7 +217,7 @@ def test_cudas_name_for_the_list_narrows_the_lease(simulate, monkeypatch):
             "CUDA_VISIBLE_DEVICES": "0,1",
         }
         assert held.share.others == 6
-    with pytest.raises(Unavailable, match="this host has 2 x"), take("gpus=3"):
+    with pytest.raises(UnavailableError, match="this host has 2 x"), take("gpus=3"):
         pass
 
 

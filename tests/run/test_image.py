@@ -63,6 +63,20 @@ def test_sudo_works_as_a_readers_does_with_no_flag(passes):
     )
 
 
+def test_sudo_drops_a_required_variable_unless_it_is_named(passes, monkeypatch):
+    monkeypatch.setenv("NEEDED", "abc")
+    passes(
+        step("export MINE=1; sudo sh -c 'test -z $NEEDED'", requires="env=NEEDED"),
+        "sudo --preserve-env=NEEDED sh -c 'test $NEEDED,$MINE = abc,'",
+    )
+
+
+def test_options_that_cannot_be_split_are_an_error(monkeypatch):
+    monkeypatch.setenv("EXECDOCS_IMAGE_OPTIONS", "-v 'a")
+    with pytest.raises(InputError, match="EXECDOCS_IMAGE_OPTIONS: No closing quotation"):
+        runner()
+
+
 def test_a_package_managers_question_is_answered_yes(passes, engine):
     prepare = "mkdir -p /usr/bin; ln -s /bin/echo.sh /usr/bin/dnf"
     engine.make_image("localhost/draft", {"echo.sh": '#!/bin/sh\necho "$@"\n'})
@@ -216,6 +230,41 @@ def test_a_scenario_changes_only_its_own_copy(mode, checkout, request):
     assert (checkout / "docs/file").read_text() == "edited\n"
     assert (checkout / "new/draft").exists()
     assert subprocess.check_output(["git", "tag"], cwd=checkout) == b"v1\n"
+
+
+def git(folder, *arguments):
+    command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.org", *arguments]
+    return subprocess.check_output(command, cwd=folder, text=True)
+
+
+def test_a_copys_history_has_no_stash_and_does_not_name_the_source(checkout, tmp_path):
+    source = tmp_path / "main"
+    (source / ".env").write_text("TOKEN=stashed\n")
+    git(source, "stash", "--all")
+    (copy := tmp_path / "a/work").mkdir(parents=True)
+    copy_folder(source, copy)
+    assert git(copy, "show", "v1:docs/file") == "old\n"
+    objects = git(copy, "cat-file", "--batch-all-objects", "--batch-check=%(objectname)")
+    assert git(source, "rev-parse", "stash^3:.env") not in objects
+    assert subprocess.run(["grep", "-rF", source, copy]).returncode == 1
+
+
+def test_a_partial_clone_is_copied(checkout, tmp_path):
+    git(checkout, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--no-checkout", "--filter=blob:none", checkout.as_uri(), "partial")
+    (copy := tmp_path / "a/work").mkdir(parents=True)
+    copy_folder(tmp_path / "partial", copy)
+    assert git(copy, "describe", "--tags") == "v1\n"
+
+
+def test_a_run_from_a_git_hook_leaves_the_users_index_and_folder_alone(checkout, monkeypatch):
+    source = checkout.with_name("main")
+    monkeypatch.setenv("GIT_INDEX_FILE", str(source / ".git/index"))
+    monkeypatch.setenv("OLDPWD", str(source))
+    steps = scenario("git rm --cached docs/file", "cd - || true; rm docs/file")
+    result = Runner(Plan("/docs"), Options(live=True, start_in=source)).run(steps)
+    assert result.record.outcome == "passed", result.report
+    assert git(source, "status", "--short") == ""
 
 
 def test_a_missing_folder_is_an_error():

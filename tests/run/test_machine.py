@@ -119,6 +119,7 @@ def test_a_step_that_calls_sudo_is_held_back(page, call):
 def test_the_kernel_refuses_a_sudo_that_passes_the_wrapper(page):
     call = f"sh -c '/usr/bin/sudo touch {page.folder}/changed'"
     assert page.run(call) == "failed"
+    assert "If the step needs that, pass `--allow root`" in page.output
     assert not (page.folder / "changed").exists()
     fingerprint = page.record["fingerprint"]
     page.passes(call, flags="--live --allow=root")

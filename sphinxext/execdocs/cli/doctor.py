@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..extract import load_plan, scenarios_under
-from ..hosts import Gpu, Unavailable, find_gpus, lease, simulated, unmet
+from ..hosts import Gpu, UnavailableError, find_gpus, lease, simulated, unmet
 from ..hosts.abilities import describe, engine_error
 from ..hosts.leases import is_busy, is_leased
 from ..plan import Needs, Scenario
@@ -124,7 +124,7 @@ def _check_free(count: int) -> int:
     try:
         with lease(Needs(gpus=count), on_wait=lambda why: print(why, flush=True), clear=_clear):
             print(f"Free-memory check: passed, {count} free")
-    except Unavailable as error:
+    except UnavailableError as error:
         print(f"Free-memory check: failed: {error}")
         return FINDINGS
     return CLEAN

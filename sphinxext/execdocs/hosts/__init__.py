@@ -7,13 +7,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .abilities import unmet
     from .gpus import Gpu, find_gpus, simulated
-    from .leases import Lease, Unavailable, lease
+    from .leases import Lease, UnavailableError, lease
     from .locks import state_folder
 
 __all__ = [
     "Gpu",
     "Lease",
-    "Unavailable",
+    "UnavailableError",
     "find_gpus",
     "lease",
     "simulated",
@@ -23,7 +23,7 @@ __all__ = [
 _HOMES = {
     "abilities": ("unmet",),
     "gpus": ("Gpu", "find_gpus", "simulated"),
-    "leases": ("Lease", "Unavailable", "lease"),
+    "leases": ("Lease", "UnavailableError", "lease"),
     "locks": ("state_folder",),
 }
 

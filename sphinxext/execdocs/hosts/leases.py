@@ -22,7 +22,7 @@ _CLEARING_SECONDS = 1.0
 Obstacle = Callable[[], str | None]
 
 
-class Unavailable(Exception):
+class UnavailableError(Exception):
     """What a scenario needs is missing, or stayed in use by work that holds no lease."""
 
 
@@ -78,7 +78,7 @@ def lease(
             gpus = _take_gpus(needs, waiting, held) if needs.gpus else []
         except OSError as error:
             hint = "set EXECDOCS_STATE to a folder that every run on this host can write to"
-            raise Unavailable(f"cannot take a lease: {error}; {hint}") from None
+            raise UnavailableError(f"cannot take a lease: {error}; {hint}") from None
         clear()
         yield Lease(gpus, simulated())
 
@@ -96,7 +96,7 @@ def is_busy(gpu: Gpu, present: Sequence[Gpu]) -> bool:
 def _take_gpus(needs: Needs, waiting: _Waiting, held: ExitStack) -> list[Gpu]:
     present = find_gpus()
     if shortage := gpu_shortage(needs, present):
-        raise Unavailable(shortage)
+        raise UnavailableError(shortage)
     suitable = {_lock_name(gpu): gpu for gpu in present if gpu.suits(needs)}
     choices = {name: partial(_gpu_obstacle, gpu, present) for name, gpu in suitable.items()}
     wanted = f"{needs.gpus} of {len(suitable)} GPUs"
@@ -130,7 +130,7 @@ def _take(
                 if not blocked:
                     deadline = time.monotonic() + patience
                 elif time.monotonic() >= deadline:
-                    raise Unavailable(f"waited {patience:g}s for {wanted}: {why}")
+                    raise UnavailableError(f"waited {patience:g}s for {wanted}: {why}")
                 if blocked is not told:
                     waiting.tell(f"waiting for {wanted}: {why}")
                     told = blocked
@@ -186,5 +186,5 @@ def _lock_name(gpu: Gpu) -> str:
 def _patience() -> float:
     text = os.environ.get("EXECDOCS_BUSY_WAIT", "")
     if text and not text.replace(".", "", 1).isdecimal():
-        raise Unavailable(f"EXECDOCS_BUSY_WAIT must be a number of seconds, not `{text}`")
+        raise UnavailableError(f"EXECDOCS_BUSY_WAIT must be a number of seconds, not `{text}`")
     return float(text) if text else DEFAULT_PATIENCE

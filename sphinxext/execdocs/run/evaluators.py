@@ -158,7 +158,7 @@ def _with_evidence(attempt: Attempt, failure: StepFailed) -> StepFailed:
     failure.details[SERVER_LOG] = servers.log(session, failure.command)
     session.dropped = None  # so that it does not fail the cleanup, or the next try
     failure.clues = list(clues_in(failure.output))
-    failure.remedies = list(remedies(failure, attempt.status, attempt.terminal.mode.is_live))
+    failure.remedies = list(remedies(failure, attempt.status, attempt.terminal.mode))
     failure.mask(session.transcript.secrets)
     return failure
 

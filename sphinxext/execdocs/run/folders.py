@@ -55,10 +55,8 @@ def copy_folder(source: Path, target: Path) -> list[str]:
     Nothing in the copy leads back to the source: no link, no remote and no shared git folder.
     """
     source, notes = source.resolve(), []
-    if (source / ".git").exists():  # its history, but not its settings, which may hold a token
-        _git(source, "clone", "--no-checkout", "--no-hardlinks", "--dissociate", ".", str(target))
-        _git(target, "remote", "remove", "origin")
-        _git(target, "reset", "--quiet")
+    if (source / ".git").exists():
+        _copy_history(source, target)
     is_in_checkout = any((folder / ".git").exists() for folder in source.parents)
     left_out = {target.parent, *(_ignored(source) if is_in_checkout else ())}
     for path in _contents(source, left_out):
@@ -74,6 +72,17 @@ def copy_folder(source: Path, target: Path) -> list[str]:
         elif path.is_file():
             shutil.copy2(path, copy)
     return notes
+
+
+def _copy_history(source: Path, target: Path) -> None:
+    """Commits and tags, but no settings, hooks or stashes, any of which may hold a token."""
+    # With `--shared`, only what the commits reach is copied. A partial clone lacks some of that.
+    is_partial = ".promisor=true" in _git(source, "config", "--list")
+    options = ["--no-hardlinks" if is_partial else "--shared", "--dissociate", "--template="]
+    _git(source, "clone", "--no-checkout", "--origin=origin", *options, ".", str(target))
+    _git(target, "remote", "remove", "origin")
+    _git(target, "reset", "--quiet")
+    remove_tree(target / ".git/logs")  # these name the user, and the source
 
 
 def _contents(folder: Path, left_out: set[Path]) -> Iterator[Path]:
@@ -93,7 +102,7 @@ def _ignored(folder: Path) -> list[Path]:
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    command = ["git", "-c", "clone.defaultRemoteName=origin", *arguments]
+    command = ["git", *arguments]
     git = subprocess.run(command, cwd=folder, env=without_git_variables(), capture_output=True)
     if git.returncode:
         message = f"git cannot read this checkout: {os.fsdecode(git.stderr).strip()}"

@@ -32,13 +32,18 @@ NEEDS_A_LIVE_RUN = "needs a live run"
 _CALLS_SUDO = f"calls `sudo`, so it {NEEDS_ROOT}"
 # Looking for containers that the wrapper did not see takes time, so only such steps prompt it.
 _MAY_PASS_THE_WRAPPER = re.compile(r"sudo|su |PATH=|env -|\.sh\b|make")
+# With these, a step's `cd -` or `git` would reach the user's own files. A git hook sets the latter.
+_LEADING_BACK = """
+    OLDPWD GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY
+""".split()
 
 
 class Mode:
-    """All that differs between them, for one scenario."""
+    """All that differs between the ways to run, for one scenario."""
 
     is_live: bool
     is_contained = False  # whether `command` starts the first shell in a container
+    forbids_root = False  # whether the kernel keeps set-user-ID programs from gaining rights
     host: HostRecord
     command: Sequence[str] = ("bash", "--noprofile", "--norc")  # starts the host's shell
     env: dict[str, str]  # its variables
@@ -57,7 +62,7 @@ class Mode:
         raise NotImplementedError
 
     def held_back(self) -> str | None:
-        """Why the step that has just run was refused something, if so. Its verdict is then void."""
+        """Why the step that has just run counts as skipped, if it does: it asked for root."""
         return None
 
     def hurry(self, grace: float) -> None:
@@ -79,7 +84,7 @@ class Mode:
 
 
 class Live(Mode):
-    """The real tools, on this host. Raises hosts.Unavailable.
+    """The real tools, on this host. Raises hosts.UnavailableError.
 
     The scenario's GPUs and ports are leased until `held` closes.
     """
@@ -99,7 +104,7 @@ class Live(Mode):
         self._scenario, self._options, self._history = scenario, options, history
         self._held = held
         if reason := self._unmet(scenario.needs):
-            raise hosts.Unavailable(reason)
+            raise hosts.UnavailableError(reason)
 
         def take(needs: Needs) -> hosts.Lease:
             lease = hosts.lease(self._from_host(needs), on_wait=options.announce, clear=clear)
@@ -108,19 +113,20 @@ class Live(Mode):
         self._leased, self._why_not_more = self._with_optional_steps(), ""
         try:
             self._lease = take(self._leased)
-        except hosts.Unavailable as error:
+        except hosts.UnavailableError as error:
             if self._leased == scenario.needs:
                 raise
             self._leased, self._why_not_more = scenario.needs, str(error)
             self._lease = take(self._leased)
+        env = {name: value for name, value in env.items() if name not in _LEADING_BACK}
         self.host, self.env = HostRecord.of(self._lease), env | self._lease.env
         self._judge: Judge | None = None
 
     def prepare(self, workspace: Workspace) -> None:
         path, allow_root = self.env.get("PATH", os.defpath), self._options.allow_root
         self._control = workspace.control
-        if not allow_root:
-            self.command = (*without_root(path), *self.command)
+        if not allow_root and (prefix := without_root(path)):
+            self.command, self.forbids_root = (*prefix, *self.command), True
         self.setup = install_wrappers(self.env, workspace, self._lease.share, allow_root)
         if any(_MAY_PASS_THE_WRAPPER.search(s.code) for s in self._scenario.steps if not s.skip):
             found = filter(None, (shutil.which(name, path=path) for name in ENGINES))
@@ -138,8 +144,8 @@ class Live(Mode):
             (self._control / GRACE_LEFT).write_text(str(int(grace)))
 
     def pretended(self) -> Sequence[str]:
-        """A job may call `sudo` after its step has ended."""
-        return [_CALLS_SUDO] if os.access(f"{self._control}/{ROOT_WAS_ASKED}", os.F_OK) else []
+        """A refused `sudo`. A background job may call it after its own step has ended."""
+        return [_CALLS_SUDO] if os.access(self._control / ROOT_WAS_ASKED, os.F_OK) else []
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
         if not step.optional:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .failure import Clue, StepFailed
+from .modes import Mode
 
 _HOST_PATH = r"(/(?:etc|proc|sys|opt|boot|dev|var/(?:lib|log)|usr/local|lib/modules)/[^\s'\"’:]*)"
 CLUES = {
@@ -12,6 +13,7 @@ CLUES = {
     "missing-module": r"No module named '?(\w+)",
     "forbidden-file": r"(/[^\s'\"’:]+)['\"’]?: (?:Read-only file system|Permission denied)",
 }
+_LACKS_RIGHTS = r"(?i)not permitted|permission|privilege|set-?uid|suid|newuidmap|snap-confine"
 _ENDS_IN_GREP = r"(^|[|;&(]\s*)(sudo +)?[ef]?grep\b[^|;&]*$"
 
 
@@ -22,10 +24,10 @@ def clues_in(output: list[str]) -> Iterator[Clue]:
             yield Clue(kind, match[match.lastindex or 0])
 
 
-def remedies(failure: StepFailed, status: int, is_live: bool) -> Iterator[str]:
+def remedies(failure: StepFailed, status: int, mode: Mode) -> Iterator[str]:
     """None, or a sentence for each thing that looks wrong."""
     for kind, name in failure.clues:
-        if kind == "missing-host-file" and not is_live:
+        if kind == "missing-host-file" and not mode.is_live:
             yield (
                 f"A rehearsal does not see this machine's {name}. If a reader's "
                 "host has it, list it in a `host` stand-in."
@@ -35,6 +37,11 @@ def remedies(failure: StepFailed, status: int, is_live: bool) -> Iterator[str]:
                 yield f"`sudo` does not cover a redirection. Write `... | sudo tee {name}`."
             elif "sudo" not in failure.command:
                 yield f"{name} needs root. Use `sudo`, or `sudo tee` in place of `>`."
+    if mode.forbids_root and re.search(_LACKS_RIGHTS, "\n".join(failure.output)):
+        yield (
+            "This run keeps every program from gaining rights, as `sudo`, `fusermount`, `ping` "
+            "and a snap's launcher do. If the step needs that, pass `--allow root`."
+        )
     if status == 1 and re.search(_ENDS_IN_GREP, failure.command):
         yield (
             "Status 1 from `grep` means that no line matched. If that is the good outcome, write "

@@ -13,7 +13,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from ..hosts import Unavailable, simulated
+from ..hosts import UnavailableError, simulated
 from ..plan import Finding, InputError, Needs, Plan, Scenario
 from ..results.record import HostRecord, Record
 from ..results.record import Mode as ModeName
@@ -130,9 +130,9 @@ class Runner:
         try:
             is_open = id(scenario) in self._ahead
             document, held = self._ahead.pop(id(scenario)) if is_open else self._open(scenario)
-        except (Unavailable, OSError, InputError) as error:
+        except (UnavailableError, OSError, InputError) as error:
             record = blank(HostRecord(os.uname().nodename, simulated=simulated()))
-            if isinstance(error, Unavailable):
+            if isinstance(error, UnavailableError):
                 return self._keep(Result(scenario, replace(record, reason=str(error))))
             return Result(scenario, record, error=str(error))
         mode = document.mode

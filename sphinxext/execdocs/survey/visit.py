@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ..hosts import Unavailable
+from ..hosts import UnavailableError
 from ..plan import Finding, Scenario, Step
 from ..plan.model import DEFAULT_TIMEOUT
 from ..rehearsal import UncheckedItem
@@ -37,7 +37,7 @@ def visit(runner: Runner, static: Mapping[Line, Sequence[Finding]], scenario: Sc
             for step in scenario.steps:
                 visitor.take(step)
             visitor.finish(scenario.steps[-1])
-    except Unavailable as need:
+    except UnavailableError as need:
         blocks = [Line(step.source, step.line) for step in scenario.steps if not step.skip]
         result.steps = dict.fromkeys(blocks, False)
         result.failures.append(Failure(blocks[0], Finding(*blocks[0], "not-run", str(need))))

@@ -36,9 +36,12 @@ class CleanMachine:
         self.name = name
         if not parse_image(name):
             raise self._error(f"`{name}` is not an image's name, such as `ubuntu:24.04`")
+        try:
+            given = shlex.split(os.environ.get("EXECDOCS_IMAGE_OPTIONS", ""))
+        except ValueError as error:
+            raise self._error(f"cannot read EXECDOCS_IMAGE_OPTIONS: {error}") from None
         self._engine, self.id = self._find() or self._pull(announce)
-        self._options = ["--user=0", "--entrypoint=bash", *_network_options()]
-        self._options += shlex.split(os.environ.get("EXECDOCS_IMAGE_OPTIONS", ""))
+        self._options = ["--user=0", "--entrypoint=bash", *_network_options(given), *given]
         self._commands: dict[str, bool] = {"sudo": True}
         has_bash = private_folder() / f"has-bash-{self.id.rpartition(':')[2]}"
         if not has_bash.exists():
@@ -74,7 +77,8 @@ class CleanMachine:
         if render_nodes:
             options += [f"--device={node}" for node in ("/dev/kfd", *render_nodes)]
         setup, sudo = (Path(__file__).with_name(f).read_text() for f in ("image.sh", "sudo.sh"))
-        calls = [("create", *options, *self._options, self.id, "-c", setup, "bash", sudo)]
+        command = ("-c", setup, "bash", sudo, " ".join(variables))
+        calls = [("create", *options, *self._options, self.id, *command)]
         if any(workspace.work.iterdir()):
             calls.append(("cp", f"{workspace.work}/.", f"{name}:/work"))
         note_label(workspace.machine, engine, label)
@@ -103,19 +107,20 @@ class CleanMachine:
         raise self._error(f"{working[0]} cannot pull it: {pull.stderr.strip()}")
 
     def _holds(self, test: str) -> bool:
-        """Interactive, since many images set PATH in `.bashrc`."""
+        """Whether the test passes in a new container, once `.bashrc` has set its PATH."""
         return not self._engine.call("run", "--rm", *self._options, self.id, "-ic", test).returncode
 
     def _error(self, message: str) -> InputError:
         return InputError(Finding(self.name or "--image", 0, "image", message))
 
 
-def _network_options() -> Iterator[str]:
-    """A variable is given by name alone, so that no value shows in the list of processes."""
+def _network_options(given: Sequence[str]) -> Iterator[str]:
+    """What a container needs to use this host's proxy or mirror. `given` are the user's options."""
+    # A variable is given by name alone, so that no value shows in the list of processes.
     passed = {name: os.environ[name] for name in os.environ if name.upper() in _NETWORK_VARIABLES}
     yield from (f"--env={name}" for name in passed)
     addresses = " ".join(value for name, value in passed.items() if name.upper() != "NO_PROXY")
-    has_choice = "--net" in os.environ.get("EXECDOCS_IMAGE_OPTIONS", "")
+    has_choice = any(option.startswith("--net") for option in given)
     if any(mark in addresses for mark in _LOOPBACK) and not has_choice:
         yield "--network=host"
     places: dict[Path, str] = {}

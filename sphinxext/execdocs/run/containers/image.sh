@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Makes a new container behave as a reader's machine would, then becomes the scenario's shell.
-# The first argument is the text of sudo.sh.
+# The arguments are the text of sudo.sh, and the names that the steps require with `env=`.
 
 mkdir -p /etc/execdocs /work /usr/local/bin && cd /work || exit
 # Docker copies files in under their owner on the host. A folder that the user mounts is not ours.
@@ -13,7 +13,7 @@ install_program() { # NAME CODE
     printf '#!%s\n%s\n' "$BASH" "$2" >"/usr/local/bin/$1"
     chmod 755 "/usr/local/bin/$1"
 }
-install_program sudo "first_shell=$$"$'\n'"$1"
+install_program sudo "first_shell=$$ required=' $2 '"$'\n'"$1"
 
 # A reader answers yes to a package manager's question.
 export DEBIAN_FRONTEND=noninteractive CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true

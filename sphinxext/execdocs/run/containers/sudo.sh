@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2154
-# `sudo` for a container's root. As the real one does, it drops the variables that the page has set.
-# It keeps those that the container started with, such as a proxy's.
+# `sudo` for a container's root. As the real one does, it drops the variables that the page sets
+# or requires. It keeps the others that the container started with, such as a proxy's.
 
 ((EUID == 0)) || exec /usr/bin/sudo "$@"
-user=root login='' shell='' keep='' variables=()
+user=root login='' shell='' keep='' named='' variables=()
 while [[ ${1-} = -* ]]; do
     option=$1
     shift
@@ -13,7 +13,8 @@ while [[ ${1-} = -* ]]; do
     --user) user=$1 && shift ;;
     --login) login=-l ;;
     --shell) shell=1 ;;
-    --preserve-env*) keep=1 ;;
+    --preserve-env) keep=1 ;;
+    --preserve-env=*) named+=,${option#*=} ;;
     --non-interactive | --set-home | --stdin | --validate) ;;
     *)
         [[ $option =~ ^-([EHSiknsv]*)(u(.*))?$ ]] || { echo "sudo: $option is not supported here" >&2 && exit 1; }
@@ -28,7 +29,12 @@ done
 
 if [[ -z $keep ]]; then
     variables=(-i)
-    while IFS='' read -r -d '' each; do variables+=("$each"); done <"/proc/$first_shell/environ"
+    while IFS='' read -r -d '' each; do
+        [[ $required = *" ${each%%=*} "* ]] || variables+=("$each")
+    done <"/proc/$first_shell/environ"
+    for each in ${named//,/ }; do
+        [[ -z ${!each+set} ]] || variables+=("$each=${!each}")
+    done
 fi
 variables+=(SUDO_USER=root SUDO_UID=0 SUDO_GID=0)
 while [[ ${1-} =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; do variables+=("$1") && shift; done

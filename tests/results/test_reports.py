@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sphinxext.execdocs.cli import compare, main
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.plan import Metrics, Scenario, Step
 from sphinxext.execdocs.results.baselines import baselines, comparable
@@ -110,3 +111,17 @@ def test_those_records_still_stamp(released):
     scenario, records = released
     assert History.on_hardware(records[:1]).standing(scenario).state == "verified"
     assert History.on_hardware(records).standing(scenario).state == "failed"
+
+
+@pytest.mark.parametrize(
+    ("path", "figure", "status"),
+    [("a/r.json", "rate", 1), ("b/r.json", "rate", 0), ("r.json", "rate", 2), ("r.json", "tps", 0)],
+)
+def test_compare_holds_a_report_against_its_own_step(monkeypatch, tmp_path, path, figure, status):
+    wanted = [("c/r.json", "tps", 10), ("a/r.json", "rate", 100), ("b/r.json", "rate", 10)]
+    reports = (Metrics(file, (name,), references=((name, value),)) for file, name, value in wanted)
+    guide = Scenario("guide", tuple(replace(step("bench"), metrics=each) for each in reports))
+    monkeypatch.setattr(compare, "scenario_named", lambda *_: guide)
+    (tmp_path / path).parent.mkdir(exist_ok=True)
+    (tmp_path / path).write_text(f'{{"{figure}": 10}}')
+    assert main(["compare", "docs", "guide", str(tmp_path / path)]) == status

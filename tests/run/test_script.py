@@ -90,9 +90,11 @@ def test_it_reads_from_the_top():
         scenario(
             step("echo one", headings=("Guide", "First"), requires="root, env=TOKEN", timeout=600),
             step("echo two", headings=("Guide", "Second"), timeout=3000),
+            step("vi", headings=("Guide", "Second"), skip="It opens an editor."),
         )
     )
-    parts = ["# Guide\n", "#   - First\n#   - Second\n", "needs: bash, root, TOKEN set"]
+    parts = ["# Guide\n", "#   - First\n#   - Second\n", "leaves 1 step to you"]
+    parts += ["needs: bash, root, TOKEN set"]
     parts += ["50 min for the slowest step, and 60 min", "# ---- First", "echo one"]
     parts += ["# ---- Second", "echo two", "# ---- Helpers", "() {"]
     assert sorted(parts, key=text.index) == parts

@@ -89,14 +89,17 @@ def _step_of(file: tuple[str, bytes], scenario: Scenario) -> Metrics:
         verdicts = _verdicts([file], metrics, [])
         return any(v.outcome != "missing" for v in verdicts if v.figure != ROWS)
 
-    every = [metrics for _, metrics in reporting_steps(scenario)]
-    steps = [metrics for metrics in every if judged_names(metrics) or metrics.rows]
-    name = PurePosixPath(file[0]).name
-    named = [m for m in steps if fnmatchcase(name, PurePosixPath(m.file).name)] or steps
-    candidates = list(dict.fromkeys(list(filter(fits, named)) or named))
+    # By each step's own options: its report, under the name that records give it. Of steps with
+    # the same options the last counts, since it wrote over the others' report.
+    reports = {step.metrics: each for step, each in reporting_steps(scenario) if step.metrics}
+    steps = [metrics for metrics in reports if judged_names(metrics) or metrics.rows]
+    path = PurePosixPath(file[0])
+    named = [m for m in steps if fnmatchcase(path.name, PurePosixPath(m.file).name)] or steps
+    named = [metrics for metrics in named if path.match(metrics.file)] or named
+    candidates = list(filter(fits, named)) or named
     if len(candidates) == 1:
-        return candidates[0]
-    files = ", ".join(PurePosixPath(metrics.file).name for metrics in candidates)
+        return reports[candidates[0]]
+    files = ", ".join(metrics.file for metrics in candidates)
     message = f"name it as its step does: {files}" if steps else f"{scenario.id} judges no figures"
     raise InputError(Finding(file[0], 0, "unknown-report", message))
 

@@ -115,7 +115,7 @@ def _measurer(run: Record) -> str:
 
 
 def _reports(figures: Sequence[_Figure]) -> list[str]:
-    """The name of each figure's report, or blanks unless a scenario has one figure in two."""
+    """The name of each figure's report. All are blank unless two reports hold the same figure."""
     if len({(each.scenario.id, str(each.name)) for each in figures}) == len(figures):
         return [""] * len(figures)
     stems = (

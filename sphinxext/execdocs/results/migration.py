@@ -52,7 +52,7 @@ def _old_names(runs: Sequence[Record], scenario: Scenario) -> dict[str, str]:
         for file, expected in by_file_name(given.values()).items()
         if len(expected) == len(recorded[file])
         for name, old in zip(expected, recorded[file], strict=True)
-        if sharers[name] == 1 or not added  # or else one of the sharers may be new
+        if sharers[name] == 1 or not added  # else a step that has this name may be a new one
     }
     return {new: by_order[name] for new, name in names.items() if name in by_order}
 

@@ -158,7 +158,7 @@ def _fit(text: str, delimiter: str) -> int:
 
 
 def _header_index(lines: _Lines) -> int:
-    """A title may stand above the header, but no row has more words than the header has."""
+    """The header is the first line with the most cells of text. A title may stand above it."""
     words = [sum(bool(cell) and not readings(cell) for cell in cells) for _, cells in lines[:50]]
     return words.index(max(words))
 

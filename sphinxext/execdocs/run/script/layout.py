@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from textwrap import wrap
 
 from ...plan import Scenario
-from ...plan.wording import phrases
+from ...plan.wording import counted, phrases
 from ...syntax.paths import glob_word
 from ..shell.helpers import Helpers
 from ..shell.prepare import here_document
@@ -63,7 +63,7 @@ def script_for(scenario: Scenario, root: Path = Path()) -> str:
     divider = "# The steps end here."
     while divider in steps:
         divider += "-"
-    top = f"#!/usr/bin/env bash\n{comment(chr(10).join(_summary(scenario)))}\n\n"
+    top = "#!/usr/bin/env bash\n" + comment("\n".join(_summary(scenario))) + "\n\n"
     return (
         f"{top}{_LOADER.format(divider=divider)}{start}{steps}exit 0\n{divider}\n\n"
         f"{clean_ups}{files}{rule('Helpers')}{helpers}{_LAST_LINES.format(divider=divider)}"
@@ -78,6 +78,8 @@ def _summary(scenario: Scenario) -> Iterator[str]:
     if sections:
         yield "What it does, under the page's headings:"
         yield from (f"  - {name}" for name in sections)
+    if left := len(scenario.steps) - len(steps):
+        yield f"It leaves {counted(left, 'step')} to you: look below for `Not run`."
     needs = ["bash", *phrases(scenario.needs), *(image.tag for image in scenario.images)]
     if any("sudo " in step.code for step in steps):
         needs.append("sudo")
@@ -134,6 +136,7 @@ def _offered_files(scenario: Scenario, root: Path) -> Iterator[str]:
 
 @cache
 def _judge_program() -> str:
+    """A bash function that prints the judge's modules as one program, less their mutual imports."""
     modules = "\n\n".join((_PACKAGE / name).read_text(encoding="utf-8") for name in _JUDGE)
     program = re.sub(r"(?m)^from \.\S* import (\([^)]*\)|.*)\n", "", modules).rstrip()
     return (

@@ -23,7 +23,8 @@ doc_begin() {
     trap 'doc_interrupted=1; exit 143' TERM HUP
     doc_watch
 }
-# Starts a step. With nobody at the keyboard, a shell that opens unforeseen reads a line that fails.
+# Starts a step. With no terminal, its input is a command that fails. A shell that the script did
+# not expect to open then runs that command, instead of exiting as if all were well.
 doc_step() { # TITLE [EXPECTED_STATUS]
     doc_still_sound || exit 1
     doc_title=$1 doc_allowed=${2-} doc_met='' doc_why='' doc_where=''
@@ -148,7 +149,8 @@ doc_stop_jobs() {
     done
     for job in $(jobs -p); do kill -KILL -- "-$job" || kill -KILL "$job" || :; done
 } 2>/dev/null
-# Bash goes on listing a job as running if a signal came just as `wait` heard of its end.
+# Whether a job is still running. It asks /proc too, since `jobs` can go on listing one that ended
+# just as a signal came.
 doc_any_job_runs() {
     local line
     while IFS='' read -r line; do
@@ -429,7 +431,7 @@ doc_hear_inner() {
         fi
     done
 }
-# In the inner shell, which Ctrl-C may not reach: when the spaces stop, stops the steps.
+# Ctrl-C may not reach an inner shell, so that shell ends itself when doc_feed_inner's spaces stop.
 doc_end_with_outer() {
     ! read -r -n 1 -t 5 -u 8 || doc_watchers+=("$(
         trap - ERR

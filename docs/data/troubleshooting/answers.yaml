@@ -65,7 +65,7 @@
     None is needed, unless :ref:`an error follows <error-linear-gemm>`. If speed falls short,
     measure once with ``VLLM_ROCM_USE_AITER_LINEAR=0``.
   reports:
-    - {url: "https://github.com/ROCm/aiter/issues/4634", gpu: MI300X}
+    - {url: "https://github.com/ROCm/aiter/issues/3852", gpu: MI300X}
 
 - id: numa-balancing
   title: A warning that the kernel moves pages

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ...plan import Finding, Image, Repository
 from .hub import ask_hub
 from .registry import ask_registry
-from .web import Answer, CouldNotAsk
+from .web import Answer, CouldNotAskError
 
 _AT_ONCE = 4
 
@@ -31,5 +31,5 @@ def look_up(images: Iterable[Image], repositories: Iterable[Repository]) -> list
 def _ask(name: str, digest: str | None, is_image: bool) -> Answer:
     try:
         return ask_registry(name, digest) if is_image else ask_hub(name)
-    except CouldNotAsk as reason:
+    except CouldNotAskError as reason:
         return "could-not-ask", f"`{name}` was not checked: {reason}"

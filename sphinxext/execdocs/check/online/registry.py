@@ -6,7 +6,7 @@ import re
 from requests import Response
 
 from ...syntax.images import parse_image
-from .web import Answer, CouldNotAsk, is_loopback, json_of, refusal, request
+from .web import Answer, CouldNotAskError, is_loopback, json_of, refusal, request
 
 _LISTS = (
     "application/vnd.oci.image.index.v1+json",
@@ -50,11 +50,11 @@ def _token(challenge: Response, path: str) -> str:
     if scheme.lower() != "bearer":
         raise refusal(challenge)
     if not realm.startswith("https://") and not (is_loopback(realm) and is_loopback(challenge.url)):
-        raise CouldNotAsk("the registry names a token server that does not use HTTPS")
+        raise CouldNotAskError("the registry names a token server that does not use HTTPS")
     query = {"service": fields.get("service", ""), "scope": f"repository:{path}:pull"}
     body = json_of(request("GET", realm, {}, query))
     if not (token := body.get("token") or body.get("access_token")):
-        raise CouldNotAsk("the registry's token server gave no token")
+        raise CouldNotAskError("the registry's token server gave no token")
     return str(token)
 
 

@@ -15,7 +15,7 @@ _SECONDS = 20
 _LONGEST_WAIT = 10
 
 
-class CouldNotAsk(Exception):
+class CouldNotAskError(Exception):
     """No answer came, or one that says nothing of whether the name exists."""
 
 
@@ -68,7 +68,7 @@ def request(
     except (requests.RequestException, ValueError) as error:
         # The error's own text may quote a header, and with it a token.
         host = re.sub(r"^\w+://(?:[^/]*@)?([^/]*).*", r"\1", url)
-        raise CouldNotAsk(f"no answer from {host} ({type(error).__name__})") from None
+        raise CouldNotAskError(f"no answer from {host} ({type(error).__name__})") from None
 
 
 def json_of(response: requests.Response) -> dict[str, Any]:
@@ -80,11 +80,11 @@ def json_of(response: requests.Response) -> dict[str, Any]:
     except ValueError:
         body = None
     if not isinstance(body, dict):
-        raise CouldNotAsk(f"{urlsplit(response.url).netloc} did not answer in JSON")
+        raise CouldNotAskError(f"{urlsplit(response.url).netloc} did not answer in JSON")
     return body
 
 
-def refusal(response: requests.Response) -> CouldNotAsk:
+def refusal(response: requests.Response) -> CouldNotAskError:
     """What a response with a bad status means."""
     status = response.status_code
     meaning = {
@@ -92,4 +92,4 @@ def refusal(response: requests.Response) -> CouldNotAsk:
         403: "access is denied",
         429: "too many requests, so try again later",
     }.get(status, "try again later")
-    return CouldNotAsk(f"{urlsplit(response.url).netloc} answered {status}; {meaning}")
+    return CouldNotAskError(f"{urlsplit(response.url).netloc} answered {status}; {meaning}")

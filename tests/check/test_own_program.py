@@ -120,6 +120,38 @@ def test_an_option_is_unknown_only_if_the_source_settles_it(tmp_path, rest):
     assert found == ([("unknown-option", 3)] if rest in SETTLED else [])
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        """
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument("-l", action="version", version="1")
+        parser.add_argument("--fast", action="store_true")
+        parser.add_argument("job")
+        parser.parse_args()
+        """,
+        """
+        import click
+        @click.command()
+        @click.option("-l", is_flag=True, is_eager=True, callback=show)
+        @click.option("--fast", is_flag=True)
+        @click.argument("job")
+        def main(job, l, fast): pass
+        main()
+        """,
+        """
+        import typer
+        def main(job: str, fast: bool = False, l: bool = typer.Option(False, "-l", callback=show)):
+            pass
+        typer.run(main)
+        """,
+    ],
+)
+def test_an_option_that_may_end_the_program_needs_no_other(tmp_path, source):
+    assert check_script(tmp_path, dedent(source), ["-l", "--fast"]) == [("wrong-argument", 3)]
+
+
 def test_argparse_itself_refuses_each_line_that_is_reported(tmp_path):
     source = dedent("""
         import argparse

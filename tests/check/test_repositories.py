@@ -150,6 +150,12 @@ def test_a_script_that_another_block_gives_is_left_alone(check, block):
     assert check(f"{text}\n{block}\n") == []
 
 
+@pytest.mark.parametrize(("name", "end"), [("a.md", ":"), ("a.rst", "::")])
+def test_the_sentence_above_an_indented_block_is_no_caption(check, name, end):
+    text = f"Now run extra.sh again{end}\n\n    bash scripts/extra.sh\n"
+    assert check(text, name) == [("missing-path", 3)]
+
+
 def test_a_page_among_scripts_runs_those_beside_it(check):
     text = "```sh\npython3 {}.py\n```\n"
     assert check(text.format("demo"), "examples/chat/README.md") == [("missing-path", 2)]

@@ -266,6 +266,10 @@ def test_what_is_excused_hides_no_other_fault(check, case, rule):
     assert rule in dict(check(page(case, "md")[0]))
 
 
+def test_pip_that_is_aimed_at_an_environment_needs_no_activation(check):
+    assert check(page("python3 -m venv env\npip --python env install alpha", "md")[0]) == []
+
+
 def test_a_chart_below_a_command_is_one_finding(check):
     text = page("acme top\n job=0 cpu ▁▂▂ 33%\n       gpu=0 ▁▄▆ 93%", "md")[0]
     assert [rule for rule, _ in check(text, strict=True)] == ["output-in-commands"]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ...plan import InputError
 from ...plan.text import read_text
+from ...syntax.checkouts import without_git_variables
 from ...typos import typo_of
 
 _NOT_PAGES = (":!*.md", ":!*.mdx", ":!*.rst", ":!*.ipynb", ":!*.po")
@@ -17,7 +18,7 @@ _HISTORY = 5000  # commits
 
 
 class FileTree:
-    """A checkout as it stands, or at one `revision`. Paths are relative, and the top is ``.
+    """A checkout as it stands, or at one `revision`. Paths are relative, and the top is empty.
 
     Nothing is read until it is asked for, and nothing is ever written.
     """
@@ -164,13 +165,11 @@ class FileTree:
         if not (self.folder / ".git").exists():
             return None
         settings = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
-        # In a commit hook, git's variables name another repository.
-        env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         try:
             done = subprocess.run(
                 ["git", "--no-optional-locks", *settings, *arguments],
                 cwd=self.folder,
-                env=env,
+                env=without_git_variables(),
                 input=(feed or "").encode(),
                 capture_output=True,
             )

@@ -153,6 +153,7 @@ class ArgumentParser(Level):
             "required": count in {None, "+"} if is_argument else given.constant("required") is True,
             "many": count not in {None, 1, "?"},
             "bare": count in {"?", "*"},
+            "exits": action in {"help", "version"},
         }
         if action in _SWITCHES:
             entry["type"] = "switch"
@@ -270,6 +271,7 @@ class ClickCommand(Level):
             "required": is_required and not declared.has_other_source,
             "choices": _choices(kind) if isinstance(kind, _Choice) else None,
             "type": _TYPES.get(_name_of(kind) or "", "text"),
+            "exits": declared.is_option and "callback" in given.named,
         }
         if "flag_value" in given.named and given.constant("is_flag") is False:
             self.lose()  # Its value is optional.
@@ -300,10 +302,11 @@ class ClickCommand(Level):
             self.lose()
         elif declared.is_option if declared else not is_required:
             names = [each.strip() for word in words for each in word.split("/") if each.strip()]
-            names = names or [f"--no-{name}", f"--{name}"][not is_bool :]
+            names = names or ([f"--no-{name}", f"--{name}"] if is_bool else [f"--{name}"])
             is_switch = is_bool or given.constant("count")
             entry = {"type": "switch"} if is_switch else {"choices": _enum_values(parts[0], given)}
-            self.add({"names": names, "required": is_required, **entry})
+            exits = "callback" in given.named
+            self.add({"names": names, "required": is_required, "exits": exits, **entry})
         else:
             self.add({"names": [name], "required": is_required, "many": not parts[0]})
 

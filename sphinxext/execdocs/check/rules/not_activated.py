@@ -18,5 +18,6 @@ def check_scenario(journey: Journey) -> Findings:
     for before, call in pairwise(calls):
         if (made := made_by(before.filled)) and installs_with_pip(call.filled):
             message = f"nothing activates the new {made.kind}, so pip installs somewhere else"
-            if "uv" not in call.filled.words:
+            is_aimed = call.reading and call.reading.has("--python", "--prefix", "--target")
+            if "uv" not in call.filled.words and not is_aimed:
                 yield call.finding(0, message)

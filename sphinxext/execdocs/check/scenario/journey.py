@@ -15,9 +15,8 @@ from .invocation import Invocation
 from .variables import UnsetRead, Variables
 
 _REDIRECTED = re.compile(r">\s*([^\s;|&)]+)")
-_SCRIPT = re.compile(
-    r"(?<![\w-])[\w-]+\.(?:py|sh)\b"
-)  # Python may name its own file, or write one.
+# A Python block may name the file that it is to be saved as, or write one.
+_SCRIPT = re.compile(r"(?<![\w-])[\w-]+\.(?:py|sh)\b")
 
 
 class Journey:

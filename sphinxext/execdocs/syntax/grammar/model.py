@@ -25,6 +25,9 @@ class Parameter:
     - `own`: a pattern. With a value that matches, the option is surely meant for this tool, even
       where it stands among the arguments of a program that the tool starts.
     - `path`: a pattern for the values that name a file or folder which must exist.
+
+    In a grammar that is read from a program's source, `exits` marks an option which may end the
+    program before anything else is required, as `--help` does.
     """
 
     def __init__(self, names: list[str], data: Data) -> None:
@@ -44,6 +47,7 @@ class Parameter:
         self.anywhere = bool(data.get("anywhere"))
         self.hidden = bool(data.get("hidden"))
         self.keyed = bool(data.get("keyed"))
+        self.exits = bool(data.get("exits"))
 
     @property
     def name(self) -> str:

@@ -67,7 +67,8 @@ class Reading:
     @property
     def only_asks(self) -> bool:
         """Whether it asks for the help or the version, so that nothing else is required."""
-        return any(each.value == "true" for each in self.find("--help", "--version"))
+        asks = any(each.value == "true" for each in self.find("--help", "--version"))
+        return asks or any(each.parameter.exits for each in self.given)
 
     def find(self, *names: str) -> list[Given]:
         """What was given for these options, by any spelling, or for these arguments."""

@@ -54,7 +54,7 @@ class Context(NamedTuple):
     is_try: bool = False
 
 
-class Call(NamedTuple):
+class CommandUse(NamedTuple):
     """A simple command whose failure counts. It may hand code to a shell."""
 
     command: Command
@@ -80,7 +80,7 @@ class Guards(ABC):
         self.code, self.page = code, page
         self.edits: list[Edit] = []  # those at one position are applied in this order
         self.unchecked: list[str] = []
-        self.calls: list[Call] = []
+        self.calls: list[CommandUse] = []
         self._loops_with_tries: set[str] = set()
         self._descend(code.root, context)
 
@@ -227,7 +227,7 @@ class Guards(ABC):
         body, first_edit = part.body, len(self.edits)
         loop = f"doc_try{part.start}" if body.type in LOOPS else ""
         if body.type == "command" and (command := self.code.command(body)).words:
-            self._command(Call(command, part, feeder, context))
+            self._command(CommandUse(command, part, feeder, context))
         for node in part.nodes:
             self._descend(node, context._replace(loop=loop) if loop else context)
         for node in part.redirections:
@@ -243,7 +243,7 @@ class Guards(ABC):
             self.edits.insert(span.first_edit, (span.start, span.start, before))
         self.insert(span.end, after)
 
-    def _command(self, call: Call) -> None:
+    def _command(self, call: CommandUse) -> None:
         command, part, _, context = call
         if command.name == "wait":
             self.insert(command.starts[0], self.prefix)
@@ -254,7 +254,7 @@ class Guards(ABC):
         if not context.handled or context.is_try:
             self._curl(conditions.innermost(command), call)
 
-    def _curl(self, curl: Command, call: Call) -> None:
+    def _curl(self, curl: Command, call: CommandUse) -> None:
         """curl exits with 0 after a 404 or a 500, unless it is told to fail."""
         if curl.name != "curl" or conditions.minds_http_status(curl):
             return

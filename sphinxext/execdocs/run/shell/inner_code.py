@@ -16,7 +16,7 @@ from ...syntax.entry import opens_shell, ssh_command_start
 from ...syntax.lists import PipelinePart
 from ...syntax.quoting import STAND_IN, Edit, Unquoted, UnreadableError
 from . import conditions
-from .guards import Call, Context, Guards, statements_in
+from .guards import CommandUse, Context, Guards, statements_in
 from .helpers import inner_helpers
 from .inner_guards import InnerGuards
 
@@ -75,7 +75,8 @@ def _guard_variables(
             raise UnreadableError
     elif variables:
         shell = "other" if is_new_shell else "same"
-        if is_new_shell and not inner.edits and "bash" in map(_program, command.words):
+        is_one_command = not inner.edits and len(code.commands) == 1
+        if is_new_shell and is_one_command and "bash" in map(_program, command.words):
             shell = "bash"
         yield source.prefixed(f'$(doc_expanded {shell} "{" ".join(variables.values())}")')
     for each in alone if is_new_shell and inner.edits else ():
@@ -84,7 +85,7 @@ def _guard_variables(
             inner.edits.insert(0, (each.node.end_byte, each.node.end_byte, "\n}"))
 
 
-def _handed_code(guards: Guards, call: Call) -> Iterator[list[Node]]:
+def _handed_code(guards: Guards, call: CommandUse) -> Iterator[list[Node]]:
     """The words, or the here-document, of each piece of code that the command gives to a shell."""
     code, (written, part, feeder, _) = guards.code, call
     first = guards.page.meaning(written.words[0])

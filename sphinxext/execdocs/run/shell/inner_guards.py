@@ -12,7 +12,7 @@ from tree_sitter import Node
 from ...syntax.lists import Pipeline, read_list
 from . import conditions
 from .conditions import CANNOT_BE_RUN
-from .guards import Call, Context, Guards, Span
+from .guards import CommandUse, Context, Guards, Span
 
 _LOOSE_JOB = "another shell starts a job and does not wait for it, so a failure could go unseen"
 _SHELLS = {"program", "subshell", "command_substitution", "process_substitution"}
@@ -125,7 +125,7 @@ class InnerGuards(Guards):
         else:
             self._enclose(inside, " ( ", f" ){post}")
 
-    def _command(self, call: Call) -> None:
+    def _command(self, call: CommandUse) -> None:
         super()._command(call)
         if call.command.name == "wait" or conditions.stops_something(call.command):
             self.unchecked = [reason for reason in self.unchecked if reason != _LOOSE_JOB]

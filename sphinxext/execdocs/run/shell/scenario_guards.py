@@ -12,7 +12,7 @@ from ...syntax.bash import walk
 from ...syntax.commands import Command
 from ...syntax.lists import Pipeline, PipelinePart
 from . import conditions
-from .guards import LOOPS, Call, Context, Guards, Span
+from .guards import LOOPS, CommandUse, Context, Guards, Span
 
 # In a subshell that is only one of these, bash runs no EXIT trap, so its jobs would go unseen.
 _HAVE_NO_EXIT_TRAP = {*LOOPS, "if_statement", "case_statement"}
@@ -135,7 +135,7 @@ class ScenarioGuards(Guards):
             fed = f"; doc_fed {seconds}; }}"
             self._enclose(Span(first_edit, part.start, part.end), "{ doc_feeds; ", fed)
 
-    def _command(self, call: Call) -> None:
+    def _command(self, call: CommandUse) -> None:
         super()._command(call)
         command, part, _, context = call
         if conditions.starts_detached_container(command) and not context.ignored:

@@ -98,6 +98,16 @@ def test_a_folder_that_the_user_mounts_is_not_changed(passes, engine, monkeypatc
     assert (tmp_path / "file").exists()
 
 
+@pytest.mark.parametrize("place", ["/work", "/work/docs"])
+def test_a_copy_never_overwrites_a_folder_that_the_user_mounts(
+    run, place, checkout, monkeypatch, tmp_path
+):
+    (mounted := tmp_path / "mounted").mkdir()
+    monkeypatch.setenv("EXECDOCS_IMAGE_OPTIONS", f"-v {mounted}:{place}")
+    assert f"overwrite what is mounted at {place};" in run("true", start_in=checkout).error
+    assert list(mounted.iterdir()) == []
+
+
 def test_no_step_reaches_the_host_or_the_next_scenario(run, passes, tmp_path):
     touch = f"mkdir -p {tmp_path}; touch {tmp_path}/reached"
     result = run(touch, "exec true", step(f"test -e {tmp_path}/reached; {touch}", cleanup=True))

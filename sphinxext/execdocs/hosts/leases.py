@@ -108,7 +108,7 @@ def _take_gpus(needs: Needs, waiting: _Waiting, held: ExitStack) -> list[Gpu]:
 def _take(
     choices: Mapping[str, Obstacle], count: int, wanted: str, waiting: _Waiting
 ) -> Iterator[list[str]]:
-    """Another lease always ends, so that wait has no limit. Outside work may not."""
+    """Hold `count` of the choices. Wait any time for other leases, but not for outside work."""
     patience, told = _patience(), None
     with ExitStack() as held:
         with place_in_line(choices) as wanted_by_earlier:
@@ -166,7 +166,7 @@ def _gpu_obstacle(gpu: Gpu, present: Sequence[Gpu]) -> str | None:
 
 
 def _port_obstacle(port: int) -> str | None:
-    """Another program's server would answer in place of the scenario's."""
+    """Why the port is not free. Another program's server would answer for the scenario's."""
     import socket  # slow to import, and most runs lease no port
 
     with socket.socket() as probe:

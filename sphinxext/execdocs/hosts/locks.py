@@ -104,7 +104,7 @@ def _is_held(path: Path) -> bool:
 
 
 def _disown() -> None:
-    """`exec` closes these files by itself. A child that only forks must not keep a lock either."""
+    """Close the lock files in a forked child, which would otherwise keep the locks held."""
     while _OPEN:
         os.close(_OPEN.pop())
 

@@ -93,7 +93,7 @@ class Share(NamedTuple):
         return [Option("--device", node) for node in nodes and [_COMPUTE_NODE, *nodes]]
 
     def _mounts(self, option: Option) -> list[Option]:
-        """Mounts stay mounts: they grant no access to a device, and a page must not gain any."""
+        """Narrow a mount of /dev/dri to the leased nodes. `--device` would grant more access."""
         value = option.value or ""
         if option.name == "--mount":
             fields = dict(field.partition("=")[::2] for field in value.split(","))

@@ -1,5 +1,6 @@
 """`--image`: a new container for each scenario, with nothing of the host in it."""
 
+import json
 import os
 import shlex
 import shutil
@@ -78,14 +79,28 @@ class CleanMachine:
             options += [f"--device={node}" for node in ("/dev/kfd", *render_nodes)]
         setup, sudo = (Path(__file__).with_name(f).read_text() for f in ("image.sh", "sudo.sh"))
         command = ("-c", setup, "bash", sudo, " ".join(variables))
-        calls = [("create", *options, *self._options, self.id, *command)]
-        if any(workspace.work.iterdir()):
-            calls.append(("cp", f"{workspace.work}/.", f"{name}:/work"))
         note_label(workspace.machine, engine, label)
-        for arguments in calls:
-            if (call := engine.call(*arguments, timeout=None)).returncode:
-                raise self._error(f"cannot make a container: {call.stderr.strip()}")
+        self._call("create", *options, *self._options, self.id, *command)
+        if any(workspace.work.iterdir()):
+            self._copy_in(workspace.work, name)
         return [*engine.command, "start", "--attach", "--interactive", name]
+
+    def _copy_in(self, work: Path, container: str) -> None:
+        """The engine would write through a mount, over the user's own files."""
+        mounts = json.loads(self._call("inspect", "--format={{json .Mounts}}", container))
+        for place in (Path(each["Destination"]) for each in mounts or () if each["Type"] == "bind"):
+            if place.is_relative_to("/work") and (work / place.relative_to("/work")).exists():
+                raise self._error(
+                    f"the scenario's files would overwrite what is mounted at {place}; "
+                    "mount that somewhere else"
+                )
+        self._call("cp", f"{work}/.", f"{container}:/work")
+
+    def _call(self, *arguments: str) -> str:
+        call = self._engine.call(*arguments, timeout=None)
+        if call.returncode:
+            raise self._error(f"cannot make a container: {call.stderr.strip()}")
+        return call.stdout
 
     def _find(self) -> tuple[Engine, str] | None:
         for path in filter(None, map(shutil.which, ENGINES)):

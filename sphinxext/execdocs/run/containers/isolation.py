@@ -20,7 +20,7 @@ _NETWORKS_WITH_NO_NAMES = {"bridge", "default", "host", "none", "pasta", "privat
 
 
 class Isolation:
-    """For one call of an engine in one run. What the run has made is noted in `control`."""
+    """Rewrites one call of an engine. What the run has made so far is noted in `control`."""
 
     def __init__(self, run_id: str, share: Share, control: Path, engine: Engine) -> None:
         self.suffix = f"-{run_id}"  # of the names of its containers and Compose projects
@@ -85,7 +85,7 @@ class Isolation:
         return launch.adding(*added)
 
     def _hurried(self, stop: Launch) -> Launch:
-        """A run that was cancelled may soon be killed, and has yet to write its record."""
+        """Shorten the wait of a `stop` in a cancelled run, which must write its record in time."""
         if not (grace := self._control / GRACE_LEFT).exists():
             return stop
         return stop.without("-t", "--time", "--timeout").adding(Option("-t", grace.read_text()))
@@ -148,7 +148,7 @@ class Isolation:
         return name
 
     def _claimed(self, word: str) -> str:
-        """Any name becomes this run's, so `docker rm -f test` cannot hit a neighbour's."""
+        """The name with this run's suffix, so that `docker rm -f test` cannot hit another's."""
         is_ours = self.suffix in word or word in self._composed or self._container(word) != word
         if is_ours or not _is_name(word):
             return self._container(word)

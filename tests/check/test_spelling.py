@@ -91,7 +91,7 @@ def test_word_lists_as_people_save_them(saved, tmp_path):
 
 def test_a_word_list_in_a_legacy_encoding_is_refused_at_its_line(tmp_path):
     (tmp_path / "words").write_bytes("one\nqüxly\n".encode("latin-1"))
-    with pytest.raises(InputError, match=r"words:2: encoding: .* save the file as UTF-8"):
+    with pytest.raises(InputError, match=r"words:2: encoding: .* save it as UTF-8"):
         Dictionary(tmp_path / "words")
 
 

@@ -1,6 +1,7 @@
 """Copies of the site, and a Sphinx that cannot reach the network."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,12 @@ def sphinx(*arguments, cwd, env=None, prelude=""):
         text=True,
         timeout=600,
     )
+
+
+def keep_models(path, *ids):
+    """Delete a data file's other models. Each adds scenarios, scripts and a page to a build."""
+    entry = r"(?m)^  - id: (.*)\n(    .*\n)*"
+    path.write_text(re.sub(entry, lambda m: m[0] if m[1] in ids else "", path.read_text()))
 
 
 class GuideOnly(Project):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.site.building import DOCS, GuideOnly, sphinx
+from tests.site.building import DOCS, GuideOnly, keep_models, sphinx
 from tests.support import built_once
 
 
@@ -17,4 +17,7 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def copy(tmp_path):
-    return GuideOnly(tmp_path)
+    """The 0.6.4 guide with two models: one that is gated, and one that needs remote code."""
+    project = GuideOnly(tmp_path)
+    keep_models(project.docs / "data/vllm/0.6.4.yaml", "llama-2-7b", "jais-30b")
+    return project

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from sphinxext.execdocs.extract import load_plan
-from tests.site.building import DOCS, GUIDE
+from tests.site.building import DOCS, GUIDE, GuideOnly
 
 DATA = "data/vllm/0.6.4.yaml"
 RELEASE = yaml.safe_load((DOCS / DATA).read_text())
@@ -64,8 +64,8 @@ def test_a_second_sweep_starts_without_the_first_ones_files(scenarios, tmp_path)
     assert {str(path.relative_to(reports)) for path in reports.rglob("*.*")} == set(kept)
 
 
-def test_all_34_scenarios_pass(copy):
-    result = copy.pytest()
+def test_all_34_scenarios_pass(tmp_path):
+    result = GuideOnly(tmp_path).pytest()
     assert result.returncode == 0, result.stdout
     assert "34 passed" in result.stdout
 
@@ -80,7 +80,7 @@ def test_the_page_types_no_tag_version_or_model():
 def test_a_new_tag_reaches_the_page_and_the_tested_commands(copy):
     new_tag = "rocm/vllm:some-other-tag"
     assert TAG in text_of(copy.html())
-    copy.write(DATA, (DOCS / DATA).read_text().replace(TAG, new_tag))
+    copy.write(DATA, (copy.docs / DATA).read_text().replace(TAG, new_tag))
 
     page = text_of(copy.html())
     assert f"docker pull {new_tag}" in page
@@ -120,9 +120,10 @@ def test_a_fault_fails_at_its_own_line(copy, right, wrong, blamed, message):
     edited.write_text(edited.read_text().replace(right, wrong))
     [at_fault] = [path for path in sources if blamed in path.read_text()]
     line = at_fault.read_text().partition(blamed)[0].count("\n") + 1
+    tab = "mad" if blamed in {"python3 tools/", "Cloning into"} else "standalone"
 
     # A page that cannot be read has no scenarios to choose from.
-    result = copy.pytest(*([] if blamed == "image.tga" else ["-k", "llama-2-7b"]))
+    result = copy.pytest(*([] if blamed == "image.tga" else ["-k", f"llama-2-7b and {tab}"]))
 
     output = result.stdout + result.stderr
     assert result.returncode != 0

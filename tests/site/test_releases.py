@@ -10,7 +10,7 @@ import yaml
 
 from sphinxext.execdocs.data import load_catalog, matching_files
 from sphinxext.execdocs.extract import load_plan
-from tests.site.building import DOCS, GUIDE, sphinx
+from tests.site.building import DOCS, GUIDE, keep_models, sphinx
 
 DATA = DOCS / "data/vllm"
 FILES = matching_files(DATA, "[0-9]*.yaml")
@@ -36,6 +36,8 @@ def text_of(markup):
 def test_a_release_is_two_files_and_every_newest_follows(tmp_path):
     docs, site = tmp_path / "docs", tmp_path / "site"
     shutil.copytree(DOCS, docs, ignore=shutil.ignore_patterns("results", "__pycache__"))
+    keep_models(docs / "data/vllm/0.6.4.yaml", "llama-2-7b")
+    keep_models(docs / "data/serving/models.yaml", "llama-3.1-8b", "hy3")
     old_page, new_page = f"{GUIDE}-{NEWEST}", f"{GUIDE}-{NEXT}"
     old_tag = RELEASES[NEWEST]["image"]["tag"]
     new_tag = old_tag.replace(NEWEST, NEXT)

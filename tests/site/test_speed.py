@@ -70,6 +70,7 @@ def test_the_table_and_the_exit_status(tmp_path, page, model, shares, verdicts, 
 
     said = result.stdout + result.stderr
     assert re.findall(r"(?m)^\d+/\d+ .*%  (.*)$", result.stdout) == verdicts, said
+    assert f"Published: vLLM {MODELS[model]['vLLM']}, by " in result.stdout
     assert re.search(rf"(?m)^This .*{conclusion}", result.stdout)
     assert result.returncode == (0 if set(verdicts) == {"ok"} else 1), said
     assert (folder / f"work/speed/{model}/verdict.csv").is_file()

@@ -66,6 +66,8 @@ if os.environ.get("ROCM_DOCS_STOCK") == "1":
     html_theme_options = {"flavor": "rocm"}
 else:
     extensions += ["sphinxext.execdocs.integrations.offline", "unbranded"]
+    # For what has no theme, and so not its footer: books, and the pages for no JavaScript.
+    copyright += ". This site is independent of AMD."
     templates_path = ["sphinx/templates"]
     html_css_files.append("frame.css")
     html_favicon = "sphinx/static/mark.svg"

@@ -47,7 +47,7 @@ blockquote {{ margin: 0; padding-left: 1em; border-left: 2px solid #888 }}</styl
 <main><h1>{label}</h1>
 <p>This is a plain copy for your choice. <a href="{back}">The full page</a> has the links to other
 pages, the charts and any long tables.</p>
-{body}</main></html>
+{body}</main><footer>{footer}</footer></html>
 """
 
 
@@ -100,11 +100,14 @@ class PlainCopies:
 
     def _write(self, doctree: nodes.document, picker: Picker, variant: Variant) -> str:
         page = self._app.builder.get_target_uri(self._docname)
+        notice: str | list[str] = self._app.config.copyright
+        notices = [notice] if isinstance(notice, str) else notice
         text = _PAGE.format(
             language=escape(self._app.config.language),
             label=escape(f"{picker.caption}: {variant.label}"),
             back=escape(relative_uri(f"_variants/{self._docname}/copy.html", page)),
             body=self._html(doctree, picker, variant.id),
+            footer="".join(f"<p>© {escape(each)}</p>" for each in notices if each),
         )
         return escape(self._files.write(variant.id, text))
 

@@ -108,6 +108,15 @@ class Node(Project):
             self.write(f"{page}.rst", (DOCS / f"{page}.rst").read_text())
         # Rehearsing this page runs whichever script a test has put on the node.
         self.write("script.rst", ".. code-block:: shell\n\n   bash /opt/reader/script.sh\n")
+        self.scripts = {}
+
+    def script(self, scenario):
+        """The script that the page offers. It does not depend on the node, so it is made once."""
+        if scenario not in self.scripts:
+            result = self.execdocs("script", "docs", scenario)
+            assert result.returncode == 0, result.stderr
+            self.scripts[scenario] = result.stdout
+        return self.scripts[scenario]
 
     def mend(self):
         self.standins = [
@@ -143,20 +152,16 @@ class Node(Project):
 
     def run_script(self, scenario, then=""):
         """Run the script that the page offers, and `then` on the node that it leaves."""
-        script = self.execdocs("script", "docs", scenario)
-        assert script.returncode == 0, script.stderr
-        self.files["/opt/reader/download.sh"] = script.stdout
+        self.files["/opt/reader/download.sh"] = self.script(scenario)
         self.files["/opt/reader/script.sh"] = f"set -e\nbash /opt/reader/download.sh\n{then}\n"
         return self.rehearse("script")
 
     def accept(self):
         """Run the acceptance script in an empty folder, and bring back what it left."""
-        script = self.execdocs("script", "docs", ACCEPT)
-        assert script.returncode == 0, script.stderr
         folder = Path(mkdtemp(dir=self.folder))
         for name in ("scratch", "scenario/work", "scenario/control"):
             (folder / name).mkdir(parents=True)
-        (folder / "scenario/work/accept.sh").write_text(script.stdout)
+        (folder / "scenario/work/accept.sh").write_text(self.script(ACCEPT))
         self.write("standins/node.yaml", yaml.safe_dump_all(self.standins, sort_keys=False))
         stage = Rehearsal(self.docs / "standins", folder / "scratch").stage(folder / "scenario", [])
         done = subprocess.run(

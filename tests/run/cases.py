@@ -178,6 +178,10 @@ FAILING = [
     (['echo "`true` `./absent`"'], 100),
     (["for i in 1 2; do\n  if ls absent; then echo up; break; fi\ndone"], 101),
     (["for i in 1 2; do if false; then break; else sleep 0; fi; done"], 100),
+    (['run() { bash "$@"; }', "run -c './absent; echo went-on'"], 100),
+    (["bash <(echo './absent; echo went-on')"], 100),
+    (["sh < <(echo './absent | cat')"], 100),
+    (["for i in 1 2; do ./absent && break || sleep 0; done"], 100),
     (["alias b='env A=1 bash -c'; s=sh", "b 'false; true'"], 200),
     (["s=sh; $s -c 'false; true'"], 100),
     (["log='| tee log'; bash -c 'false '\"$log\""], 100),
@@ -233,6 +237,10 @@ PASSING = [
     ['bash -c "echo \\"a && b\\" >a; true && true"', "grep -x 'a && b' a"],
     ["bash -c 'for n in 1 2; do ls a && break; touch a; done; true && true & wait'"],
     ["if false > >(cat); then false; fi", "cat <<EOF > >(cat)\na\nEOF", "yes | tee >(:) | head -1"],
+    ['run() { bash "$@"; }', "run -c 'echo a | cat; true'", "echo true >s.sh; run s.sh"],
+    ["bash <(echo 'true; echo a | cat')", "source <(echo 'A=1; B=2')", 'test "$A$B" = 12'],
+    ["for i in 1 2; do ls f && break || touch f; done", "for i in 1; do ls g && break || :; done"],
+    ["cat >e.sh <<'EOF'\n[ -d x ] && cd x\nf() { cd . && ls; }\ncd . && ls\nEOF", "source e.sh"],
     ["alias first='yes | head -1' sorted='seq 3 | sort'", "first", "sorted -r"],
     ["alias killall='touch'", "killall aliased", "test -e aliased"],
     ["outer=1", "bash", "exec bash", "exit", "test $outer = 1"],
@@ -308,6 +316,9 @@ PASSING = [
 # Nothing here fails, but a failure could go unseen. The runner names the first step as unchecked.
 UNCHECKED = [
     "# only a comment",
+    "bash <(echo true; echo true)",
+    "alias go='cd . && ls; true'; go",
+    "echo 'cd . && ls; true' >e.sh; source e.sh",
     "bash -c 'false && true & true'",
     "c='true && true; true'; bash -c \"$c\"",
     "c='true && true; true'; eval \"$c\"",
@@ -324,6 +335,7 @@ UNCHECKED = [
 
 # Code for another shell. `./absent` is the only command that fails, and is not handled.
 INNER_FAILING = [
+    "for i in 1 2; do ./absent && break || sleep 0; done",
     "cp absent.txt . ; echo went-on",
     "./absent --task eval\necho went-on",
     "./absent --head-dim 64 | tee log",
@@ -358,6 +370,7 @@ INNER_FAILING = [
     "set +e; ./absent # why\ntrue",
 ]
 INNER_PASSING = [
+    "for i in 1 2; do ls tried && break || touch tried; done",
     "sh -c 'echo ./absent; echo true' >f; . ./f; sh f; test -e f",
     "sh -c 'echo \"g() { false | cat; ./absent; true; }\"' >f; . ./f; g; g | cat",
     f"yes | head -1; {FUSSY_WRITER} | cat | grep -m1 x",

@@ -128,6 +128,18 @@ SOUND = {
             pool.submit(print)
         """)
     ],
+    "a process that is stopped, and a task that is awaited": [
+        python("""
+            import asyncio, subprocess
+            server = subprocess.Popen(["sleep", "99"])
+            server.terminate(); server.wait()
+            async def bad():
+                raise ValueError
+            async def main():
+                await asyncio.gather(asyncio.create_task(bad()), return_exceptions=True)
+            asyncio.run(main())
+        """)
+    ],
     "a server": [
         python(
             "import inspect, time\ndef f(): ...\ninspect.getsource(f)\n"
@@ -170,6 +182,13 @@ def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):
         ("os.system('no-such-tool')\nprint('on')", 101, "no-such-tool"),
         ("from os import system as sh\nsh('exit 3')", 102, "does not look at its status"),
         ("subprocess.run(['false'])", 101, "If it may fail, pass `check=False`"),
+        ("subprocess.Popen(['false']).wait()", 101, "does not look at its status"),
+        (
+            "import asyncio\nasync def bad(): 1 / 0\nasync def main():\n"
+            "    task = asyncio.create_task(bad()); await asyncio.sleep(0)\nasyncio.run(main())",
+            102,
+            "never retrieved",
+        ),
         ("import multiprocessing as m\nm.Process(target=lambda: 1 / 0).start()", 102, "status 1"),
         (
             "from multiprocessing import Process\np = Process(target=os._exit, args=[4])\n"

@@ -136,6 +136,7 @@ WAYS_TO_SET_ONE = [
     'read -r HF_TOKEN <file && echo "got $HF_TOKEN"',
     f"(set -a; . ./.env; {SHOW})",
     f"export $(xargs <.env) && {SHOW}",
+    f"env $(cat .env) {SHOW}",
     'load() { source .env; }\nload\necho "got $HF_TOKEN"',
     step(f"HF_TOKEN=$(cat file) {SHOW[:-1]}; touch up; sleep 99'", background=True, ready="ls up"),
     step(READ + "print('got', os.environ['HF_TOKEN'])", "python"),

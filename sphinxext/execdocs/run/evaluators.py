@@ -71,7 +71,7 @@ def _python(attempt: Attempt) -> None:
 def _file(attempt: Attempt) -> None:
     """Text that the reader saves under a name."""
     step = attempt.step
-    attempt.terminal.preparer.note_file(step.file or "")
+    attempt.terminal.preparer.note_file(step.file or "", step.code)
     attempt.send(Prepared(saving(glob_word(step.file or ""), step.code)))
 
 

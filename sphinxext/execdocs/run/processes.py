@@ -131,15 +131,20 @@ def stop(
     find: Callable[[], list[Process]], grace: float, pause: Callable[[float], object] = time.sleep
 ) -> list[Process]:
     """Ask, wait, then kill. Returns those that could not be stopped."""
-    left = find()
-    send(left, signal.SIGTERM)
-    send(left, signal.SIGCONT)
-    asked, delay = time.monotonic(), 0.002
-    while left and (waited := time.monotonic() - asked) < grace + 2:
+    left = unasked = find()
+    asked: set[int] = set()
+    began, delay = time.monotonic(), 0.002
+    while left and (waited := time.monotonic() - began) < grace + 2:
+        send(unasked, signal.SIGTERM)
+        send(unasked, signal.SIGCONT)
+        asked.update(process.pid for process in unasked)
         if waited >= grace:
             send(left, signal.SIGKILL)
         pause(delay := min(delay * 2, 0.1))
         left = find()
+        # A new process may be helping its parent to end, so it is asked only once that has gone.
+        pids = {process.pid for process in left}
+        unasked = [each for each in left if each.pid not in asked and each.parent not in pids]
     return left
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from .commands import SHELLS, Command, ends_at_prompt, read_command
+from .commands import SHELLS, Command, code_operand, ends_at_prompt, read_command
 from .docker import ENGINES, launch_of, parse_launch
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Definitions:
     """The aliases, functions and variables that a page has defined so far."""
 
     def __init__(self) -> None:
-        self.aliases: dict[str, list[str]] = {}
+        self._aliases: dict[str, list[str]] = {}  # with each function that only starts a shell
         self._variables: dict[str, list[str]] = {}
         self._opening_functions: set[str] = set()
 
@@ -103,13 +103,17 @@ class Definitions:
             name, body = map(node.child_by_field_name, ("name", "body"))
             if name and body and any(self._entries(code, body)):
                 self._opening_functions.add(code.text(name))
+            for command in code.commands:
+                is_inside = node.start_byte <= command.starts[0] < node.end_byte
+                if name and is_inside and _passes_arguments_to_shell(command):
+                    self._aliases[code.text(name)] = command.words[:-1]
         elif node.type == "command" and code.text(node).startswith("alias "):
             for alias, _, text in (word.partition("=") for word in code.command(node).arguments):
-                self.aliases[alias] = _words(text)
+                self._aliases[alias] = _words(text)
 
     def meaning(self, word: str) -> list[str]:
         """The words that a command's first word stands for."""
-        return [each for part in self.aliases.get(word, [word]) for each in self._value(part)]
+        return [each for part in self._aliases.get(word, [word]) for each in self._value(part)]
 
     def _value(self, word: str) -> list[str]:
         variable = _VARIABLE.fullmatch(word)
@@ -152,6 +156,13 @@ def _opens_container(command: Command) -> bool:
         later = parse_launch(launch.command)
         launch = later._replace(options=launch.options + later.options)
     return verb == "attach" or (verb in {"run", "exec"} and launch.opens_shell())
+
+
+def _passes_arguments_to_shell(command: Command) -> bool:
+    """As in `docker exec box bash "$@"`, where the function's caller may supply `-c` and code."""
+    *words, last = command.words
+    shells = (n for n, word in enumerate(words, 1) if word.rpartition("/")[2] in SHELLS)
+    return last in {"$@", "${@}"} and any(code_operand(words[n:]) is None for n in shells)
 
 
 def _words(text: str) -> list[str]:

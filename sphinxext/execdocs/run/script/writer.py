@@ -141,7 +141,7 @@ class Writer:
 
     def _file(self, step: Step) -> None:
         """Save a file. It may replace another step's version, left by an earlier run."""
-        self._preparer.note_file(step.file or "")
+        self._preparer.note_file(step.file or "", step.code)
         texts = {each.code for each in self._scenario.steps if each.file == step.file} - {step.code}
         digests = sorted(hashlib.sha256(f"{text}\n".encode()).hexdigest() for text in texts)
         self._put(saving(" ".join([glob_word(step.file or ""), *digests]), step.code))

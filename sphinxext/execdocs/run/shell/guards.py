@@ -7,7 +7,7 @@ Its two subclasses write the guards: for the scenario's own shell, and for any o
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -35,7 +35,7 @@ _CANNOT_FAIL = re.compile(r"[$`]\(?(pwd|nproc|uname -\w|id -\w+|whoami|hostname)
 class PageFacts(NamedTuple):
     """What the rest of the page says about a statement."""
 
-    own_files: Collection[str]  # the names of the files that the page has written
+    own_files: Mapping[str, str]  # the text of each file that the page has written, by its name
     meaning: Callable[[str], list[str]]  # of a command's first word: an alias, or a variable
     serves: bool  # it is the server of a `:background:` step
     shows_output: bool  # the page shows what it prints
@@ -170,6 +170,13 @@ class Guards(ABC):
         """`condition && action` becomes an `if`, which succeeds when the condition is false."""
         handled, endings = self._count_handled(pipelines, context), []
         roles, first_edit = conditions.roles(self.code, pipelines), len(self.edits)
+        if (
+            context.loop
+            and 0 < handled == len(pipelines) - 1
+            and self._is_retry(pipelines, context)
+        ):
+            self._retry(pipelines, context)
+            return
         for index, (pipeline, role) in enumerate(zip(pipelines, roles, strict=True)):
             if index < handled:
                 self._guard_pipeline(pipeline, self._handled(pipelines, context), is_first=False)
@@ -191,6 +198,24 @@ class Guards(ABC):
                     self._replace_operator(pipeline, "; then ")
                 endings.append(f"; else {'; '.join(otherwise)}; fi" if otherwise else "; fi")
         self.insert(pipelines[-1].end, "".join(reversed(endings)))
+
+    def _is_retry(self, pipelines: list[Pipeline], context: Context) -> bool:
+        """Whether it is `a && break || sleep 1`, where the fallback leads to the next try."""
+        is_forgiven = self._handled(pipelines, context).ignored
+        return not is_forgiven and Role.TRY in conditions.roles(self.code, pipelines[:-1])
+
+    def _retry(self, pipelines: list[Pipeline], context: Context) -> None:
+        """Have the jump clear the loop's record of a failed try, and the fallback set it."""
+        *tries, jump, fallback = pipelines
+        self._loops_with_tries.add(context.loop)
+        trying = context._replace(handled=True, is_try=True)
+        for pipeline in tries:
+            self._guard_pipeline(pipeline, trying, is_first=False)
+        self.insert(jump.start, f"{context.loop}='' && ")
+        self._guard_pipeline(jump, context._replace(handled=True), is_first=False)
+        self.insert(fallback.start, f"{{ {context.loop}={_FAILED_TRY}; ")
+        self._guard_pipeline(fallback, context, is_first=False)
+        self.insert(fallback.end, "; }")
 
     def _replace_operator(self, pipeline: Pipeline, text: str) -> None:
         """Put the text in place of the `&&` or `||` that follows the pipeline, if one does."""

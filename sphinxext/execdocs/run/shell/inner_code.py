@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ...syntax.bash import ShellCode, job_mark, parse_leniently
+from ...syntax.bash import ShellCode, job_mark, parse_leniently, walk
 from ...syntax.commands import SHELLS, Command, code_operand, read_command
 from ...syntax.docker import ENGINES
 from ...syntax.entry import opens_shell, ssh_command_start
-from ...syntax.lists import PipelinePart
+from ...syntax.lists import PipelinePart, read_list
 from ...syntax.quoting import STAND_IN, Edit, Unquoted, UnreadableError
 from . import conditions
 from .guards import CommandUse, Context, Guards, statements_in
@@ -25,6 +25,7 @@ _OPERATOR = re.compile(r"[;&|`\n]|\$\(|\\n")
 _PRINTED_BY_THE_PAGE = re.compile(r"\$\((printf|cat +<<|echo .*[;&|])")
 _CODE_OPTION = re.compile(r"-[a-z]*c|--command")
 _SAME_SHELL = {"eval", "trap"}
+_SOURCING = {"source", "."}
 _RUN_A_SHELL = {"su", "runuser", "sg"}  # each takes its code after `-c`
 
 
@@ -105,10 +106,26 @@ def _handed_code(guards: Guards, call: CommandUse) -> Iterator[list[Node]]:
             yield [own_input]
         elif feeder and (printed := _printed_by(code, feeder)):
             yield printed
+    if (script := _script_printer(code, command, part)) and (printed := _printed_by(code, script)):
+        yield printed
+
+
+def _script_printer(code: ShellCode, command: Command, part: PipelinePart) -> PipelinePart | None:
+    """The `printer` of `bash <(printer)`, `bash < <(printer)` or `source <(printer)`."""
+    if command.name not in {*SHELLS, *_SOURCING} or code_operand(command.arguments) is not None:
+        return None
+    operand = next((word for word in command.arguments if not word.startswith("-")), "<(")
+    nodes = (each for node in part.nodes for each in walk(node))
+    script = next((node for node in nodes if node.type == "process_substitution"), None)
+    if script and operand.startswith("<(") and (statements := statements_in(script)):
+        if len(statements) > 1:  # as for `{ echo a; echo b; } | bash`
+            raise UnreadableError
+        return read_list(statements[-1])[0][-1].parts[-1]
+    return None
 
 
 def _printed_by(code: ShellCode, feeder: PipelinePart) -> list[Node]:
-    """What holds the text that is piped to a shell, if that is the page's own."""
+    """What holds the text that is printed for a shell, if that is the page's own."""
     printer = conditions.command_of(code, feeder)
     if printer.words == ["cat"] and (text := _input_of(code, feeder)):
         return [text]
@@ -120,7 +137,7 @@ def _printed_by(code: ShellCode, feeder: PipelinePart) -> list[Node]:
 
 
 def _refuse_if_several(text: str) -> None:
-    """Code that cannot be guarded will do if it is one simple command."""
+    """Raise UnreadableError, unless the text is one simple command, which needs no guard."""
     if _OPERATOR.search(text):
         raise UnreadableError
 

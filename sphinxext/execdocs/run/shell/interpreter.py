@@ -19,6 +19,7 @@ SEARCH_PATH, sys.path[:] = sys.path[:], filter(None, sys.path)
 # ruff: noqa: E402
 
 import ast
+import gc
 import importlib
 import io
 import linecache
@@ -42,6 +43,7 @@ KEY = ""
 CHANNEL = 253  # to the runner
 WAIT_SECONDS = 10  # for the threads and processes that a block leaves running
 NO_FAILURE = (0, -signal.SIGTERM, -signal.SIGKILL, -signal.SIGINT)  # a process ended, or was ended
+STOPPING = ("terminate", "kill", "send_signal", "stdout.close")  # how a page ends a process
 # Waits for a line or the end of its input. With `&` it is no child that the page could wait for.
 REMOVE = 'trap "" INT TERM; exec 3<&0; { read -r line <&3; command -p rm -f -- "$0"; } &'
 page = types.ModuleType("__main__")
@@ -75,28 +77,51 @@ def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
             tell("U", ",1,,an exception in a thread of an earlier Python block")
 
 
-def watch_status(module: types.ModuleType, name: str, remedy: str) -> None:
+def watch_status(owner: Any, name: str, remedy: str) -> None:
     """Wrap a function that runs a command, to note a failure whose status the page drops."""
-    real = getattr(module, name)
+    real = getattr(owner, name)
 
     @wraps(real)
     def watched(*arguments: Any, **options: Any) -> Any:
         result, caller = real(*arguments, **options), sys._getframe().f_back
         has_failed = getattr(result, "returncode", result) and "check" not in options
+        if name == "wait":  # the status can still be read, and a stopped process may have any
+            has_failed = has_failed and not mentions("returncode", "poll(", *STOPPING)
         if has_failed and caller and caller.f_globals is vars(page) and drops_result(caller):
             message = "This command failed, and the block does not look at its status."
             print(message, f"If it may fail, {remedy}.", file=sys.stderr)
             ignored.append(line_in_block(caller.f_lineno))
         return result
 
-    watched.__module__ = module.__name__  # so that pickle finds it
-    setattr(module, name, watched)
+    if isinstance(owner, types.ModuleType):
+        watched.__module__ = owner.__name__  # so that pickle finds it
+    setattr(owner, name, watched)
 
 
 def drops_result(caller: types.FrameType) -> bool:
     """Whether the call that the frame is making is a statement by itself."""
     following = (each for each in get_instructions(caller.f_code) if each.offset > caller.f_lasti)
     return next(following).opname == "POP_TOP"
+
+
+def mentions(*words: str) -> bool:
+    return any(word in block for word in words for block in blocks)
+
+
+def watch_tasks() -> None:
+    """Note each asyncio task that raised in the page's code, and whose result nobody asked for."""
+    from asyncio import BaseEventLoop
+
+    def handle(
+        loop: Any, context: Any, real: Any = BaseEventLoop.default_exception_handler
+    ) -> None:
+        real(loop, context)
+        if "future" in context and (error := context.get("exception")):
+            frames = traceback.walk_tb(error.__traceback__)
+            ignored.extend(line_in_block(n) for frame, n in frames if frame.f_globals is vars(page))
+
+    if BaseEventLoop.default_exception_handler.__module__ != handle.__module__:
+        BaseEventLoop.default_exception_handler = handle  # type: ignore[method-assign,assignment]
 
 
 def watch_children() -> None:
@@ -118,7 +143,7 @@ def check_children() -> None:
     for child, line in [*children]:
         if (status := child.poll()) is not None:
             children.remove((child, line))
-            if status not in NO_FAILURE and not any("exitcode" in block for block in blocks):
+            if status not in NO_FAILURE and not mentions("exitcode"):
                 print(f"A process ended with status {status}.", file=sys.stderr)
                 ignored.append(line_in_block(line))
 
@@ -218,6 +243,8 @@ def run_code(code: str) -> tuple[int, int]:
         linecache.cache[path] = len(text), None, f"{text}\n".splitlines(True), path
         if "multiprocessing" in code:
             watch_children()
+        if mentions("asyncio"):
+            watch_tasks()
         try:
             exec(compile(code, path, "exec", dont_inherit=True), vars(page))
         except SystemExit as end:
@@ -229,6 +256,8 @@ def run_code(code: str) -> tuple[int, int]:
             return 1, report(error)
         await_workers(workers() - earlier)
         check_children()
+        if mentions("asyncio"):
+            gc.collect()  # a task tells of its exception only as it is freed
         processes = (each for each in workers() if not isinstance(each, threading.Thread))
         if any(each._popen.method != "fork" for each in processes):
             in_use.push(held.pop_all())
@@ -371,6 +400,7 @@ if __name__ == "__main__":
     sys.path[:] = SEARCH_PATH
     watch_status(os, "system", "write `_ = ` before it")
     watch_status(subprocess, "call", "write `_ = ` before it")
+    watch_status(subprocess.Popen, "wait", "write `_ = ` before it")
     watch_status(subprocess, "run", "pass `check=False`")
     threading.excepthook = note_thread_failure
     if KEY:

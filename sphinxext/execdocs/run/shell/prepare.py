@@ -60,12 +60,12 @@ class Preparer:
     def __init__(self, for_script: bool = False) -> None:
         self._for_script = for_script
         self._definitions = Definitions()
-        self._own_files: set[str] = set()
+        self._own_files: dict[str, str] = {}
 
-    def note_file(self, path: str) -> None:
+    def note_file(self, path: str, text: str) -> None:
         """The page has written this file, so a failure in it is the page's if it is sourced."""
         if re.fullmatch(r"[\w.-]+", name := path.rpartition("/")[2]):
-            self._own_files.add(name)
+            self._own_files[name] = text + "\n"
 
     def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
         """`shows_output` is whether the page shows what the statement prints."""
@@ -119,7 +119,7 @@ class Preparer:
             _drop_terminals(code, guards)
         if re.match(r"(cat|echo|printf|tee)\s", code.code):
             for path in re.findall(r"(?:(?<!>)>|\btee) *['\"]?([^\s'\";&|>]+)", code.code):
-                self.note_file(path)
+                self.note_file(path, _printed_text(code))
         entry = self._definitions.entry_in(code)
         if entry and entry.node and _FILTERED.match(code.code, entry.node.end_byte):
             return Prepared(failing("cannot follow a shell whose output goes through a filter"))
@@ -141,6 +141,13 @@ def _unparsed(code: str, serves: bool) -> Prepared:
     if not serves and _MAY_HIDE_A_FAILURE.search(code):
         text += f"; doc_expanded same {shlex.quote(code)}"
     return Prepared(text, may_open_shell=True, defines_function=True)
+
+
+def _printed_text(code: ShellCode) -> str:
+    """What `cat <<EOF`, `echo` or `printf` prints, as nearly as the page's text tells."""
+    documents = [code.text(node) for node in code.nodes if node.type == "heredoc_body"]
+    words = code.commands[0].arguments if code.commands else []
+    return "\n".join(documents or words).replace("\\n", "\n")
 
 
 def _may_open_shell(command: Command) -> bool:

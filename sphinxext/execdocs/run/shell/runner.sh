@@ -28,7 +28,7 @@ doc_resume() {
     [[ -z $flags ]] || set "-$flags"
     return "$1"
 }
-# Ends a statement: tells the runner how it went, and forgets that.
+# Ends a statement: tells the runner how it went, and resets the variables for the next.
 _d() {
     ${doc_after_each-}
     builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,${!-},$doc_flags,${BASH_LINENO[0]},$doc_status,$doc_met" >&253
@@ -91,6 +91,17 @@ doc_secret_output() {
         set +x
         IFS='' read -r -d '' doc_text || :
         doc_tell SECRET "$doc_text"
+        builtin printf %s "$doc_text"
+    )
+} 2>/dev/null
+
+# The same for a `$(...)` whose output is variables for one command, as in `env $(cat .env) tool`.
+doc_secret_pairs() {
+    exec > >(
+        set +x -f
+        IFS='' read -r -d '' doc_text || :
+        IFS=$' \t\n'
+        for doc_pair in $doc_text; do doc_tell "${doc_pair%%=*}" "${doc_pair#*=}"; done
         builtin printf %s "$doc_text"
     )
 } 2>/dev/null

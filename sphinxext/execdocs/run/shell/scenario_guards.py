@@ -8,17 +8,23 @@ import re
 
 from tree_sitter import Node
 
-from ...syntax.bash import walk
+from ...syntax.bash import ShellCode, parse_leniently, walk
 from ...syntax.commands import Command
-from ...syntax.lists import Pipeline, PipelinePart
+from ...syntax.lists import Pipeline, PipelinePart, read_list
 from . import conditions
-from .guards import LOOPS, CommandUse, Context, Guards, Span
+from .guards import LOOPS, CommandUse, Context, Guards, Span, statements_in
 
 # In a subshell that is only one of these, bash runs no EXIT trap, so its jobs would go unseen.
 _HAVE_NO_EXIT_TRAP = {*LOOPS, "if_statement", "case_statement"}
 _COMPOUND = {*_HAVE_NO_EXIT_TRAP, "compound_statement"}
+_RUN_STATEMENTS = set(
+    "program compound_statement do_group if_statement elif_clause else_clause case_item".split()
+)
 _START_UP_FILE = re.compile(r"(bashrc|/\.?(bash_)?profile)$")
 _UNWATCHES = re.compile(r"(?s)trap .* (?i:ERR|EXIT|0)\b|set .*(\+\w*E|\+o errtrace)")
+_HIDDEN_CHAIN = (
+    "an `&&` chain in this alias or sourced file could fail unseen: use separate commands"
+)
 _PIPED, _PARSED = "; doc_piped", "; doc_parsed; doc_rewatch"
 
 
@@ -84,7 +90,7 @@ class ScenarioGuards(Guards):
 
     @property
     def _ok(self) -> str:
-        """A helper's last argument becomes `$_`, which the page may want to be its own."""
+        """The call of `doc_ok`. It passes `$_` on if the page uses that, as in `cd $_`."""
         return 'doc_ok "$_"' if self.code.uses_last_word else "doc_ok"
 
     def _check_after(self, pipeline: Pipeline) -> str:
@@ -113,13 +119,16 @@ class ScenarioGuards(Guards):
 
     def _runs_unguarded_code(self, command: Command) -> bool:
         """Whether it runs code of the page's that is not in this statement's tree."""
-        text = " ".join(command.arguments)
-        if "$" not in command.name and "|" in " ".join(self.page.meaning(command.name)):
-            return True  # an alias
         if command.name == "eval":
-            return "$(" not in text and "`" not in text
-        name = text.split(" ")[0].rpartition("/")[2]
-        return command.name in {"source", "."} and name in self.page.own_files
+            return not any("$(" in word or "`" in word for word in command.arguments)
+        text = self._unguarded_text(command)
+        return bool(text) if command.name in {"source", "."} else "|" in text
+
+    def _unguarded_text(self, command: Command) -> str:
+        """The page's own file that the command sources, or else what its name is an alias for."""
+        if command.name in {"source", "."} and command.arguments:
+            return self.page.own_files.get(command.arguments[0].rpartition("/")[2], "")
+        return "" if "$" in command.name else " ".join(self.page.meaning(command.name))
 
     def _part(self, part: PipelinePart, feeder: PipelinePart | None, context: Context) -> None:
         """Bash does not wait for `>(...)` or `<(...)`, so the guard does, for a while."""
@@ -138,6 +147,8 @@ class ScenarioGuards(Guards):
     def _command(self, call: CommandUse) -> None:
         super()._command(call)
         command, part, _, context = call
+        if not context.handled and _has_hidden_chain(self._unguarded_text(command)):
+            self.unchecked.append(_HIDDEN_CHAIN)
         if conditions.starts_detached_container(command) and not context.ignored:
             is_server = self.page.serves and not context.in_subshell
             self.insert(part.name_start, "doc_detached " if is_server else "doc_detached_job ")
@@ -149,3 +160,24 @@ class ScenarioGuards(Guards):
                 self.insert(word.end_byte, ")")
             elif (name := file.rpartition("/")[2]) in self.page.own_files:
                 self.insert(command.starts[0], f"doc_own=' {name} ' ")
+
+
+def _has_hidden_chain(text: str) -> bool:
+    """Whether the code has an action before `&&`, and then goes on. No ERR trap sees that fail."""
+    if "&&" not in text or not (code := parse_leniently(text)).is_understood:
+        return False
+    for body in code.nodes:
+        if body.type in _RUN_STATEMENTS:
+            statements = statements_in(body)
+            if body.type in {"if_statement", "elif_clause"}:  # less the condition
+                statements = statements[1:]
+            elif not body.parent or body.parent.type == "function_definition":
+                statements = statements[:-1]  # the caller gets the status of the last
+            if any(_has_action_before_and(code, read_list(each)[0]) for each in statements):
+                return True
+    return False
+
+
+def _has_action_before_and(code: ShellCode, pipelines: list[Pipeline]) -> bool:
+    has_fallback = any(each.operator and each.operator.type == "||" for each in pipelines)
+    return not has_fallback and conditions.Role.ACTION in conditions.roles(code, pipelines)[:-1]

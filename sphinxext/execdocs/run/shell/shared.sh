@@ -17,8 +17,9 @@ doc_asking='' doc_errexit=''
 doc_trap='{ doc_error "$?" "$LINENO" "${PIPESTATUS[@]}" || eval "$doc_unwind"; } 2>/dev/null'
 doc_unwind='((BASH_SUBSHELL == 0)) && doc_can_return || exit "$doc_failed"
 case ${FUNCNAME-} in "") eval "$doc_stop" ;; doc_retry) ;; *) return "$doc_failed" ;; esac'
-# Whether a failing function may be left by `return`. If that leaves a `time`, bash later crashes on
-# `exit`, unless there is an `eval` around the call, as in the runner and in a script's retries.
+# Whether a failing function may be left by `return`. Bash crashes at its next `exit` after a
+# `return` from inside `time`, unless an `eval` encloses the call. One does in the runner, which
+# sets no doc_title, and in a script's retries, which set doc_left.
 doc_can_return() {
     [[ -z ${doc_title-} || -n ${doc_left-} || $(declare -f "${FUNCNAME[1]-}") != *' time '* ]]
 }
@@ -147,9 +148,9 @@ doc_all_found() {
     for doc_each in "${PIPESTATUS[@]}"; do ((doc_each != 126 && doc_each != 127)) || return "$doc_each"; done
 } 2>/dev/null
 
-# Has this shell or subshell run code as it ends: a look at its jobs (turn 0), the page's own trap
-# (1), and its verdict (2). Kept by process, since a job that is signalled as it starts still has
-# its parent's trap.
+# Registers code for this shell or subshell to run as it ends. There are three turns: 0 checks its
+# jobs, 1 is the page's own EXIT trap, and 2 decides its status. The code is stored by process id,
+# since a job that is signalled as it starts still has its parent's trap.
 doc_at_exit() { # TURN CODE
     doc_exits[3 * BASHPID + $1]=$2
     trap 'doc_exit=$? doc_new_exit=

@@ -13,7 +13,9 @@ from ..secrets import names_a_secret
 WATCH = "{ doc_after_each=doc_secrets; } 2>/dev/null"
 _READS_A_FILE = re.compile(r"""\$\((?:cat +|< *)\\?["']?([\w./~${}-]+)""")
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
-_SETS_ANY_VARIABLE = re.compile(r"(?<![\w./-])((source|eval|\.)\s|(export|declare) [^=\n]*[$`])")
+_SETS_ANY_VARIABLE = re.compile(
+    r"(?<![\w./-])((source|eval|\.)\s|(export|declare|env) [^=\n]*[$`])"
+)
 # What stands before a value: `NAME=`, `--name ` or `Name: Bearer `.
 _LABEL = re.compile(r"""(?:([\w-]+)(?:\+?=|: (?:\w+ )?)|(--[\w-]+) +)["']?[\w.:/-]*\Z""")
 # A prefix would change what these do, or they print nothing.
@@ -44,11 +46,11 @@ def spotting_secrets(code: str) -> str:
     parsed, insertions = ShellCode(code), []
     for node in () if parsed.root.has_error else parsed.nodes:
         start = node.start_byte
-        if node.type == "command_substitution" and _has_a_secret_label(code, start):
+        if node.type == "command_substitution" and (helper := _output_helper(code, start)):
             opened = node.children[0].end_byte
             # `$(<file)` reads the file only if nothing else is there.
             reader = "command -p cat " if code[opened:].lstrip().startswith("<") else ""
-            insertions.append((opened, f"doc_secret_output; {reader}"))
+            insertions.append((opened, f"{helper}; {reader}"))
         elif node.type in {"simple_expansion", "expansion"} and _has_a_secret_label(code, start):
             if (name := parsed.text(node).strip("${}")).isidentifier():
                 insertions.append((start, f"$(doc_secret_variable {name})"))
@@ -58,6 +60,13 @@ def spotting_secrets(code: str) -> str:
     for position, text in sorted(insertions, reverse=True):
         code = code[:position] + text + code[position:]
     return code
+
+
+def _output_helper(code: str, start: int) -> str:
+    """The helper that reports the output of the `$(...)` that starts there, if it needs one."""
+    if _has_a_secret_label(code, start):
+        return "doc_secret_output"
+    return "doc_secret_pairs" if code.endswith(("env ", "env -i "), 0, start) else ""
 
 
 def _has_a_secret_label(code: str, start: int) -> bool:

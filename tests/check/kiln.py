@@ -19,6 +19,7 @@ FILES = {
     """,
     "kiln/__init__.py": "from .ovens import BigOven, Recipe, cool\nfrom .shelves import *\n",
     "kiln/shelves.py": "class Shelf:\n    def __init__(self, **sizes): ...\n",
+    "kiln/old.py": "torch.alias(__name__)\n",
     "kiln/lazy/__init__.py": "def __getattr__(name): ...\n",
     "kiln/ovens.py": """
         from dataclasses import dataclass

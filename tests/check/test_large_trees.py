@@ -194,7 +194,7 @@ def test_a_baseline_of_the_first_release_still_holds(tmp_path, code, rule, messa
     text = code.split("\n")[-1].strip()
     entry = {"source": "a.md", "line": 2, "rule": rule, "message": message, "text": text}
     (tmp_path / "known").write_text(json.dumps({"format": 1, "findings": [entry]}))
-    check = ["check", "--no-conf", str(tmp_path)]
+    check = ["check", "--no-conf", "--strict", str(tmp_path)]
     assert (main(check), main([*check, "--baseline", str(tmp_path / "known")])) == (1, 0)
 
 

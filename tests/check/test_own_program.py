@@ -48,6 +48,8 @@ TWINS = [
 SOUND = [
     "kiln; kiln fire --help; python -m kiln.timing -h",
     "kiln train --anything",
+    "python -m kiln.timing -n ...",
+    "@python\nfrom kiln.old import Anything",
     "kiln fire $OPTIONS more; python -m kiln.timing ...",
     f"git clone -b v9 {URL}§kiln melt§@python\nfrom kiln import Ovn",
     "pip install kiln==0.1§kiln melt§@python\nfrom kiln import Ovn",
@@ -150,6 +152,26 @@ def test_an_option_is_unknown_only_if_the_source_settles_it(tmp_path, rest):
 )
 def test_an_option_that_may_end_the_program_needs_no_other(tmp_path, source):
     assert check_script(tmp_path, dedent(source), ["-l", "--fast"]) == [("wrong-argument", 3)]
+
+
+@pytest.mark.parametrize(
+    ("change", "found"),
+    [("pass", [("wrong-argument", 2)]), ("job.required = False", []), ("torch.relax(job)", [])],
+)
+def test_an_argument_that_other_code_changes_may_not_be_required(tmp_path, change, found):
+    source = f"job = parser.add_argument('--job', required=True)\n{change}\nparser.parse_args()"
+    assert check_script(tmp_path, START + source, ["--a 1"]) == found
+
+
+def test_a_default_that_is_no_literal_still_makes_an_option_for_typer(tmp_path):
+    source = "import typer\ndef main(jobs: int = -1, root: str = HERE): ...\ntyper.run(main)"
+    assert check_script(tmp_path, source, ["--jobs 2", "--b 1"]) == [("unknown-option", 3)]
+
+
+def test_no_subcommand_is_unknown_where_the_source_may_add_more(tmp_path):
+    source = "jobs = parser.add_subparsers()\njobs.add_parser('status')\ntorch.add_jobs(jobs)\n"
+    lines = ["launch status", "statsu"]
+    assert check_script(tmp_path, f"{START}{source}parser.parse_args()", lines) == []
 
 
 def test_argparse_itself_refuses_each_line_that_is_reported(tmp_path):

@@ -1,5 +1,7 @@
 """Paths, against a checkout of the repository that they are in."""
 
+from functools import partial
+
 import pytest
 
 from tests.check.cases import findings_in, page, twins
@@ -49,10 +51,10 @@ def engine(tmp_path_factory):
 
 @pytest.fixture
 def check(engine):
-    def run(text, name="README.md"):
+    def run(text, name="README.md", strict=False):
         (engine / name).write_text(text)
         try:
-            return findings_in(engine / name)
+            return findings_in(engine / name, strict=strict)
         finally:
             (engine / name).unlink()
 
@@ -75,10 +77,9 @@ AFTER_A_CLONE = [
 WITH_NO_CLONE = [
     "cd engine/⟦⇒deploy/⟧compose",
     "cd /workspace/engine/examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
-    "python3 scripts/⟦finetune⇒train⟧.py",
     "python3 scripts/train⟦⇒.py⟧",
     "acme up --config ⟦settings⇒deploy⟧/gpu-queue.yaml",
-    "bash setup-⟦gatewey⇒gateway⟧.sh",
+    "bash scripts/setup-⟦gatewey⇒gateway⟧.sh",
     "cd examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
     "acme up --config conf/⟦⇒default/⟧app.yaml",
     "wget https://raw.githubusercontent.com/acme/engine/main/⟦⇒conf/default/⟧app.yaml",
@@ -145,7 +146,7 @@ def test_between_blocks_the_reader_may_write_a_file(check):
     ],
 )
 def test_a_script_that_another_block_gives_is_left_alone(check, block):
-    text = page("bash scripts/extra.sh", "md")[0]
+    text = page(CLONE + "ls§bash scripts/extra.sh", "md")[0]
     assert [rule for rule, _ in check(text)] == ["missing-path"]
     assert check(f"{text}\n{block}\n") == []
 
@@ -153,15 +154,27 @@ def test_a_script_that_another_block_gives_is_left_alone(check, block):
 @pytest.mark.parametrize(("name", "end"), [("a.md", ":"), ("a.rst", "::")])
 def test_the_sentence_above_an_indented_block_is_no_caption(check, name, end):
     text = f"Now run extra.sh again{end}\n\n    bash scripts/extra.sh\n"
-    assert check(text, name) == [("missing-path", 3)]
+    assert check(text, name, strict=True) == [("missing-path", 3)]
 
 
 def test_a_page_among_scripts_runs_those_beside_it(check):
     text = "```sh\npython3 {}.py\n```\n"
+    check = partial(check, strict=True)
     assert check(text.format("demo"), "examples/chat/README.md") == [("missing-path", 2)]
     assert check(text.format("run_chat"), "examples/chat/README.md") == []
     assert check(text.format("demo"), "docs/guide.md") == []
     assert check(text.format("demo"), "examples/chat/guide.md") == []
+
+
+def test_deep_in_the_docs_an_extra_may_be_of_the_readers_project(check):
+    text = page("pip install -e '.[test]'", "md")[0]
+    assert check(text, "docs/guide.md") == []
+    assert check(text) == check(text, "docs/guide.md", strict=True) == [("bad-value", 5)]
+
+
+def test_with_no_clone_a_script_that_the_checkout_never_had_needs_strict(check):
+    text = page("python3 scripts/finetune.py", "md")[0]
+    assert (check(text), check(text, strict=True)) == ([], [("missing-path", 5)])
 
 
 @pytest.mark.parametrize("flags", [["--no-conf"], []], ids=["loose", "sphinx"])

@@ -49,7 +49,7 @@ TWINS = {
         """M=a\ncurl localhost -d '{"model": "⟦$M_⇒'$M'⟧"}'""",
     ],
     "wrong-assignment": ["export ⟦$⇒⟧LEVEL=3", "export PATH=⟦⇒$⟧PATH:/opt/acme/bin"],
-    "unset-variable": ["MODEL_PATH=/a\ntool $⟦MODLE⇒MODEL⟧_PATH $DATA $OUT"],
+    "unset-variable": ["MODEL_PATH=/a\ntool $⟦MODLE⇒MODEL⟧_PATH"],
     "misspelt-word": [
         "acme get org/granite-7b§acme run org/granite-7b§acme rm org/⟦grantie⇒granite⟧-7b",
         "export ⟦LD_LIBARY_PATH⇒LD_LIBRARY_PATH⟧=/opt/lib",
@@ -136,7 +136,6 @@ TWINS = {
     "command-in-file": [
         "sudo tee /etc/acme.conf <<EOF\nlevel 3\n"
         "⟦⇒EOF\n⟧echo 'Pin: 500' | sudo tee /etc/acme.pin⟦\nEOF⇒⟧",
-        "cat <<EOF > settings\nlevel 3\n⟦⇒EOF\n⟧echo 'Pin: 500' | sudo tee /etc/a.pin⟦\nEOF⇒⟧",
     ],
     "missing-path": [
         "git clone https://example.org/acme/engine.git\ncd engine⟦s⇒⟧",
@@ -169,9 +168,10 @@ STRICT = {name for name, rule in RULES.items() if rule.is_strict}
 # The twins that only `--strict` tells apart, under rules that otherwise need no flag.
 MAY_BE_MEANT = {
     "spaced-assignment": TWINS["spaced-assignment"],
-    "misspelt-word": [case for case in TWINS["misspelt-word"] if "§" in case],
     "unknown-option": [case for case in TWINS["unknown-option"] if "§" in case],
-    "request-mismatch": [case for case in TWINS["request-mismatch"] if "§" in case],
+    "bad-value": [case for case in TWINS["bad-value"] if "latest" in case],
+    "wrong-address": [case for case in TWINS["wrong-address"] if ".rpm" in case],
+    "missing-path": [case for case in TWINS["missing-path"] if "§" in case],
     "not-sourced": [case for case in TWINS["not-sourced"] if ".sh" in case],
 }
 # What looks like a fault, and the prose that leads up to it.
@@ -248,6 +248,27 @@ def test_a_fault_is_found_once_and_its_twin_is_clean(check, rule, case):
     assert check(mended, strict=strict) == []
     if strict:
         assert check(broken) == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "case"),
+    [
+        ("missing-continuation", "acme list --all\n    red\n    white"),
+        ("missing-continuation", "acme url --all\nhttps://example.org/a"),
+        ("missing-option-value", "acme show --model --verbose"),
+        ("missing-path", "git clone https://example.org/acme/engine.git§pip install -e ."),
+        ("not-activated", "conda create -n a python§pip install acme"),
+        ("python-syntax", "@python\nplan.add(1)\n    .add(2)"),
+        ("python-syntax", "@python\n@mark(\n    a=1,\n)"),
+        ("python-syntax", "@python\ndef size(box):\n # Yours\n\n# Use it\nsize(1)"),
+        ("python-syntax", "@python\nsizes = [\n    1,"),
+        ("repeated-command", "relay relay --port 1"),
+        ("unknown-program", "dicker offer"),
+    ],
+)
+def test_what_cannot_be_proved_needs_strict(check, rule, case):
+    text = page(case, "md")[0]
+    assert (check(text), {name for name, _ in check(text, strict=True)}) == ([], {rule})
 
 
 @pytest.mark.parametrize(("prose", "case"), SOUND)

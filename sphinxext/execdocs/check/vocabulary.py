@@ -41,8 +41,7 @@ def misspellings(journeys: Sequence[Journey], *, of_options: bool) -> Findings:
         name = word.lstrip("-") if of_options or word.isupper() else part
         if not (steps[0] & steps[1] or is_known or (home and home.mentions(name))):
             message = f"`{shorten(word)}` looks like a typo for `{shorten(meant)}`"
-            sure = meant in _WELL_KNOWN or bool(home and home.mentions(meant.lstrip("-")))
-            yield from (use._replace(message=message, sure=sure) for use in uses[word].values())
+            yield from (use._replace(message=message, sure=False) for use in uses[word].values())
 
 
 def _near_pairs(uses: _Uses) -> Iterator[tuple[str, str, str]]:

@@ -42,7 +42,9 @@ class Api:
     def names_in(self, stem: str, depth: int = 0) -> set[str] | None:
         """Every name that can be imported from a module."""
         tree, file = self.packages.tree, self.packages.file_of(stem)
-        if not file or not self.packages.parse(file) or depth > _DEEPEST:
+        if not file or not (module := self.packages.parse(file)) or depth > _DEEPEST:
+            return None
+        if any(map(_hands_itself_over, module.body)):
             return None
         text, bindings = tree.text_of(file), self._bound_in(stem)
         if any(trick in text for trick in _DYNAMIC) or "global " in text:
@@ -150,6 +152,14 @@ class Api:
             module = self.packages.parse(file) if file else None
             self._bindings[stem] = _bindings(module.body) if module else {}
         return self._bindings[stem]
+
+
+def _hands_itself_over(statement: ast.stmt) -> bool:
+    """Whether this is a call such as `alias(__name__)`, which may fill or replace the module."""
+    match statement:
+        case ast.Expr(ast.Call(args=arguments)):
+            return "__name__" in map(ast.unparse, arguments)
+    return False
 
 
 def _bindings(body: list[ast.stmt]) -> dict[str, list[ast.AST]]:

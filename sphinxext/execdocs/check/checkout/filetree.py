@@ -85,13 +85,6 @@ class FileTree:
                 return meant
         return None
 
-    def typos_anywhere(self, name: str) -> list[str]:
-        """The paths with this last name that are a typo away from a file."""
-        meant = typo_of(name, (each for each in self._by_name if abs(len(each) - len(name)) < 2))
-        return [
-            posixpath.join(posixpath.dirname(each), name) for each in self.ending_in(meant or "/")
-        ]
-
     def ignores(self, *paths: str) -> bool:
         """Whether git is told to ignore one of the paths, which says that something makes it."""
         both = (form for path in paths for form in (path, f"{path}/"))

@@ -22,7 +22,10 @@ from .tracing import (
 Data = dict[str, Any]
 _SWITCHES = {"store_true", "store_false", "store_const", "append_const", "count", "help", "version"}
 _TYPES = {"int": "int", "float": "number"}
-_HARMLESS = {"error", "exit", "set_defaults", "get_default", "prog", "description", "epilog"}
+_HARMLESS = set(
+    "error exit set_defaults get_default prog description epilog usage formatter_class "
+    "required dest metavar title".split()
+)
 _HARMLESS_SETTINGS = {"help_option_names", "max_content_width", "show_default", "terminal_width"}
 
 
@@ -85,6 +88,22 @@ def _choices(value: Value) -> list[str] | None:
 
 def _name_of(value: Value) -> str | None:
     return value.name if isinstance(value, External) else None
+
+
+@dataclass
+class _Action(Traced):
+    """What `add_argument` returns. Code that uses it may change what the argument takes."""
+
+    level: Level
+    entry: Data
+
+    def attribute(self, name: str) -> Value:
+        self.lose()
+        return None
+
+    def lose(self) -> None:
+        self.entry |= {"required": False, "choices": None}
+        self.level.lose()
 
 
 class ArgumentParser(Level):
@@ -164,7 +183,7 @@ class ArgumentParser(Level):
         elif isinstance(count, int) and not is_argument:
             entry |= {"many": False, "count": count}
         self.add(entry)
-        return None
+        return _Action(self, entry)
 
 
 @dataclass
@@ -289,7 +308,7 @@ class ClickCommand(Level):
         value = evaluate(default) if default else Constant(...)
         declared = next((each for each in [*parts, value] if isinstance(each, _Declaration)), None)
         given = declared.given if declared else Arguments([], {})
-        if declared is value:  # Its first argument is then the default.
+        if declared and declared is value:  # Its first argument is then the default.
             value, *rest = given.positional or [Constant(...)]
             given = given._replace(positional=rest)
         is_required = value == Constant(...) and not (declared and declared.has_other_source)

@@ -294,7 +294,7 @@ class Tracer:
                     with self._branch(isinstance(node, _BRANCHES)):
                         self._run(list(ast.iter_child_nodes(node)), scope)
 
-    def evaluate(self, node: ast.expr, scope: Scope) -> Value:  # noqa: C901 (likewise)
+    def evaluate(self, node: ast.expr, scope: Scope) -> Value:
         """The value of an expression."""
         self._nodes += 1
         if self._nodes > _MOST_NODES:
@@ -307,11 +307,9 @@ class Tracer:
             case ast.Name(name):
                 self._bind(scope, name, None)
                 return None
-            case ast.Attribute(owner, name, context):
+            case ast.Attribute(owner, name):
                 known = self.evaluate(owner, scope)
-                if isinstance(known, External) and f"{known.name}.{name}" == "sys.argv":
-                    return known.attribute(name)  # to be lost, if this assigns to it
-                return known.attribute(name) if known and isinstance(context, ast.Load) else None
+                return known.attribute(name) if known else None
             case ast.Call():
                 return (self.evaluate(node.func, scope) or Traced()).call(self._given(node, scope))
             case ast.List(parts, ast.Load()) | ast.Tuple(parts, ast.Load()):

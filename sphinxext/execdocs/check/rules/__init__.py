@@ -3,7 +3,7 @@
 A module's docstring is the rule's text in the manual. The module may set:
 
 - `EXAMPLE`: a shell block in which this rule alone finds something.
-- `STRICT = True`: only `--strict` reports its findings.
+- `STRICT = True`: it infers what the author meant, so only `--strict` reports its findings.
 - `ORDER`: rules run from the lowest to the highest. The default is 50.
 
 It defines one or more of these hooks, each of which yields `BlockFinding`s:

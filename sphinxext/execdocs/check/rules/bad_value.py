@@ -1,9 +1,11 @@
 """A value has a form that the tool refuses, or is not one of its choices. That covers the names of
-images, and the project's own extras and dependency groups.
+images, and the project's own extras and dependency groups. `--strict` adds a typo for the tag
+`latest`, and an extra of `.` on a page that does not say where that is.
 """
 
 import posixpath
 import re
+from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
@@ -16,7 +18,7 @@ from ..findings import Findings, shorten
 from ..scenario.invocation import Invocation, is_the_readers
 from ..script import is_literal
 
-EXAMPLE = "docker run acme/app:latestt"
+EXAMPLE = "docker build -t acme/App:1 ."
 
 
 def check_command(call: Invocation) -> Findings:
@@ -32,7 +34,7 @@ def _images(call: Invocation) -> Findings:
         name, image = given.value, parse_image(given.value)
         if image and image.tag.isalpha() and typo_of(image.tag, ["latest"]):
             message = f"`{shorten(name)}` looks like a typo for the tag `latest`"
-            yield call.finding(given.index, message)
+            yield call.finding(given.index, message, sure=False)
         # A part in capitals is one for the reader to fill in.
         elif not image and re.fullmatch(r"(?!.*[A-Z]{3})[\w.-]+/[\w./:-]+", name):
             reason = "it must be in lower case" if parse_image(name.lower()) else "check its form"
@@ -86,10 +88,20 @@ def _unknown(
     known, other, flag = (
         (extras, groups, "--group") if kind == "extra" else (groups, extras, "--extra")
     )
+    # Unless the page clones the project, enters it or stands in its folder, it may mean another.
+    page_folder = Path(call.step.source).parent
+    is_beside = any(
+        page_folder == tree.folder / each.folder for tree, _ in call.folders for each in builds
+    )
+    is_named = any(
+        each.name and each.name in canonicalize_name(call.command.words[word]) for each in builds
+    )
+    is_ours = is_beside or is_named or call.has_cloned or call.knows_folder
     for name in map(str.strip, names.split(",")):
         if name and is_literal(name) and ":" not in name and canonicalize_name(name) not in known:
             hint = (
                 f"; write `{flag} {name}`" if name in other else did_you_mean(name, sorted(known))
             )
             message = f"the project has no {kind} called `{shorten(name)}`{hint}"
-            yield call.finding(word, message, sure=not is_the_readers(name))
+            sure = name in other or (is_ours and not is_the_readers(name))
+            yield call.finding(word, message, sure=sure)

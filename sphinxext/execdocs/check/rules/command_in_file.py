@@ -2,19 +2,16 @@
 
 import re
 
-from ...syntax.programs import is_program
 from ..findings import Findings
 from ..script import Script, ancestors
 
 EXAMPLE = "cat > acme.conf <<EOF\nlevel 3\necho 'Pin: 500' | sudo tee /etc/acme.pin\nEOF"
+STRICT = True
 
 _COMMAND = re.compile(r"(?m)^[ \t]*(echo .*(\| *(sudo )?tee |> ?/)|sudo [a-z][\w-]* [^=])")
 _SETTINGS_FILE = re.compile(
     r"(>|\btee( -\S+)*) *(/etc/(apt|yum|zypp|modprobe|sysctl|udev)\S*"
     r"|\S+\.(conf|repo|list|pin|pref|ini|cfg|rules|json))(\s|$)"
-)
-_HOLDS_COMMANDS = re.compile(
-    r"\b((ba|z)?sh|ssh|su|chroot|ya?ml|md|sbatch|slurm)\b|rc\b|profile|/bin/"
 )
 
 
@@ -23,11 +20,7 @@ def check_text(script: Script) -> Findings:
         statement = next((n for n in ancestors(body) if n.type == "redirected_statement"), body)
         head, text = script.code[statement.start_byte : body.start_byte], script.text(body)
         line = _COMMAND.search(text)
-        if not line or _HOLDS_COMMANDS.search(head) or text.lstrip().startswith("#!"):
-            continue
-        first = text.split()[0]
-        is_script = is_program(first) or "=" in first or first in {"if", "for", "RUN", "FROM", "#"}
-        if _SETTINGS_FILE.search(head) or ((">" in head or "tee " in head) and not is_script):
+        if line and _SETTINGS_FILE.search(head):
             message = (
                 "this command is written into the file, and does not run; move it below the end"
             )

@@ -11,6 +11,8 @@ from ..script import CODE, Script
 EXAMPLE = "tool --level 3 \\\nexport FAST=1"
 ORDER = 21
 
+_TAKE_A_COMMAND = {"echo", "printf", "eval", "ssh", "pdsh", "clush"}
+
 
 def check_text(script: Script) -> Findings:
     for match in re.finditer(r"(?<!\\)\\[ \t]*(?=\Z|\n[ \t]*(\n|\Z|#))", script.code):
@@ -18,9 +20,10 @@ def check_text(script: Script) -> Findings:
             message = "nothing follows the `\\`; delete it or add the rest"
             yield script.finding(match.start(), message, Repair(*match.span(), " "), sure=False)
     for command in script.commands if "export" in script.code else ():
-        for index, (word, following) in enumerate(pairwise(command.arguments)):
-            is_export = word == "export" and following.partition("=")[0].isupper()
-            if is_export and "=" in following and command.name not in {"echo", "printf"}:
+        for index, (word, following) in enumerate(pairwise(command.arguments), 1):
+            is_export = word == "export" and "=" in following and following.split("=")[0].isupper()
+            before, start = command.starts[index - 1 : index + 1]
+            is_joined = is_export and "\\\n" in script.code[before:start]
+            if is_joined and _TAKE_A_COMMAND.isdisjoint(command.words[:index]):
                 message = "the `export` after this is part of the same command; drop the `\\`"
-                start = command.starts[index + 1]
-                yield script.finding(command.starts[index], message, Repair(start, start, ";"))
+                yield script.finding(before, message, Repair(start, start, ";"))

@@ -1,6 +1,9 @@
-"""A command goes on in the next line, but the `\\` that would join them is missing."""
+"""A command goes on in the next line, but the `\\` that would join them is missing. Where only
+its indent suggests that, the rule needs `--strict`.
+"""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from ...syntax.commands import Command
@@ -11,7 +14,6 @@ from ..script import COMMENT, Script, node_of, reading_of
 EXAMPLE = "docker run --rm --ipc=host\n    --shm-size 8G acme/app:1"
 ORDER = 22
 
-_LISTERS = {"ls", "tree", "cat", "du"}  # What is indented below these is their output.
 _MAY_PRINT_OPTIONS = re.compile(r"help|\s-h\b|\b(cat|echo|printf|grep|head|tail|sed|awk|man)\b")
 _STARTS_NO_COMMAND = re.compile(r"\s*(--?\w|\|(?![-_─ ]*[-_─|])|\|\| |&&)")
 _FOR_A_PROGRAM = re.compile(
@@ -54,11 +56,7 @@ def goes_on(script: Script, row: int, below: int) -> bool:
 
 def _cut_off(script: Script) -> dict[int, bool]:
     """The lines that belong to the command above them, and whether that is sure."""
-    rows, starts = {}, set(script.first_rows)
-    for above, command in pairwise(script.commands):
-        row = script.row(node_of(command).start_byte)
-        if row in starts and _is_rest_of(script, above, command):
-            rows[row] = bool(above.arguments) and above.name not in _LISTERS
+    rows = dict(_read_as_commands(script))
     for first, row in pairwise([0, *script.first_rows]):
         line, top = script.lines[row], script.lines[first].strip()
         is_pattern = "case " in script.code and ")" in line
@@ -80,21 +78,35 @@ def _runs_without(script: Script, settings: str, line: str) -> bool:
     return not is_read and bool(re.match(r"\s*(?!export)[a-z./][\w./-]*(\s|$)", line))
 
 
-def _is_rest_of(script: Script, above: Command, command: Command) -> bool:
-    upper, lower = node_of(above), node_of(command)
-    top, row, word = script.row(upper.start_byte), script.row(lower.start_byte), command.words[0]
-    between = script.code[upper.end_byte : lower.start_byte]
-    if command.wrappers or between.strip() or between.count("\n") != 1:
-        return False
-    reading = reading_of(above)
-    wants_more = reading and any(
-        each.kind in {"missing-value", "missing-argument"} and each.index == len(above.words) - 1
-        for each in reading.findings
+def _read_as_commands(script: Script) -> Iterator[tuple[int, bool]]:
+    """Those of the lines that the shell takes for commands of their own."""
+    starts = set(script.first_rows)
+    for above, command in pairwise(script.commands):
+        top, row = (script.row(node_of(each).start_byte) for each in (above, command))
+        if row not in starts or not _is_next_line(script, above, command):
+            continue
+        is_value = bool(_NEVER_A_PROGRAM.fullmatch(command.words[0]))
+        is_unknown, is_continued = not is_program(command.words[0]), top < row - 1
+        is_indented = _indent(script.lines[row]) > _indent(script.lines[top]) + 1
+        is_indented &= node_of(command).parent == script.root
+        if is_unknown and _wants_more(above):
+            yield row, True
+        elif is_value or (is_indented and (is_continued or is_unknown)):
+            yield row, is_value + is_continued + is_indented > 1  # Output may show any one sign.
+
+
+def _is_next_line(script: Script, above: Command, command: Command) -> bool:
+    between = script.code[node_of(above).end_byte : node_of(command).start_byte]
+    return not (command.wrappers or between.strip()) and between.count("\n") == 1
+
+
+def _wants_more(command: Command) -> bool:
+    """Whether the program's grammar needs another word at the end."""
+    reading = reading_of(command)
+    return any(
+        each.kind in {"missing-value", "missing-argument"} and each.index == len(command.words) - 1
+        for each in (reading.findings if reading else ())
     )
-    if _NEVER_A_PROGRAM.fullmatch(word) or (wants_more and not is_program(word)):
-        return True
-    indented = _indent(script.lines[row]) > _indent(script.lines[top]) + 1
-    return indented and lower.parent == script.root and (top < row - 1 or not is_program(word))
 
 
 def _indent(line: str) -> int:

@@ -1,5 +1,5 @@
 """An option has no value, or takes the next option as its value. For a program with no grammar,
-the rule knows `--model`, `--port` and `--dtype`.
+`--strict` knows `--model`, `--port` and `--dtype`.
 """
 
 from itertools import pairwise
@@ -20,6 +20,6 @@ def check_command(call: Invocation) -> Findings:
         )
         if is_valued and value[:1] == "-" and value.lstrip("-")[:1].isalpha() and value != "--help":
             message = f"`{option}` takes `{shorten(value)}` as its value; give it one"
-            yield call.finding(index, message)._replace(garbles=True)
+            yield call.finding(index, message, sure=is_module)._replace(garbles=True)
             return
     yield from call.grammar_findings("missing-value")

@@ -36,34 +36,41 @@ class _Reason(IntEnum):
 
 def check_scenario(journey: Journey) -> Findings:
     reported: set[Spot] = set()
-    for call in (call for call in journey.calls if not call.script.is_garbled):
-        if call.new_clone and (found := _beside_the_clone(call, call.new_clone)):
-            yield call.finding(*found)
+    for number, call in enumerate(journey.calls):
+        if call.script.is_garbled:
             continue
-        for word, spot in _absent(call, journey):
+        if call.new_clone:
+            # Between two blocks, the page may tell the reader where to go.
+            in_one_block = call.step == journey.calls[number - 1].step
+            if found := list(_beside_the_clone(call, call.new_clone, in_one_block)):
+                yield found[0]
+                continue
+        for word, spot, sure in _absent(call, journey):
             if spot not in reported and not call.is_conditional:
                 reported.add(spot)
-                yield call.finding(word, _message(*spot))
+                yield call.finding(word, _message(*spot), sure=sure)
 
 
-def _absent(call: Invocation, journey: Journey) -> Iterator[tuple[int, Spot]]:
-    """The words that name something which a checkout should have, and lacks."""
+def _absent(call: Invocation, journey: Journey) -> Iterator[tuple[int, Spot, bool]]:
+    """The words that name something which a checkout lacks, and whether it surely should not."""
     for operand, _, tried in call.paths:
         reasons = [(_reason(call, operand, spot), spot) for spot in tried]
         reason, spot = max(reasons, key=lambda pair: pair[0], default=(0, None))
         if not reason or not spot or stands_for_any(_lacking(spot)) or "," in operand.path:
             continue
         if not spot.tree.ignores(*(path for tree, path in tried if tree is spot.tree)):
-            yield operand.word, spot
+            # A script of which the checkout has no trace may be some other project's.
+            is_its_own = call.knows_folder or call.has_cloned or "pytest" in call.filled.words
+            yield operand.word, spot, reason > _Reason.CODE or is_its_own
     if call.started and call.module_started:
         packages, stem = call.module_started
         if (absent := api_of(packages).first_missing(stem)) and not stands_for_any(absent):
-            yield call.started.word, Spot(packages.tree, f"{stem}.py")
+            yield call.started.word, Spot(packages.tree, f"{stem}.py"), True
     for index, word in enumerate(call.filled.words):
         if match := _RAW_FILE.fullmatch(word):
             tree = journey.checkouts.trees.get(f"github.com/{match[1] or match[2]}".lower())
             if tree and not tree.has(path := posixpath.normpath(match[3])):
-                yield index, Spot(tree, path)
+                yield index, Spot(tree, path), True
 
 
 def _lacking(spot: Spot) -> str:
@@ -115,27 +122,26 @@ def _message(tree: FileTree, path: str) -> str:
     return printable(f"the repository has no `{path[:300]}`{hint}")
 
 
-def _beside_the_clone(call: Invocation, clone: NewClone) -> tuple[int, str] | None:
+def _beside_the_clone(call: Invocation, clone: NewClone, in_one_block: bool) -> Findings:
     """What is wrong with the command after `git clone`, if it does not enter the clone."""
     folder, tree = shorten(clone.folder), clone.tree
     if call.command.name != "cd":
         paths = (each.operand.path for each in call.paths if "/" in each.operand.path[2:])
         is_inside = tree and any(tree.has(posixpath.normpath(path)) for path in paths)
         if clone.is_first_move and (is_inside or _IN_A_PROJECT.match(" ".join(call.filled.words))):
-            return 0, f"this runs outside the clone; `cd {folder}` first"
-        return None
+            message = f"this runs outside the clone; `cd {folder}` first"
+            yield call.finding(0, message, sure=in_one_block)
+        return
     for operand, _, _ in call.paths:
         first = posixpath.normpath(operand.path).partition("/")[0]
         if operand.path.rstrip("/") == f"/{clone.folder}" and clone.is_at_home:
-            return operand.word, f"the clone is in the home folder; write `cd {folder}`"
+            message = f"the clone is in the home folder; write `cd {folder}`"
+            yield call.finding(operand.word, message)
         is_other = (
             first not in {"", "..", ".", clone.folder.partition("/")[0]} and first[0] not in "$~"
         )
         shorter, longer = sorted([first.lower(), clone.folder.lower()], key=len)
         is_meant = shorter in longer or typo_of(shorter, [longer]) or (tree and tree.has(first))
         if is_other and not stands_for_any(first) and (clone.is_first_move or is_meant):
-            return (
-                operand.word,
-                f"the clone is in `{folder}`, and nothing has made `{shorten(first)}`",
-            )
-    return None
+            message = f"the clone is in `{folder}`, and nothing has made `{shorten(first)}`"
+            yield call.finding(operand.word, message, sure=in_one_block or bool(is_meant))

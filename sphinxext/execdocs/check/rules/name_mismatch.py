@@ -16,6 +16,7 @@ from ..scenario.journey import Journey
 from ..script import is_literal, reading_of
 
 EXAMPLE = "conda create -n acme python\nconda activate acme-dev"
+STRICT = True
 
 _Names = Iterator[tuple[str, str, int]]  # the kind of thing, its name, and the word that holds it
 _LATEST = 20  # A name is compared with so many of those made before it.

@@ -1,5 +1,5 @@
 """`pip install` follows the making of a conda or virtual environment, and nothing activates that.
-So pip installs somewhere else.
+So pip installs somewhere else. In a later block, this needs `--strict`.
 """
 
 from itertools import pairwise
@@ -20,4 +20,4 @@ def check_scenario(journey: Journey) -> Findings:
             message = f"nothing activates the new {made.kind}, so pip installs somewhere else"
             is_aimed = call.reading and call.reading.has("--python", "--prefix", "--target")
             if "uv" not in call.filled.words and not is_aimed:
-                yield call.finding(0, message)
+                yield call.finding(0, message, sure=call.step == before.step)

@@ -8,6 +8,7 @@ from ..findings import Findings, shorten
 from ..script import Script, is_literal
 
 EXAMPLE = 'for v in 1 2; do echo "source $v" | tee sources.txt; done'
+STRICT = True
 
 _WRITES_A_LINE = re.compile(
     r"(?:echo|printf)\s.*(?:\|\s*(?:sudo\s+)?tee\s+|(?<![>\d&])>\s*)(?P<file>[^\s>&|;-][^\s;|&]*)"
@@ -20,13 +21,13 @@ def check_text(script: Script) -> Findings:
     for body in (node for node in script.nodes if node.type in {"program", "do_group"}):
         statements = [script.text(node) for node in body.named_children]
         files = [*map(_file_written, statements)]
-        # Any other program in a loop may use the file before it is replaced.
+        # Any other program in a loop may use the file, and a `while` loop may keep it current.
+        is_list = body.parent and body.parent.type.endswith("for_statement")
         only_prints = all(re.match(r"#|echo|printf|\w+=", each) for each in statements)
         for node, file, last in zip(body.named_children, files, ["", *files], strict=False):
             if not file:
                 continue
-            repeats = body.type == "do_group" and script.text(body).count(file) == 1
-            repeats &= only_prints or (node == body.named_children[-1] and "$" in script.text(node))
+            repeats = is_list and only_prints and script.text(body).count(file) == 1
             if file == last or (repeats and is_literal(file)):
                 append = "tee -a" if "tee " in script.text(node) else ">>"
                 message = f"each write replaces what `{shorten(file)}` holds; use `{append}`"

@@ -1,5 +1,6 @@
 """A `python` block, or an example in a `pycon` block, does not parse with the Python that runs the
-check. An outline, an excerpt, a signature or a printed object needs `--strict`.
+check. With no `--strict`, it reports only what no excerpt, outline or signature explains, such as
+a lost comma, quote or bracket.
 """
 
 import re
@@ -22,7 +23,10 @@ _STATEMENT = re.compile(
     r"|(?![\w.]+=[\w./-]+( \w|$))[\w.]+(, \w+)* ?= ?\S|[a-z_][\w.]*\("
 )
 # Mistakes that no way of shortening code explains.
-_ALWAYS_WRONG = ("forgot a comma", "does not match", "unterminated", "Missing paren", "repeated")
+_ALWAYS_WRONG = re.compile(
+    r"forgot a comma|does not match|unterminated|Missing paren|repeated|trailing comma"
+    r"|after dictionary key|U\+(00A0|20[01])"  # The last are a word processor's characters.
+)
 
 
 def check_python(python: PythonCode) -> Findings:
@@ -53,14 +57,14 @@ def _is_sure(code: str, row: int, reason: str) -> bool:
     if not all(_STATEMENT.match(line) for line in [shown[0], *starts[-1:]] if line[0] != "@"):
         return False
     line, below = lines[row].strip(), [each for each in lines[row + 1 :] if each.strip()]
-    if "U+" in reason:  # A word processor's characters are mistakes, and mathematics is not.
-        return "U+00A0" in reason or "U+201" in reason or "U+200" in reason
     if "indented block" in reason:  # A comment may stand for the body.
-        above = "\n".join(code.split("\n")[:row]).rstrip().rpartition("\n")[2]
+        header = max((n for n in range(row) if lines[n].strip()), default=0)
+        is_filled = any(each[:1].isspace() for each in code.split("\n")[header:row])
         is_body = bool(line) and not line.endswith(":") and not line.startswith(("def ", "@"))
-        return is_body and not above.startswith("  ")
+        return is_body and not is_filled
     if "expected ':'" in reason:  # A signature has no body.
         return bool(below) and below[0][0].isspace() and not below[0].lstrip().startswith("def")
-    is_signature = "->" in line or re.search(r"\(\*|, \*,|\w: [A-Za-z]", line.partition("{")[0])
-    is_excerpt = line.startswith(("except", "finally", "else", "elif")) or "assign to" in reason
-    return any(each in reason for each in _ALWAYS_WRONG) or not (is_signature or is_excerpt)
+    if "never closed" in reason:  # An excerpt may stop in the middle of a list.
+        return not bare.rstrip().endswith((",", "(", "[", "{"))
+    # What an f-string may hold depends on the version of Python.
+    return "f-string" not in reason and bool(_ALWAYS_WRONG.search(reason))

@@ -1,13 +1,12 @@
 """`curl`, OpenAI's Python client or a benchmark asks for a model or a port that none of the
-scenario's OpenAI-compatible servers has. Unless the server is started in the same block, or the
-name is a typo, this needs `--strict`.
+scenario's OpenAI-compatible servers has.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, takewhile
 
-from ...typos import nearest, typo_of
+from ...typos import nearest
 from ..findings import BlockFinding, Findings, shorten
 from ..scenario.invocation import Invocation, stands_for_any
 from ..scenario.journey import Journey
@@ -16,6 +15,7 @@ from ..script import is_literal
 EXAMPLE = (
     """acme serve org/small &\ncurl localhost:8000/v1/completions -d '{"model": "org/large"}'"""
 )
+STRICT = True
 
 _MODEL = re.compile(r'"model\\?" *: *\\?"([^"\\]+)\\?"')
 _PYTHON_MODEL = re.compile(r"""\.create\(\s*model *= *["']([^"'\n]+)""")
@@ -38,7 +38,7 @@ def check_scenario(journey: Journey) -> Findings:
                 message = (
                     f"this asks at port {port}, but the server has `--port {shorten(ports[0][0])}`"
                 )
-                yield call.finding(index, message, sure=call.step == servers[0].step)
+                yield call.finding(index, message)
             else:
                 asked += _asked_by_curl(call)
         # Where a server has a name of its own, `--model` may only say which tokenizer to load.
@@ -57,8 +57,7 @@ def check_scenario(journey: Journey) -> Findings:
         if _are_known([[model]]) and model not in served:
             meant = shorten(nearest(model, served) or served[0])
             message = f"this asks for `{shorten(model)}`, but the server has `{meant}`"
-            sure = finding.step == servers[0].step or bool(typo_of(model, served))
-            yield finding._replace(message=message, sure=sure)
+            yield finding._replace(message=message)
 
 
 def _asked_by_curl(call: Invocation) -> Iterator[tuple[str, BlockFinding]]:

@@ -16,6 +16,7 @@ from ..scenario.invocation import Invocation
 from ..scenario.journey import Journey
 
 EXAMPLE = "docker pull acme/app:1.2\ndocker run acme/app:1.1"
+STRICT = True
 
 _LATEST = 20  # An image is compared with so many of those brought before it.
 _PLATFORM = re.compile(

@@ -1,5 +1,6 @@
 """The name of a well-known program has a typo or a capital, or is glued to its first argument. The
-rule also finds `$(NAME)` for `${NAME}`. Whether a program is installed is not checked.
+rule also finds `$(NAME)` for `${NAME}`. Whether a program is installed is not checked, so a
+typo needs `--strict` unless a subcommand or a script follows it.
 """
 
 import re
@@ -22,7 +23,7 @@ _GLUED = re.compile(r"(cd(?=[.~/])|(?:ls|cat|source|bash)(?=\.\w*/|\.\./|~/))(\S
 
 def check_command(call: Invocation) -> Findings:
     word, *arguments = call.command.words
-    parent, meant = node_of(call.command).parent, None
+    parent, meant, sure = node_of(call.command).parent, None, True
     is_known = is_program(word) or word in programs() | launchers() | _LOOKALIKES
     is_known |= any(word in each.scripts for each in call.packages)
     if call.names_a_variable and (word.isupper() or "_" in word) and not arguments:
@@ -34,9 +35,11 @@ def check_command(call: Invocation) -> Findings:
         meant = word.lower()
     elif arguments and not is_known and word.islower() and word.replace("-", "").isalnum():
         meant = _program_meant(word, arguments[0]) or _two_words(word)
+        is_script = arguments[0].endswith((".py", ".sh")) and sorted(word) == sorted(meant or "")
+        sure = bool(meant and (" " in meant or is_script or _has_subcommand(meant, arguments[0])))
     if meant:
         message = f"no program is called `{shorten(word)}`; did you mean `{shorten(meant)}`?"
-        yield call.finding(0, message)._replace(garbles=True)
+        yield call.finding(0, message, sure=sure)._replace(garbles=True)
 
 
 def is_capitalised(words: Sequence[str]) -> bool:

@@ -1,27 +1,22 @@
-"""A variable is read, and no earlier command sets it. Unless it is a typo for one that is set,
-this needs `--strict`. To let the reader bring it, declare `:requires: env=NAME`, give a default,
-or test it with `-z` or `-n`. The usual variables of a login, Slurm and GitHub Actions are known.
-After `eval`, or `source` of an unknown file, any variable may be set. In a container, only those
-passed with `-e` are.
+"""A variable is read, and no earlier command sets it. To let the reader bring it, declare
+`:requires: env=NAME`, give a default, or test it with `-z` or `-n`. The usual variables of a login,
+Slurm and GitHub Actions are known. After `eval`, or `source` of an unknown file, any variable may
+be set. In a container, only those passed with `-e` are.
 """
 
 from ...plan.findings import did_you_mean
-from ...typos import typo_of
 from ..findings import Findings
 from ..scenario.journey import Journey
 
 EXAMPLE = "MODEL_PATH=/srv/a\nls $MODLE_PATH"
+STRICT = True
 
 
 def check_scenario(journey: Journey) -> Findings:
-    read = "".join(step.code for step in journey.blocks).replace("${", "$")
     for step, script, (name, position, known, is_outside) in journey.unset:
         if is_outside:
             message = f"`${name}` is not passed into the container; add `-e {name}` to its start"
         else:
             remedy = f"; set it first, or declare it with `:requires: env={name}`"
             message = f"`${name}` is never set" + (did_you_mean(name, known) or remedy)
-        # A like variable that is read too is another one, as `$MODEL` and `$MODELS` are.
-        unread = (each for each in known if f"${each}" not in read.replace(f"${name}", ""))
-        sure = len(name) > 6 and not is_outside and bool(typo_of(name, unread))
-        yield script.finding(position, message, sure=sure)._replace(step=step)
+        yield script.finding(position, message)._replace(step=step)

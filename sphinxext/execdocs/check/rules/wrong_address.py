@@ -1,5 +1,5 @@
-"""An address has a broken scheme, is the web page about a file on GitHub or Hugging Face, or names
-an RPM for another release than its folder does.
+"""An address has a broken scheme, or is the web page about a file on GitHub or Hugging Face.
+`--strict` adds an RPM for another release than its folder names.
 """
 
 import re
@@ -8,7 +8,7 @@ from ...typos import typo_of
 from ..findings import Findings, shorten
 from ..scenario.invocation import Invocation
 
-EXAMPLE = "dnf install https://example.org/el/9/acme-1.0.el8.rpm"
+EXAMPLE = "wget https://github.com/acme/app/blob/main/a.json"
 
 _BROKEN_SCHEME = re.compile(r"(https?//|https?:/(?!/)|https?:///|https?://https?://)[\w$]")
 _WEB_PAGE = re.compile(r"https://(github\.com|huggingface\.co)/[^?]+?/(blob|tree)/[^?]+")
@@ -35,4 +35,4 @@ def check_command(call: Invocation) -> Findings:
             yield call.finding(index, f"`{shown}` is a web page; {remedy}")
         elif (rpm := _RPM.fullmatch(word)) and rpm[1] != rpm[2]:
             message = f"the folder is for release {rpm[1]}, and the package for `el{rpm[2]}`"
-            yield call.finding(index, message)
+            yield call.finding(index, message, sure=False)

@@ -151,8 +151,6 @@ class Folders:
             return Lookup(operand, Spot(tree, elsewhere[0]) if is_plain else None)
         if not self._is_sure and operand.use != "run" and self._may_be_elsewhere(operand.path):
             return Lookup(operand)
-        if not self._is_sure and operand.use == "run" and "/" not in tail and {*tail} & {*"-_"}:
-            spots += (Spot(tree, path) for path in tree.typos_anywhere(tail))
         lacking = {
             path[len(tree.known_part(path)) :].strip("/").partition("/")[0] for tree, path in spots
         }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ...plain import UNKNOWN
 from ...plan import Step
 from ...syntax.commands import Command
 from ...syntax.docker import ENGINES
@@ -127,8 +128,14 @@ class Invocation:
             for found in reading.sure_findings[:1]:
                 is_at_end = found.index == len(self.command.words) - 1
                 may_follow = is_at_end and found.kind.startswith("missing-") and not self.is_whole
-                if found.kind in kinds and not may_follow:
+                is_left_out = found.kind == "missing-argument" and self._leaves_words_out
+                if found.kind in kinds and not (may_follow or is_left_out):
                     yield self.finding(found.index, printable(f"{name}: {found.message}"[:240]))
+
+    @property
+    def _leaves_words_out(self) -> bool:
+        """Whether `...` stands for some of its words. The script has UNKNOWN in its place."""
+        return UNKNOWN in self.command.words and "..." in self.step.code.split()
 
     def images(self, *verbs: str) -> list[Given]:
         """The images that a container engine is told to `run`, `pull`, `build` and so on."""

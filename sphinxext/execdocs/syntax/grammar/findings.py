@@ -83,7 +83,9 @@ def unknown_subcommand(level: Grammar, word: str, index: int, later: Sequence[st
     """A word in the place of a subcommand that is none."""
     if meant := typo_of(word, level.commands):
         message = f"unknown subcommand: {word} (nearest: {meant})"
-        return WordFinding("unknown-subcommand", index, message, sure=True, meant=meant)
+        # Tools rename a subcommand to its plural or back, and keep the old name unlisted.
+        sure = word.removesuffix("s") != meant.removesuffix("s")
+        return WordFinding("unknown-subcommand", index, message, sure=sure, meant=meant)
     # A plugin's own subcommands follow its name, and are often called like the tool's.
     if later and later[0] in level.commands and not level.data.get("plugins"):
         message = f"unknown subcommand: {word}; `{later[0]}` belongs before it"

@@ -145,6 +145,8 @@ class Reading:
     def _unknown(self, finding: WordFinding) -> None:
         """Note a word that the grammar lacks."""
         finding.sure &= self.understood or finding.kind == "unknown-option"
+        if "exact" in self.level.tool.data:  # Where its source is not settled, nothing is known.
+            finding.sure = self._is_exact
         self._note(finding)
         self.understood = False
 

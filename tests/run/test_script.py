@@ -154,6 +154,12 @@ def test_a_daemon_does_not_hold_its_output_open(run_script, tmp_path):
         (tmp_path / "over").touch()
 
 
+def test_it_passes_with_its_messages_sent_to_a_device_that_is_open_for_reading(tmp_path):
+    (tmp_path / "script.sh").write_text(script_for(scenario("true")))
+    quietly = "bash script.sh 10</dev/null 2>/dev/null"
+    assert subprocess.run(["bash", "-c", quietly], cwd=tmp_path).returncode == 0
+
+
 def test_a_process_that_still_has_the_script_s_exit_trap_does_not_end_it(tmp_path):
     # A job does, for a moment, and may be signalled in that moment.
     inherits = 'trap -p EXIT >ours; printf ". ./ours; exit" >job; (. ./job)'

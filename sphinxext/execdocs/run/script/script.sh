@@ -9,8 +9,9 @@ doc_begin() {
     local copy
     exec 253>&2 251<&0 246<<<ok 245<<<ok
     # Use bash's own copy of standard error. Programs do not inherit it, so no daemon holds it open.
+    # A device needs none, and an inherited descriptor may have /dev/null open only for reading.
     for copy in {10..19}; do
-        [[ ! /dev/fd/$copy -ef /dev/fd/253 ]] || { exec 253>&"$copy" && break; }
+        [[ -c /dev/fd/253 || ! /dev/fd/$copy -ef /dev/fd/253 ]] || { exec 253>&"$copy" && break; }
     done 2>/dev/null
     exec 254>&253
     shopt -s expand_aliases

@@ -45,7 +45,7 @@ def test_the_wheel_and_a_git_address_install_and_the_manual_can_be_followed(sour
     call(sys.executable, "-m", "build", "--outdir", tmp_path, source, cwd=tmp_path)
     call(sys.executable, "-m", "venv", programs.parent, cwd=tmp_path)
     pip = [programs / "python", "-m", "pip"]
-    call(*pip, "install", *PINS, *tmp_path.glob("*.whl"), cwd=tmp_path)
+    call(*pip, "install", *PINS, *tmp_path.glob("sphinxext*.whl"), cwd=tmp_path)
     assert "rocm" not in call(*pip, "freeze", cwd=tmp_path)
 
     project = Project(tmp_path)

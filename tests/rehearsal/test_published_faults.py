@@ -87,8 +87,10 @@ def outcome(request, tmp_path_factory):
     for name, (before, command, _, mended) in FAULTS.items():
         project.write(f"{name}.rst", page(name, before, command))
         project.write(f"mended-{name}.rst", page(name, mended[0] or before, mended[1] or command))
-    env = {"PATH": str(project.folder)} if request.param == "without bubblewrap" else {}
-    return project.docs, project.pytest(env=env).stdout
+    if request.param == "as installed":
+        return project.docs, project.pytest().stdout
+    result = project.pytest("--execdocs-no-sandbox", env={"PATH": str(project.folder)})
+    return project.docs, result.stdout
 
 
 @pytest.mark.parametrize("name", FAULTS)

@@ -7,12 +7,14 @@ import shutil
 import sys
 
 import pytest
+import yaml
 
 from tests.site.building import DOCS, GUIDE, GuideOnly
 from tests.topology import Topology
 
 IMAGE = "localhost/execdocs-guide:1"
 MODEL = "llama-3.1-70b_fp8"
+SPEED_CHECK = f"{GUIDE.rpartition('/')[0]}/node-speed-0.11.1[{MODEL}]"
 REFERENCE = f"{GUIDE}-0.11.1[{MODEL}]"
 # Stands behind the runner's own rewriting, so it sees what a real engine would be given.
 DOCKER = """#!/bin/bash
@@ -36,7 +38,9 @@ subprocess.run(["docker", "run", "--rm", *mount, "{IMAGE}", "bash", "-ec", scrip
 HOST_GIT = f"""#!/bin/bash
 [[ $1 = checkout ]] && exit
 [[ $1 = clone ]] || exec {shutil.which("git")} "$@"
-mkdir MAD MAD/tools && touch MAD/requirements.txt && cat >MAD/tools/run_models.py <<'END'
+mkdir -p MAD/tools MAD/scripts/vllm
+touch MAD/requirements.txt MAD/scripts/vllm/run.sh MAD/scripts/vllm/vllm_benchmark_report.sh
+cat >MAD/tools/run_models.py <<'END'
 {RUN_MODELS}END
 """
 PYTHON = f"""#!/bin/bash
@@ -72,20 +76,22 @@ report=reports_$8/summary/${4#*/}_$2_report.csv
 [[ -e $report ]] || echo "model,$columns,input_len" >"$report"
 for row in $(seq $rows); do echo "${4#*/},1,1,$row"; done >>"$report"
 """
-# A node that gives `speed` percent of AMD's output tokens, and answers `completed` requests.
+# A node that answers `completed` requests, and for each load has the requests per second in `rate`.
 VLLM = """#!/bin/bash
-speed=100 completed=320
+completed=320
+declare -A rate
 [[ -e $HF_HOME/node ]] && source "$HF_HOME/node"
 [[ $1 = serve ]] && { load "$2" && touch /tmp/up && exec sleep 600; exit 1; }
 declare -A option
 for word; do option[${last:-0}]=$word last=$word; done
 load "${option[--model]}" || exit
 case $2 in
-latency) echo '{"avg_latency": 1}' >"${option[--output-json]}" ;;
+latency) echo '{"avg_latency": 1}' >"${option[--output-json]:-/dev/null}" ;;
 throughput)
-    total=$((13280 * speed / 100 * (128 + 2048) / 2048))
-    echo '{"num_requests": '"${option[--num-prompts]}"', "tokens_per_second": '$total'}' \\
-        >"${option[--output-json]}" ;;
+    load=${option[--input-len]}-${option[--output-len]}
+    echo '{"num_requests": '"${option[--num-prompts]}"', "tokens_per_second": 1,
+        "requests_per_second": '"${rate[$load]:-1}}" \\
+        >"${option[--output-json]:-/dev/null}" ;;
 serve)
     echo '{"completed": '$completed', "output_throughput": 1, "median_ttft_ms": 1,
         "median_tpot_ms": 1}' >"results/${option[--result-filename]}" ;;
@@ -139,9 +145,9 @@ def image(podman):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """The three guides on an image of our own. The tests share it, so Sphinx reads it once."""
+    """The three guides and a speed check, on an image of our own. Sphinx reads them once."""
     site = GuideOnly(tmp_path_factory.mktemp("site"))
-    for page in (DOCS / GUIDE).parent.glob("vllm-benchmark-*.rst"):
+    for page in (DOCS / GUIDE).parent.glob("*-0.*.rst"):
         site.write(page.relative_to(DOCS), f":orphan:\n\n{page.read_text()}")
     for data in site.docs.glob("data/vllm/[0-9]*.yaml"):
         data.write_text(re.sub(r"  tag: .*(\n  digest: .*)?", f"  tag: {IMAGE}", data.read_text()))
@@ -201,13 +207,23 @@ def test_a_first_run_that_lacks_a_row_fails(node):
     assert re.search(r"_throughput_report.csv.*rows?", output), output
 
 
-@pytest.mark.parametrize(
-    ("state", "blamed"),
-    [("completed=319", "completed"), ("speed=84", "tokens_per_second"), ("speed=86", None)],
-)
-def test_a_first_run_needs_every_request_and_85_percent_of_amds_figure(node, state, blamed):
-    (node.cache / "node").write_text(state)
+def test_a_first_run_needs_every_request(node):
+    (node.cache / "node").write_text("completed=319")
     output = node.run(REFERENCE)
 
-    assert ("1 failed" if blamed else "1 passed") in output, output
-    assert not blamed or blamed in output
+    assert "1 failed" in output, output
+    assert "completed" in output
+
+
+@pytest.mark.parametrize(("share", "outcome"), [(0.84, "1 failed"), (0.86, "1 passed")])
+def test_a_first_run_needs_85_percent_of_amds_figures(node, share, outcome):
+    published = yaml.safe_load((DOCS / "data/vllm/published.yaml").read_text())
+    [loads] = [each["loads"] for each in published["references"] if each["id"] == MODEL]
+    with (node.cache / "node").open("w") as state:
+        for load in loads:
+            rate = share * load["tokens_per_second"] / load["output"]
+            print(f"rate[{load['input']}-{load['output']}]={rate}", file=state)
+    output = node.run(SPEED_CHECK)
+
+    assert outcome in output, output
+    assert ("share of published" in output) == (share < 0.85)

@@ -180,6 +180,7 @@ FAILING = [
     (["for i in 1 2; do if false; then break; else sleep 0; fi; done"], 100),
     (['run() { bash "$@"; }', "run -c './absent; echo went-on'"], 100),
     (["bash <(echo './absent; echo went-on')"], 100),
+    (["bash /dev/stdin <<EOF\n./absent\necho went-on\nEOF"], 100),
     (["sh < <(echo './absent | cat')"], 100),
     (["for i in 1 2; do ./absent && break || sleep 0; done"], 100),
     (["alias b='env A=1 bash -c'; s=sh", "b 'false; true'"], 200),
@@ -239,7 +240,9 @@ PASSING = [
     ["if false > >(cat); then false; fi", "cat <<EOF > >(cat)\na\nEOF", "yes | tee >(:) | head -1"],
     ['run() { bash "$@"; }', "run -c 'echo a | cat; true'", "echo true >s.sh; run s.sh"],
     ["bash <(echo 'true; echo a | cat')", "source <(echo 'A=1; B=2')", 'test "$A$B" = 12'],
-    ["for i in 1 2; do ls f && break || touch f; done", "for i in 1; do ls g && break || :; done"],
+    ["for i in 1 2; do ls f && break || { touch f; sleep 0; }; done"],
+    ['for f in a b; do ls $f && break || echo "no $f"; done'],
+    ["source /dev/stdin <<EOF\nA=1\necho a | cat\nEOF", "test $A = 1"],
     ["cat >e.sh <<'EOF'\n[ -d x ] && cd x\nf() { cd . && ls; }\ncd . && ls\nEOF", "source e.sh"],
     ["alias first='yes | head -1' sorted='seq 3 | sort'", "first", "sorted -r"],
     ["alias killall='touch'", "killall aliased", "test -e aliased"],
@@ -370,7 +373,7 @@ INNER_FAILING = [
     "set +e; ./absent # why\ntrue",
 ]
 INNER_PASSING = [
-    "for i in 1 2; do ls tried && break || touch tried; done",
+    "for i in 1 2; do ls tried && break || { touch tried; sleep 0; }; done",
     "sh -c 'echo ./absent; echo true' >f; . ./f; sh f; test -e f",
     "sh -c 'echo \"g() { false | cat; ./absent; true; }\"' >f; . ./f; g; g | cat",
     f"yes | head -1; {FUSSY_WRITER} | cat | grep -m1 x",

@@ -170,11 +170,7 @@ class Guards(ABC):
         """`condition && action` becomes an `if`, which succeeds when the condition is false."""
         handled, endings = self._count_handled(pipelines, context), []
         roles, first_edit = conditions.roles(self.code, pipelines), len(self.edits)
-        if (
-            context.loop
-            and 0 < handled == len(pipelines) - 1
-            and self._is_retry(pipelines, context)
-        ):
+        if context.loop and 0 < handled == len(pipelines) - 1 and self._is_retry(pipelines):
             self._retry(pipelines, context)
             return
         for index, (pipeline, role) in enumerate(zip(pipelines, roles, strict=True)):
@@ -199,10 +195,10 @@ class Guards(ABC):
                 endings.append(f"; else {'; '.join(otherwise)}; fi" if otherwise else "; fi")
         self.insert(pipelines[-1].end, "".join(reversed(endings)))
 
-    def _is_retry(self, pipelines: list[Pipeline], context: Context) -> bool:
-        """Whether it is `a && break || sleep 1`, where the fallback leads to the next try."""
-        is_forgiven = self._handled(pipelines, context).ignored
-        return not is_forgiven and Role.TRY in conditions.roles(self.code, pipelines[:-1])
+    def _is_retry(self, pipelines: list[Pipeline]) -> bool:
+        """Whether it is `a && break || sleep 1`, where the fallback only waits for the next try."""
+        waits = "sleep" in self._text(pipelines[-1]).split()
+        return waits and Role.TRY in conditions.roles(self.code, pipelines[:-1])
 
     def _retry(self, pipelines: list[Pipeline], context: Context) -> None:
         """Have the jump clear the loop's record of a failed try, and the fallback set it."""

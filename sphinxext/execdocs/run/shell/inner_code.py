@@ -173,6 +173,8 @@ def _program(word: str) -> str:
 
 def _reads_commands(command: Command) -> bool:
     """Whether its input goes to a shell. An image's own command may be any program."""
+    if command.name in {*SHELLS, *_SOURCING} and command.arguments[:1] == ["/dev/stdin"]:
+        return True
     if command.name == "ssh":
         remote = " ".join(command.arguments[ssh_command_start(command.arguments) :]).split()
         return not remote or opens_shell(read_command(remote))

@@ -127,7 +127,8 @@ def _wrapped(words: Sequence[str], index: int, wrapper: Wrapper) -> int:
         # In `-iu root`, the first letter that takes a value ends the bundle.
         letters = [] if word.startswith("--") else [f"-{letter}" for letter in word[1:]]
         taking = [n for n, letter in enumerate(letters, 1) if letter in valued]
-        index += word in valued or taking[:1] == [len(letters)]
+        if word in valued or taking[:1] == [len(letters)]:
+            index += 1
     return _past_assignments(words, index + wrapper.operands)
 
 

@@ -63,7 +63,8 @@ def _split_by_bash(code: str) -> Iterator[tuple[int, str]]:
     awaited: list[str] = []  # the ends of open here-documents, before which nothing is complete
     for end, line in enumerate(lines, 1):
         if awaited:
-            awaited = awaited[line.lstrip("\t") == awaited[0] :]
+            if line.lstrip("\t") == awaited[0]:
+                del awaited[0]
         elif start == end - 1 and line.strip()[:1] in {"", "#"}:
             start = end
         else:

@@ -116,6 +116,7 @@ class Guards(ABC):
         """Make any status above `highest_answer` a failure."""
 
     def _descend(self, node: Node, context: Context) -> None:
+        """Guard every statement and substitution inside the node."""
         first_edit, outside = len(self.edits), context
         if node.type == "function_definition":
             context = Context(in_function=True)
@@ -229,6 +230,7 @@ class Guards(ABC):
         return max(fallbacks, default=0)
 
     def _handled(self, pipelines: list[Pipeline], context: Context) -> Context:
+        """The context of what stands before `||`. After `|| true`, any failure is ignored."""
         forgives = len(pipelines) > 1 and self._text(pipelines[-1]) in {"true", ":"}
         return context._replace(handled=True, ignored=context.ignored or forgives)
 

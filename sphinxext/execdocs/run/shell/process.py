@@ -21,7 +21,7 @@ def _locate(program: str, path: str | None) -> str:
 
 
 class HostProcess:
-    """`shell` is what it says of itself, and `pipes` the way to talk to it."""
+    """The bash process. `shell` holds the state that it reports, and `pipes` leads to it."""
 
     def __init__(
         self,

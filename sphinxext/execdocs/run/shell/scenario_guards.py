@@ -94,6 +94,7 @@ class ScenarioGuards(Guards):
         return 'doc_ok "$_"' if self.code.uses_last_word else "doc_ok"
 
     def _check_after(self, pipeline: Pipeline) -> str:
+        """The code that follows the pipeline and judges it, if the ERR trap alone cannot."""
         part = pipeline.parts[0]
         command = conditions.command_of(self.code, part)
         if pipeline.negation:

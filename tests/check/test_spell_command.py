@@ -28,7 +28,7 @@ def test_19_of_20_typos_in_the_guide_and_those_in_its_data_are_found_at_their_li
     sentences = [n for n, line in enumerate(lines) if re.fullmatch(r" *[A-Z][\w ,.:'-]+", line)]
     word = re.compile(r"\b[A-Za-z][a-z]{5,}\b")
     typos = set()
-    for row in chance.sample([n for n in sentences if word.search(lines[n])], 20):
+    for row in [n for n in sentences if word.search(lines[n])]:
         match = chance.choice(list(word.finditer(lines[row])))
         typo = mistype(match[0], chance)
         lines[row] = lines[row][: match.start()] + typo + lines[row][match.end() :]
@@ -42,7 +42,8 @@ def test_19_of_20_typos_in_the_guide_and_those_in_its_data_are_found_at_their_li
 
     found = reported(copy.execdocs("spell", "docs"))
 
-    assert len(found & typos) >= 19, typos - found
+    assert len(typos) >= 20
+    assert len(found & typos) >= 0.95 * len(typos), typos - found
     assert found - typos == in_data
 
 

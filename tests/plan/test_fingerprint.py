@@ -22,6 +22,8 @@ CLAIMS = {
     "file": "a",
 }
 NOT_CLAIMS = {
+    "headings": ("Guide", "Install"),
+    "anchor": "install",
     "source": "/other.rst",
     "line": 2,
     "template": "x",

@@ -52,6 +52,7 @@ is_running = threading.Lock()  # held while a block runs
 in_use = ExitStack()  # the files of blocks that a spawned child may yet import
 ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
 children: list[tuple[Any, int]] = []  # each running child of `multiprocessing`, and its line
+SHORTEST_LOWER_CASE_SECRET = 8
 
 
 def tell(kind: str, text: str) -> None:
@@ -193,8 +194,10 @@ def save(text: str, held: ExitStack) -> str:
 
 def report(error: BaseException) -> int:
     """Print the error. Returns the line of the block at which it arose, or 0."""
-    for name, value in [*vars(page).items()]:  # the error may quote a constant such as HF_TOKEN
-        if KEY and name.isupper() and isinstance(value, str) and "\0" not in value:
+    for name, value in [*vars(page).items()]:  # the error may quote a variable such as HF_TOKEN
+        # A short `key` or `token` in lower case is more likely a dict's or a tokenizer's.
+        is_text = isinstance(value, str) and "\0" not in value
+        if KEY and is_text and (name.isupper() or len(value) >= SHORTEST_LOWER_CASE_SECRET):
             with suppress(UnicodeError):
                 tell("V", f"{name}={value}")
     sys.stderr.writelines(traceback.format_exception_only(type(error), error))

@@ -11,7 +11,8 @@ from ...syntax.paths import glob_word
 from ..secrets import names_a_secret
 
 WATCH = "{ doc_after_each=doc_secrets; } 2>/dev/null"
-_READS_A_FILE = re.compile(r"""\$\((?:cat +|< *)\\?["']?([\w./~${}-]+)""")
+_PRINTS_A_FILE = r"cat +|(?:head|tail)(?: +(?:-\w+|\d+))* +|(?:tr [^()|<]*)?< *"
+_READS_A_FILE = re.compile(rf"""\$\((?:{_PRINTS_A_FILE})\\?["']?([\w./~${{}}-]+)""")
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
 _SETS_ANY_VARIABLE = re.compile(
     r"(?<![\w./-])((source|eval|\.)\s|(export|declare|env) [^=\n]*[$`])"

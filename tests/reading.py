@@ -42,7 +42,7 @@ class Reading:
         self.env, self.findings, self.plan = app.env, findings_in(app.env), plan_of(app.env)
 
     @property
-    def faults(self):
+    def reported(self):
         return [(Path(each.source).name, each.line, each.rule) for each in self.findings]
 
     @property

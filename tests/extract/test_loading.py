@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from sphinxext.execdocs.extract import faults_under, held_back_under, load_plan, scenarios_under
+from sphinxext.execdocs.extract import findings_under, held_back_under, load_plan, scenarios_under
 from sphinxext.execdocs.plan import InputError, cache
 from tests.support import BIN
 
@@ -204,7 +204,7 @@ def test_a_fault_on_one_page_holds_back_that_page_alone(project):
     plan = load_plan(good)
     assert [scenario.id for scenario in plan.scenarios] == ["good"]
     assert [each.id for each in held_back_under(plan, project.docs / "bad")] == ["bad/unnamed"]
-    faults = faults_under(plan, project.docs)
+    faults = findings_under(plan, project.docs)
     assert {fault.rule for fault in faults} == {"no-language", "unreadable", "encoding"}
     with pytest.raises(InputError, match="no-language"):
         load_plan(project.docs)

@@ -59,7 +59,7 @@ def test_tabs_made_from_code_blocks(project):
 
 def test_two_tabs_with_one_name(project):
     reading = read(project, tabs(tab("C"), tab("C++")))
-    assert [rule for _, _, rule in reading.faults] == ["duplicate-scenario"]
+    assert [rule for _, _, rule in reading.reported] == ["duplicate-scenario"]
 
 
 def test_when(project):
@@ -84,7 +84,7 @@ def test_a_picker_after_a_scenario_ends_with_it(project):
         "guide#two[2]",
         "guide#three",
     ]
-    assert read(project, CATALOG + page + block("{{ n }}")).faults[0][2] == "unknown-name"
+    assert read(project, CATALOG + page + block("{{ n }}")).reported[0][2] == "unknown-name"
 
 
 def test_a_picker_above_all_scenarios_serves_each(project):
@@ -140,7 +140,7 @@ def test_the_output_of_a_doctest_needs_no_language(project):
 
 def test_the_limit_on_scenarios(project, monkeypatch):
     monkeypatch.setattr(scenarios, "MAX_SCENARIOS", 2)
-    assert read(project, CATALOG + PICKER + block("a")).faults == [("guide.rst", 7, "too-large")]
+    assert read(project, CATALOG + PICKER + block("a")).reported == [("guide.rst", 7, "too-large")]
 
 
 def tab_sets(inner):

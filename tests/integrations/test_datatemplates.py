@@ -89,14 +89,14 @@ def test_a_template_in_a_file_of_its_own(project):
 def test_a_fault_and_prose_have_it_too(project):
     page = ".. datatemplate:nodata::\n\n   {% for n in range(9) %}\n   Text.\n\n   ::\n\n      a\n"
     reading = read(project, page + "   {% endfor %}\n")
-    assert reading.faults == [("guide.rst", 8, "no-language")]
+    assert reading.reported == [("guide.rst", 8, "no-language")]
     assert {prose.line for prose in reading.plan.prose if prose.text == "Text."} == {4}
 
 
 @pytest.mark.parametrize(("data", "text"), [("absent.yaml", "Text."), ("models.yaml", "{% if %}")])
 def test_a_template_that_fails_is_a_fault(project, data, text):
     reading = read(project, f"Text.\n\n.. datatemplate:yaml:: {data}\n\n   {text}\n")
-    assert reading.faults == [("guide.rst", 3, "markup")]
+    assert reading.reported == [("guide.rst", 3, "markup")]
 
 
 def test_a_template_that_cannot_be_rendered_twice_reads_as_before(project):

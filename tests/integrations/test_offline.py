@@ -41,7 +41,7 @@ def test_it_is_read_with_no_network_and_no_git_and_nothing_is_written(project, s
     before = sorted(project.folder.rglob("*"))
     plan = load_plan(project.docs / "guide.md")
     assert "guide" in [scenario.id for scenario in plan.scenarios]
-    assert plan.faults == ()
+    assert plan.findings == ()
     assert sorted(project.folder.rglob("*")) == before
 
 

@@ -110,13 +110,13 @@ def test_a_tab_is_taken_again_only_where_it_reads_otherwise(project):
 
 def test_a_scenario_cannot_start_under_a_choice(project):
     page = selector("os", "deb") + selected("os=deb", ".. scenario:: a\n\n" + block("a"))
-    assert [rule for _, _, rule in read(project, page).faults] == ["bad-scenario"]
+    assert [rule for _, _, rule in read(project, page).reported] == ["bad-scenario"]
 
 
 def test_the_limit_on_combinations(project, monkeypatch):
     monkeypatch.setattr(choices, "MAX_COMBINATIONS", 3)
     page = selector("a", "p", "q") + selector("b", "r", "s") + selected("a=p b=r")
-    assert [rule for _, _, rule in read(project, page).faults] == ["too-large"]
+    assert [rule for _, _, rule in read(project, page).reported] == ["too-large"]
 
 
 def model(tags, content):

@@ -14,7 +14,7 @@ def check(project, text, name="guide.rst"):
     """A line that ends in `  !rule` must have that finding, and no other line any."""
     lines = [line.partition("  !") for line in text.split("\n")]
     reading = read(project, "\n".join(code for code, _, _ in lines), name)
-    assert reading.faults == [(name, n, rule) for n, (_, _, rule) in enumerate(lines, 1) if rule]
+    assert reading.reported == [(name, n, rule) for n, (_, _, rule) in enumerate(lines, 1) if rule]
     return [finding.message for finding in reading.findings]
 
 
@@ -186,7 +186,7 @@ def test_a_bad_picker_is_one_error(project, directive):
 def test_a_data_error_is_at_the_data_files_line_and_once_for_all_pages(project):
     project.write("models.yaml", MODELS.replace("id: large", "id: small"))
     project.write("second.rst", CATALOG)
-    assert read(project, CATALOG).faults == [("models.yaml", 16, "duplicate-id")]
+    assert read(project, CATALOG).reported == [("models.yaml", 16, "duplicate-id")]
 
 
 def test_needs_that_no_host_could_meet(project):

@@ -49,7 +49,7 @@ def test_newest_binds_the_last_version(project):
 
 def test_newest_needs_a_glob(project):
     reading = read(project, ".. catalog:: models.yaml\n   :newest:")
-    assert reading.faults == [("guide.rst", 1, "bad-option")]
+    assert reading.reported == [("guide.rst", 1, "bad-option")]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_link_to_no_page_is_a_warning_at_its_line(linked):
 
 def test_a_link_in_text_cannot_follow_the_picker(project):
     page = '.. variants:: n in [1, 2]\n\n:value:`"x" | page("index", n=n)`'
-    assert read(project, page).faults == [("guide.rst", 3, "bad-value")]
+    assert read(project, page).reported == [("guide.rst", 3, "bad-value")]
 
 
 def test_a_label_in_a_when_exists_only_where_it_holds(project):

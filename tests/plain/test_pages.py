@@ -22,7 +22,7 @@ def plan(tmp_path, monkeypatch):
 
 
 def codes(plan):
-    assert plan.faults == ()
+    assert plan.findings == ()
     return {each.id: [step.code for step in each.steps] for each in plan.scenarios}
 
 
@@ -162,7 +162,7 @@ def test_options_in_rest(plan):
 )
 def test_a_page_that_is_not_understood_does_not_run(plan, text, line, message):
     found, _ = plan(text)
-    [(page, finding)] = found.faults
+    [(page, finding)] = found.findings
     assert (found.scenarios, page, finding.line) == ((), "a.md", line)
     assert message in finding.message
 
@@ -272,7 +272,7 @@ def test_a_comma_between_brackets_is_part_of_a_figure_s_name(plan):
     text = "<!-- execdocs:\nmetrics a.csv\nhigher {}\n-->\n" + fence("ls")
     [step] = plan(text.format("speed [tp=8, rate=4], score"))[0].scenarios[0].steps
     assert step.metrics.higher == ("speed [tp=8, rate=4]", "score")
-    assert [fault.rule for _, fault in plan(text.format(","))[0].faults] == ["bad-option"]
+    assert [fault.rule for _, fault in plan(text.format(","))[0].findings] == ["bad-option"]
 
 
 def test_the_tab_key_opens_no_tab(plan):
@@ -344,7 +344,7 @@ def test_code_in_a_paragraph_or_behind_it_is_named(plan, text, reasons):
 )
 def test_a_fence_that_is_never_closed_is_named(plan, text, line, words):
     found, _ = plan(text)
-    [(_, finding)] = found.faults
+    [(_, finding)] = found.findings
     assert (finding.line, finding.rule, found.scenarios) == (line, "unclosed-fence", ())
     assert words in finding.message
 
@@ -408,5 +408,5 @@ def test_a_block_in_any_other_comment_is_no_step(plan):
 def test_a_comment_reaches_the_block_that_the_next_paragraph_opens(plan):
     text = ".. execdocs: timeout 5s\n\nStart the server,\nand wait{}\n\n   make serve\n"
     assert plan(text.format("::"), "a.rst")[0].scenarios[0].steps[0].timeout == 5
-    [(_, finding)] = plan(text.format(".\n\n::"), "a.rst")[0].faults
+    [(_, finding)] = plan(text.format(".\n\n::"), "a.rst")[0].findings
     assert finding.rule == "bad-option"

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from sphinxext.execdocs.rehearsal import Rehearsal, sandbox_problem, stage
+from sphinxext.execdocs.rehearsal import Rehearsal, stage, why_no_sandbox
 from tests.support import missing
 
 
@@ -15,7 +15,7 @@ class Theatre:
         (folder / "standins").mkdir()
         (folder / "standins/all.yaml").write_text(dedent(standins))
         with pytest.MonkeyPatch.context() as patch:
-            if mode != "bare" and (problem := sandbox_problem()):
+            if mode != "bare" and (problem := why_no_sandbox()):
                 missing(f"a sandbox ({problem})")
             if mode == "unnested":
                 patch.setattr(stage, "can_nest", lambda bwrap: False)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from sphinxext.execdocs.rehearsal import sandbox_problem, toolbox
+from sphinxext.execdocs.rehearsal import toolbox, why_no_sandbox
 
 STANDINS = """
 host: made up
@@ -140,7 +140,7 @@ def test_curl_reaches_the_page_s_own_server_and_no_other(theatre, server):
 
 def test_it_says_why_there_is_no_sandbox(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert "not installed" in sandbox_problem()
+    assert "not installed" in why_no_sandbox()
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho no user namespaces >&2; exit 1\n")
     (tmp_path / "bwrap").chmod(0o755)
-    assert sandbox_problem() == "bubblewrap does not work here: no user namespaces"
+    assert why_no_sandbox() == "bubblewrap does not work here: no user namespaces"

@@ -99,7 +99,7 @@ def site(tmp_path_factory):
         for fields in CASES[scenario.page][0]:
             write_record(project.docs / "results", record(scenario, **fields))
     project.write("results/torn.json", "{")
-    project.complaints = build(project, "-j", "2")
+    project.reasons = build(project, "-j", "2")
     return project
 
 
@@ -122,7 +122,7 @@ def test_the_status_page_holds_every_stamp_with_the_failures_first(site):
 def test_a_torn_record_and_one_from_the_future_are_named_even_in_a_quiet_build(site):
     status = (site.folder / "html/status.html").read_text()
     for name in ("torn.json", "29990101T000000-future"):
-        assert name in site.complaints
+        assert name in site.reasons
         assert name in status
     assert str(site.folder) not in status
 

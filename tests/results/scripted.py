@@ -16,7 +16,7 @@ from tests.support import tool
 
 class Judged(NamedTuple):
     rows: list
-    complaints: list
+    reasons: list
 
 
 @cache

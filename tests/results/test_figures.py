@@ -26,7 +26,7 @@ def read(text, name="r.csv", *judged):
         figures = read_reports(files, judged).figures
     except ReportError as error:
         refusal = f"cannot read the report: {error}"
-        assert judged_by_a_script(Metrics(name, judged), files).complaints == [refusal]
+        assert judged_by_a_script(Metrics(name, judged), files).reasons == [refusal]
         raise
     measures = dict.fromkeys(figure.partition(" [")[0] for figure in figures)
     rows = judged_by_a_script(Metrics(name, (*judged, *measures)), files).rows

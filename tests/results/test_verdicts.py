@@ -31,18 +31,18 @@ class Runs:
         self.metrics, self.records, self.asks_a_script = metrics, list(earlier), True
 
     def __call__(self, report, host=NODE, mask=str):
-        """Gives the complaints. A report is text, or text by file name."""
+        """Gives the reasons. A report is text, or text by file name."""
         files = report if isinstance(report, dict) else {self.metrics.file: report}
         judge = Judge(self.scenario, host, lambda: self.records)
         reports = [(name, text.encode()) for name, text in files.items()]
-        complaints, self.notes = judge.assess(self.metrics, reports, mask)
+        reasons, self.notes = judge.assess(self.metrics, reports, mask)
         if self.asks_a_script and mask is str:  # which has no earlier passes to go by
-            alone = Judge(self.scenario, host, list).assess(self.metrics, reports).complaints
-            assert judged_by_a_script(self.metrics, reports).complaints == alone
-        run = record(self.scenario, "failed" if complaints else "passed", host=host)
+            alone = Judge(self.scenario, host, list).assess(self.metrics, reports).reasons
+            assert judged_by_a_script(self.metrics, reports).reasons == alone
+        run = record(self.scenario, "failed" if reasons else "passed", host=host)
         started = f"2026-02-01T00:00:00.{len(self.records):06}+00:00"
         self.records.append(replace(run, started=started, metrics=judge.figures))
-        return complaints
+        return reasons
 
     def accept(self):
         acceptance = accept(self.scenario, self.records, "a safer kernel").record

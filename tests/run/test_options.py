@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from sphinxext.execdocs.rehearsal import sandbox_problem
+from sphinxext.execdocs.rehearsal import why_no_sandbox
 from sphinxext.execdocs.run import transcript
 from tests.scenarios import (
     console,
@@ -228,7 +228,7 @@ def test_a_scenario_in_which_nothing_ran_has_not_passed(steps):
     ],
 )
 def test_a_failure_gives_the_likely_remedy(rehearsed, code, remedy):
-    if sandbox_problem():
+    if why_no_sandbox():
         missing("a sandbox")
     assert remedy in run_in(rehearsed, code).report
 

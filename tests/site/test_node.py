@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from sphinxext.execdocs.rehearsal import Rehearsal, sandbox_problem
+from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
 from tests.site.building import DOCS
 from tests.support import Project, missing, tool
 
@@ -195,7 +195,7 @@ class Accepted(NamedTuple):
 
 @pytest.fixture(scope="module")
 def pages(tmp_path_factory):
-    if sandbox_problem():
+    if why_no_sandbox():
         missing("a sandbox")
     return Node(tmp_path_factory.mktemp("node"))
 

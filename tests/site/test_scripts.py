@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from sphinxext.execdocs.rehearsal import Rehearsal, sandbox_problem
+from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
 from tests.site.building import DOCS
 from tests.support import missing, tool
 
@@ -36,7 +36,7 @@ def test_every_script_passes_shellcheck(site, tmp_path):
 
 @pytest.mark.parametrize(("name", "report"), SCRIPTS.items())
 def test_a_downloaded_script_leaves_its_report_on_the_host(site, tmp_path, name, report):
-    if sandbox_problem():
+    if why_no_sandbox():
         missing("a sandbox")
     (script,) = (site / "_scripts").rglob(f"*{name}")
     scratch, folder = tmp_path / "scratch", tmp_path / "scenario"

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 import yaml
 
-from sphinxext.execdocs.rehearsal import Rehearsal, sandbox_problem
+from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
 from tests.site.building import DOCS
 from tests.support import Project, missing
 
@@ -48,7 +48,7 @@ def stand_in_node(folder, loads, shares):
     ids=["sound", "slow", "mixed", "one-slow-load"],
 )
 def test_the_table_and_the_exit_status(tmp_path, page, model, shares, verdicts, conclusion):
-    if sandbox_problem():
+    if why_no_sandbox():
         missing("a sandbox")
     scratch, folder = tmp_path / "scratch", tmp_path / "scenario"
     for path in (scratch, folder / "work", folder / "control"):

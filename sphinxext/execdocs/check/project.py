@@ -34,7 +34,7 @@ class Pages:
 
 def load_project(path: Path) -> Pages:
     """A Sphinx project's pages. Raises InputError if its set-up cannot be read."""
-    from ..extract import faults_under, held_back_under, load_plan, scenarios_under
+    from ..extract import findings_under, held_back_under, load_plan, scenarios_under
 
     try:
         plan = load_plan(path, keep_going=True)
@@ -45,14 +45,14 @@ def load_project(path: Path) -> Pages:
     if unknown := list(unknown_rules(plan.ignore, str(Path(plan.root, "conf.py")), 0)):
         raise InputError(*unknown)
     # A block with no language keeps its page from running, but leaves the page's commands sound.
-    spoilers = [(page, finding) for page, finding in plan.faults if finding.rule != "no-language"]
+    spoilers = [(page, finding) for page, finding in plan.findings if finding.rule != "no-language"]
     spoiled = {page for page, _ in spoilers}
     held_back = [each for each in held_back_under(plan, path) if each.page not in spoiled]
     return Pages(
         [*scenarios_under(plan, path), *held_back],
         list(plan.images),
         list(plan.repositories),
-        faults_under(plan, path),
+        findings_under(plan, path),
         blockers=[finding for _, finding in spoilers],
         ignore=plan.ignore,
         root=Path(plan.root),

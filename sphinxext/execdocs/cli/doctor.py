@@ -15,7 +15,7 @@ from ..hosts.abilities import describe, engine_error
 from ..hosts.leases import is_busy, is_leased
 from ..plan import Needs, Scenario
 from ..plan.wording import phrases
-from ..rehearsal import sandbox_problem
+from ..rehearsal import why_no_sandbox
 from ..run.workspace import clear_abandoned
 from ..schedule.demand import by_need
 from ..syntax.docker import ENGINES
@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
     for name, error in engines.items():
         if error:
             print(f"  {name}: {printable(error)}")
-    error = sandbox_problem()
+    error = why_no_sandbox()
     print(f"Sandbox for rehearsals: {f'none ({error})' if error else 'bubblewrap'}")
     if source := arguments.source:
         _show_scenarios(scenarios_under(load_plan(source), source), engines, bool(arguments.allow))

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..extract import faults_under, held_back_under, scenarios_under
+from ..extract import findings_under, held_back_under, scenarios_under
 from ..plan import InputError, Needs, Scenario, Step, display_path
 from ..plan.wording import counted, phrases
 from . import CLEAN
@@ -37,11 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     plan, passed_over = plan_at(arguments.src, no_conf=arguments.no_conf)
     scenarios = scenarios_under(plan, arguments.src)
-    faults = faults_under(plan, arguments.src)
+    findings = findings_under(plan, arguments.src)
     held_back = held_back_under(plan, arguments.src)
     # A program that reads the JSON might take the rest for all.
-    if faults and (arguments.json or not (scenarios or held_back)):
-        raise InputError(*faults)
+    if findings and (arguments.json or not (scenarios or held_back)):
+        raise InputError(*findings)
     if arguments.json:
         blocks = {
             kind: [{"source": source, "line": line, "reason": why} for (source, line), why in found]
@@ -56,8 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
         print("\n".join([*listing, *passed_over, *_summary(scenarios)]))
     for scenario in held_back:
         print(f"{scenario.id}: held back by a fault on its page")
-    if faults:
-        raise InputError(*faults)
+    if findings:
+        raise InputError(*findings)
     return CLEAN
 
 

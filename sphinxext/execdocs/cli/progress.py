@@ -94,7 +94,7 @@ class Progress:
         for result in failed:
             id, step = result.scenario.id, result.scenario.steps[0]
             for cause in map(cause_of, result.failures):
-                message = f"{id}: {cause.problem}\n$ {cause.command[:500]}\n{cause.message}".strip()
+                message = f"{id}: {cause.reason}\n$ {cause.command[:500]}\n{cause.message}".strip()
                 finding = Finding(cause.source, cause.line, cause.outcome, message)
                 by_line.setdefault((cause.source, cause.line), finding)
             if not result.failures:

@@ -109,16 +109,16 @@ def _load(
 
         plan, blocks = plan_of_files(arguments.paths)
         found[plan.root] = plan, list(plan.scenarios)
-        findings, passed_over = [finding for _, finding in plan.faults], list(map(str, blocks))
+        findings, passed_over = [finding for _, finding in plan.findings], list(map(str, blocks))
     else:
-        from ..extract import faults_under, load_plan, scenarios_under
+        from ..extract import findings_under, load_plan, scenarios_under
 
         for path in arguments.paths:
             plan = load_plan(path, keep_going=True)
             _, chosen = found.setdefault(plan.root, (plan, []))
             ids = {scenario.id for scenario in chosen}
             chosen += [each for each in scenarios_under(plan, path) if each.id not in ids]
-            findings += faults_under(plan, path)
+            findings += findings_under(plan, path)
     projects = list(found.values())
     if arguments.standins:
         standins = str(arguments.standins.absolute())

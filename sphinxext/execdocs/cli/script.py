@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..extract import faults_under
+from ..extract import findings_under
 from ..plan import InputError
 from ..plan.findings import refuse_unknown
 from ..run.script import script_for
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     plan, _ = plan_at(arguments.src, no_conf=arguments.no_conf)
     scenarios = {scenario.id: scenario for scenario in plan.scenarios}
-    if arguments.id not in scenarios and (findings := faults_under(plan, arguments.src)):
+    if arguments.id not in scenarios and (findings := findings_under(plan, arguments.src)):
         raise InputError(*findings)
     refuse_unknown([arguments.id], scenarios, str(arguments.src))
     print(script_for(scenarios[arguments.id], Path(plan.root)), end="")

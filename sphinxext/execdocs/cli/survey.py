@@ -13,7 +13,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from ..extract import faults_under, held_back_under, scenarios_under
+from ..extract import findings_under, held_back_under, scenarios_under
 from ..plan import Finding, InputError, display_path
 from ..rehearsal.sandbox import read_only
 from ..run.options import Options
@@ -42,13 +42,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.draft and plan.standins == str(arguments.draft.absolute()):
         arguments.draft.mkdir(parents=True, exist_ok=True)
     scenarios = [*scenarios_under(plan, path), *held_back_under(plan, path)]
-    faults = faults_under(plan, path)
-    if not (scenarios or faults):
+    findings = findings_under(plan, path)
+    if not (scenarios or findings):
         message = "\n".join(["there is no shell or Python block to rehearse", *passed_over])
         raise InputError(Finding(str(path), 0, "no-scenario", message))
     image, start_in = arguments.image, arguments.start_in
     options = Options(image is not None, image, start_in, no_sandbox=arguments.no_sandbox)
-    tally = survey(plan, scenarios, faults, options)
+    tally = survey(plan, scenarios, findings, options)
     for section in filter(None, (*report.sections(tally), "\n".join(passed_over))):
         print(section, end="\n\n")
     summary = report.summary(tally, f"pass in {image}" if image else "rehearse")

@@ -17,7 +17,7 @@ _MODEL_KEYS = {"id": _WORD, "name": (r"(?s).*\S.*", "text"), "repo": _WORD}
 
 
 class Catalog(NamedTuple):
-    """A data file's content, its faults, and the images and model repositories in it."""
+    """A data file's content, its findings, and the images and model repositories in it."""
 
     data: Any
     findings: list[Finding]
@@ -27,8 +27,8 @@ class Catalog(NamedTuple):
 
 def load_catalog(path: Path, schema: Path | None = None) -> Catalog:
     """Raises InputError if the file cannot be read at all."""
-    data, faults = read_data(path)
-    findings = list(faults)
+    document = read_data(path)
+    data, findings = document.value, list(document.findings)
     if isinstance(data, Fields):
         findings += [*_check_image(data), *_check_models(data)]
     if schema:
@@ -64,13 +64,13 @@ def _check_image(data: Fields) -> Iterator[Finding]:
     if image.get("digest") is not None:
         yield from _check_keys(image, "the image", _DIGEST_KEYS)
     if not isinstance(image.get("components") or {}, dict):
-        yield _fault(image, "components", "`components` must map each name to a version")
+        yield _bad_data(image, "components", "`components` must map each name to a version")
 
 
 def _check_models(data: Fields) -> Iterator[Finding]:
     models = data.get("models", Items())
     if not isinstance(models, Items):
-        yield _fault(data, "models", "`models` must be a list; start each model with `- `")
+        yield _bad_data(data, "models", "`models` must be a list; start each model with `- `")
         return
     first_lines: dict[tuple[str, str], int] = {}
     for model in models:
@@ -97,8 +97,8 @@ def _check_keys(record: Fields, what: str, forms: dict[str, tuple[str, str]]) ->
             hint = next((f"; is `{name}` a slip for it?" for name in slips), "")
             yield Finding(record.source, record.line, "missing-key", f"{what} has no `{key}`{hint}")
         elif not is_scalar(record[key]) or not re.fullmatch(pattern, str(record[key])):
-            yield _fault(record, key, f"`{key}` must be {description}")
+            yield _bad_data(record, key, f"`{key}` must be {description}")
 
 
-def _fault(record: Fields, key: str, message: str) -> Finding:
+def _bad_data(record: Fields, key: str, message: str) -> Finding:
     return Finding(record.source, record.line_of(key), "bad-data", message)

@@ -32,10 +32,10 @@ _TAGS = {None, *(_CORE_TAG + name for name in "str int float bool null map seq".
 
 
 class Document(NamedTuple):
-    """What a file holds, and the faults found in reading it."""
+    """What a file holds, and the findings found in reading it."""
 
     value: Any
-    findings: tuple[Finding, ...]  # faults that leave the rest usable
+    findings: tuple[Finding, ...]  # findings that leave the rest usable
 
 
 def read_data(path: Path) -> Document:

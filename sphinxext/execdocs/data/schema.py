@@ -19,7 +19,7 @@ from .values import Fields
 
 def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
     """Where `data`, read from `source`, breaks the schema, or else what is wrong with that."""
-    schema, faults = read_data(schema_path)
+    schema, findings = read_data(schema_path)
     known = isinstance(schema, Fields) and isinstance(schema.get("$schema"), str)
     try:
         kind = validator_for(schema, Draft202012Validator) if known else Draft202012Validator
@@ -34,7 +34,7 @@ def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
     except Exception as error:  # jsonschema follows a `$ref` to what is no schema, and then breaks
         message = f"cannot apply it to {Path(source).name}; check `$ref` and `$schema`: {error}"
         return [Finding(str(schema_path), 0, "bad-schema", shorten(message, 200))]
-    return [*faults, *(finding for error in errors for finding in _explain(data, source, error))]
+    return [*findings, *(finding for error in errors for finding in _explain(data, source, error))]
 
 
 def _explain(data: Any, source: str, error: ValidationError) -> list[Finding]:

@@ -141,14 +141,14 @@ def as_text(value: object, expression: str) -> str:
     if is_scalar(value):
         return str(value)
     if value is None:
-        problem = "has no value"
+        reason = "has no value"
     elif isinstance(value, Mapping):
-        problem = f"is a record; choose one of its keys: {', '.join(map(str, value))}"
+        reason = f"is a record; choose one of its keys: {', '.join(map(str, value))}"
     elif isinstance(value, list | tuple):
-        problem = 'is a list; choose one item, or add `| join(", ")`'
+        reason = 'is a list; choose one item, or add `| join(", ")`'
     else:
-        problem = "is not text or a number"
-    raise DataError("bad-value", f"`{expression}` {problem}", value)
+        reason = "is not text or a number"
+    raise DataError("bad-value", f"`{expression}` {reason}", value)
 
 
 def records_in(data: object) -> Iterator[tuple[str, Fields]]:

@@ -71,14 +71,14 @@ class ReadingSphinx(Sphinx):
             read_doc(docname, **options)
         except Exception as error:
             self._pose_as_html(False)
-            finding = _fault_of(page, error, Path(self.srcdir))
+            finding = _finding_of(page, error, Path(self.srcdir))
             extracts_in(self.env)[docname] = Extract([], [finding], [], [], {})
             self.env.all_docs[docname] = 0  # read, and long ago
             self.env.temp_data.clear()
             self.env.ref_context.clear()
 
 
-def _fault_of(page: Path, error: Exception, root: Path) -> Finding:
+def _finding_of(page: Path, error: Exception, root: Path) -> Finding:
     if not isinstance(error, UnicodeError):
         return replace(finding_for(error, root, page), rule="unreadable")
     try:

@@ -13,8 +13,8 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
 from ..data import matching_files
-from ..markup.faults import ALREADY_LOGGED
 from ..markup.fill import FillPage
+from ..markup.lost_markup import ALREADY_LOGGED
 from ..markup.nodes import StepBlock, note_of, with_caption
 from ..markup.page import current_page
 from .outline import Outline
@@ -40,7 +40,7 @@ class ExtractPage(SphinxTransform):
                 shown = with_caption(node)
                 shown.parent.remove(shown)
         if page.findings:
-            # Then `sphinx-build -W` fails until the fault is mended, not just once.
+            # Then `sphinx-build -W` fails until the finding is mended, not just once.
             self.env.note_reread()
         extracts_in(self.env)[docname] = Extract(
             scenarios, page.findings, page.images, page.repositories, page.globs
@@ -66,7 +66,7 @@ def _merge(
 
 
 def _warn(_app: Sphinx, env: BuildEnvironment) -> None:
-    """Once reading has ended, so that a fault in a file that pages share is reported once."""
+    """Once reading has ended, so that a finding in a file that pages share is reported once."""
     for finding in findings_in(env):
         if finding.rule != ALREADY_LOGGED:
             location = f"{finding.source}:{finding.line or 1}"

@@ -38,32 +38,32 @@ class Reply(NamedTuple):
 def load_plan(path: Path, *, keep_going: bool = False, every_page: bool = False) -> Plan:
     """The plan of the project that holds the path.
 
-    Raises InputError with the faults of the pages under the path, unless the caller will
-    `keep_going` and report `faults_under` itself. With `every_page`, conf.py need not name the
+    Raises InputError with the findings of the pages under the path, unless the caller will
+    `keep_going` and report `findings_under` itself. With `every_page`, conf.py need not name the
     extension or the pages.
     """
     plan = _plan(_project_root(path), every_page)
-    if not keep_going and (faults := faults_under(plan, path)):
-        raise InputError(*faults)
+    if not keep_going and (findings := findings_under(plan, path)):
+        raise InputError(*findings)
     return plan
 
 
 def scenarios_under(plan: Plan, path: Path) -> list[Scenario]:
-    """Those of one page, or of the pages in a folder. A page with a fault has none."""
+    """Those of one page, or of the pages in a folder. A page with a finding has none."""
     pages = _pages_under(plan, path)
     return [scenario for scenario in plan.scenarios if scenario.page in pages]
 
 
 def held_back_under(plan: Plan, path: Path) -> list[Scenario]:
-    """The scenarios there that a fault on their page keeps from running."""
+    """The scenarios there that a finding on their page keeps from running."""
     pages = _pages_under(plan, path)
     return [scenario for scenario in plan.held_back if scenario.page in pages]
 
 
-def faults_under(plan: Plan, path: Path) -> list[Finding]:
-    """The faults of one page, or of the pages in a folder."""
-    pages = _pages_under(plan, path) if plan.faults else set()
-    return sorted({finding for page, finding in plan.faults if page in pages})
+def findings_under(plan: Plan, path: Path) -> list[Finding]:
+    """The findings of one page, or of the pages in a folder."""
+    pages = _pages_under(plan, path) if plan.findings else set()
+    return sorted({finding for page, finding in plan.findings if page in pages})
 
 
 def _pages_under(plan: Plan, path: Path) -> set[str]:

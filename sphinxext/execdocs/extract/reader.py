@@ -42,7 +42,7 @@ def read(root: Path, folder: Path, request: Request) -> Entry:
     pages = {str(app.env.doc2path(docname)) for docname in app.env.found_docs}
     inputs = watcher.finish({owner: kept[owner] for owner in kept.keys() - reread}, pages)
     plan = plan_of(app.env)
-    for docname, finding in plan.faults:
+    for docname, finding in plan.findings:
         if finding.rule != NO_LANGUAGE:  # What mends it may be nothing that the page has opened.
             inputs[docname] = ALWAYS_CHANGED
     return Entry(inputs, _pickled(plan))

@@ -83,7 +83,7 @@ def _selections(part: PagePart, outline: Outline, page: PageState) -> list[Selec
     around = [conditions for _, conditions in part.conditional]
     try:
         return choices.selections(outline.pickers.questions(), around)
-    except choices.TooManyCombinations:
+    except choices.TooManyCombinationsError:
         message = f"the selectors pass the limit of {choices.MAX_COMBINATIONS:,} combinations"
         page.report(_place(_first_step(part.conditional[0][0])), "too-large", message)
         return []

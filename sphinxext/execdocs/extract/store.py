@@ -39,7 +39,7 @@ def scenarios_in(env: BuildEnvironment) -> list[Scenario]:
 
 
 def findings_in(env: BuildEnvironment) -> list[Finding]:
-    """The faults of all pages, each once."""
+    """The findings of all pages, each once."""
     return sorted({finding for extract in _by_page(env) for finding in extract.findings})
 
 
@@ -51,7 +51,7 @@ def plan_of(env: BuildEnvironment) -> Plan:
         root=str(root),
         scenarios=tuple(each for page in extracts if not page.findings for each in page.scenarios),
         held_back=tuple(each for page in extracts if page.findings for each in page.scenarios),
-        faults=tuple(
+        findings=tuple(
             (docname, finding)
             for docname, page in sorted(extracts_in(env).items())
             for finding in sorted(set(page.findings))

@@ -51,7 +51,7 @@ class Selection(NamedTuple):
     names: tuple[str, ...]  # for the scenario's id
 
 
-class TooManyCombinations(Exception):
+class TooManyCombinationsError(Exception):
     """The questions depend on each other in more ways than can be looked at."""
 
 
@@ -61,14 +61,14 @@ def holds(conditions: Iterable[Condition], state: State) -> bool:
 
 
 def selections(questions: Sequence[Question], steps: Iterable[Conditions]) -> list[Selection]:
-    """`steps` holds the conditions around each step. Raises TooManyCombinations."""
+    """`steps` holds the conditions around each step. Raises TooManyCombinationsError."""
     distinct = list({repr(each): each for each in steps if each}.values())
     covers = []
     for keys in _related_keys(questions, distinct):
         related = [question for question in questions if question.keys_set() & keys]
         states = list(islice(_states(related, {}, ()), MAX_COMBINATIONS + 1))
         if len(states) > MAX_COMBINATIONS:
-            raise TooManyCombinations
+            raise TooManyCombinationsError
         # Two pickers for one key offer different choices, even where their answers are the same.
         picks = [
             (*q.shown, {q.key: (a.value,)}) for q in related if any(q.shown) for a in q.answers

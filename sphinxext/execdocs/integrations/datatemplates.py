@@ -17,7 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.docutils import SphinxDirective
 
-from ..markup.faults import ALREADY_LOGGED
+from ..markup.lost_markup import ALREADY_LOGGED
 from ..markup.nodes import Place, add_note, note_of
 from ..markup.page import current_page
 

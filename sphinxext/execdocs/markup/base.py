@@ -5,7 +5,7 @@ import re
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from .faults import dropped_options
+from .lost_markup import dropped_options
 from .nodes import Place, add_note, pending
 from .options import TypedOptions
 from .page import current_page

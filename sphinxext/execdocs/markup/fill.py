@@ -10,7 +10,7 @@ from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from ..data import DataError
-from . import faults, inline
+from . import inline, lost_markup
 from .blocks import fill_block, read_option
 from .conditions import dropped_from_html
 from .images import docker_image
@@ -70,9 +70,9 @@ class FillPage(SphinxTransform):
         elif isinstance(node, nodes.literal):
             inline.fill_literal(node, self.scope)
         elif isinstance(node, nodes.system_message):
-            faults.check_message(node, self.page, self.scope)
+            lost_markup.check_message(node, self.page, self.scope)
         elif isinstance(node, nodes.comment):
-            faults.check_comment(node, self.page)
+            lost_markup.check_comment(node, self.page)
         elif isinstance(node, addnodes.highlightlang):
             self.highlight = node["lang"]
         elif not isinstance(node, _UNSEEN):
@@ -136,7 +136,7 @@ class FillPage(SphinxTransform):
         variants = self.scope.where(node["argument"], options.place)
         if not variants:
             for message in node.findall(nodes.system_message):
-                faults.check_message(message, self.page, self.scope)
+                lost_markup.check_message(message, self.page, self.scope)
             return []
         with self._only(variants):
             self._children(node)

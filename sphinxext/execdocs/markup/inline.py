@@ -9,8 +9,8 @@ from docutils import nodes
 from ..data import Code, DataError, PageLink, as_text
 from ..data.expressions import names_in
 from ..data.placeholders import openings
-from .faults import prose_braces
 from .links import page_link
+from .lost_markup import prose_braces
 from .nodes import Slot, Target, Varying, add_note
 from .scope import NameScope
 from .templates import Template

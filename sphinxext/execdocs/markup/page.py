@@ -29,7 +29,7 @@ class PageState:
     generated_prose: set[Prose] = field(default_factory=set)
 
     def report(self, place: Place, rule: str, message: str) -> None:
-        """Note a fault of the page."""
+        """Note a finding of the page."""
         self.findings.append(Finding(*place, rule, message))
 
     def note_prose(self, value: object, place: Place) -> None:

@@ -18,7 +18,7 @@ def plan_of_files(paths: Sequence[Path]) -> tuple[Plan, list[PassedOver]]:
     names = {page: page.path.relative_to(root).as_posix() for page in pages}
     scenarios: list[Scenario] = []
     held_back: list[Scenario] = []
-    faults: list[tuple[str, Finding]] = []
+    findings: list[tuple[str, Finding]] = []
     passed_over: list[PassedOver] = []
     for page, name in names.items():
         if page.path.suffix.lower() == NOTEBOOK:
@@ -26,7 +26,7 @@ def plan_of_files(paths: Sequence[Path]) -> tuple[Plan, list[PassedOver]]:
             continue
         passed_over += page.passed_over
         found = sorted({*page.findings, *(page.obstacles if page.steps else ())})
-        faults += [(name, finding) for finding in found]
+        findings += [(name, finding) for finding in found]
         (held_back if found else scenarios).extend(
             Scenario(name, tuple(map(_as_read, steps)), tabs=tabs) for tabs, steps in page.paths()
         )
@@ -34,7 +34,7 @@ def plan_of_files(paths: Sequence[Path]) -> tuple[Plan, list[PassedOver]]:
         str(root),
         tuple(scenarios),
         tuple((name, str(page.path)) for page, name in names.items()),
-        faults=tuple(faults),
+        findings=tuple(findings),
         held_back=tuple(held_back),
     )
     return plan, passed_over

@@ -1,4 +1,4 @@
-"""The one shape in which a fault in someone's files is reported."""
+"""The one shape in which a finding in someone's files is reported."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ..typos import nearest
 
 @dataclass(frozen=True, order=True)
 class Finding:
-    """A fault at a line of a file, or with line 0 in the file as a whole."""
+    """A finding at a line of a file, or with line 0 in the file as a whole."""
 
     source: str
     line: int

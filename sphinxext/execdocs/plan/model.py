@@ -153,7 +153,7 @@ class Plan:
     results: str | None = None  # execdocs_results, absolute
     ignore: tuple[str, ...] = ()  # execdocs_ignore: static rules silenced everywhere
     checkouts: tuple[tuple[str, str], ...] = ()  # execdocs_repositories: URL, absolute folder
-    faults: tuple[tuple[str, Finding], ...] = ()  # those that spoil one page, with its docname
+    findings: tuple[tuple[str, Finding], ...] = ()  # those that spoil one page, with its docname
     held_back: tuple[Scenario, ...] = ()  # those of the spoiled pages, as far as they were read
 
 

@@ -85,7 +85,7 @@ def _packaged_commands() -> dict[str, Data]:
 
 
 def read_standins(path: Path) -> list[Data]:
-    """Those of one file or of a folder. Raises InputError with every fault."""
+    """Those of one file or of a folder. Raises InputError with every finding."""
     files = [file for file in path.rglob("*") if file.suffix.lower() in {".yaml", ".yml"}]
     standins, findings = [], []
     for file in sorted(files) if path.is_dir() else [path]:

@@ -58,8 +58,8 @@ def _options(options: list[Data], found: Help, command: str, complete: bool) -> 
     for option in options:
         for name in option["names"]:
             if name in real:
-                problems = _values(option, real[name], complete)
-                yield from ((option["line"], f"`{command} {name}` {each}") for each in problems)
+                reasons = _values(option, real[name], complete)
+                yield from ((option["line"], f"`{command} {name}` {each}") for each in reasons)
             elif not option.get("hidden") and name not in _HELP:
                 yield (
                     option["line"],

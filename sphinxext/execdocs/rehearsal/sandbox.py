@@ -40,8 +40,8 @@ _SIGNS_OF_A_CONTAINER = ("/.dockerenv", "/run/.containerenv")
 
 def require_sandbox(source: str) -> str:
     """The path of a bubblewrap that works. Raises InputError, which says how to get one."""
-    if problem := sandbox_problem():
-        lines = [f"nothing was run, because there is no sandbox: {problem}", *_remedies()]
+    if reason := why_no_sandbox():
+        lines = [f"nothing was run, because there is no sandbox: {reason}", *_remedies()]
         raise InputError(Finding(source, 0, "no-sandbox", "\n  ".join(lines)))
     return os.path.realpath(str(shutil.which("bwrap")))
 
@@ -69,7 +69,7 @@ def _remedies() -> Iterator[str]:
     )
 
 
-def sandbox_problem() -> str | None:
+def why_no_sandbox() -> str | None:
     """Why there is no sandbox, or None if there is one."""
     bwrap = shutil.which("bwrap")
     if not bwrap:

@@ -11,7 +11,7 @@ from .migration import up_to_date
 from .record import Record
 from .reports import figures_of, name_of, record_prefix, reporting_steps
 from .standing import History
-from .verdicts import HISTORY, Verdict, complaint, verdicts_on
+from .verdicts import HISTORY, Verdict, verdicts_on, why_it_fails
 
 
 class NothingToAcceptError(Exception):
@@ -40,7 +40,7 @@ def accept(scenario: Scenario, records: Sequence[Record], reason: str) -> Accept
         verdicts = verdicts_on(figures, metrics, baselines(figures, metrics, earlier))
         for verdict in (verdict for verdict in verdicts if verdict.failed):
             if verdict.against != HISTORY or verdict.outcome == "no result":
-                why = complaint(verdict, metrics, figures)
+                why = why_it_fails(verdict, metrics, figures)
                 raise NothingToAcceptError(f"a new baseline would not mend this: {why}")
             set_aside.append(verdict)
             accepted |= {record_prefix(metrics) + name: value for name, value in figures.items()}

@@ -11,13 +11,13 @@ from .figures import read_reports
 from .record import HostRecord, Record
 from .reports import record_prefix
 from .tables import ReportError
-from .verdicts import HISTORY, Verdict, complaint, judge_report, judged_names
+from .verdicts import HISTORY, Verdict, judge_report, judged_names, why_it_fails
 
 
 class Assessment(NamedTuple):
     """What is wrong with a step's reports, which fails it, and what is only worth saying."""
 
-    complaints: list[str]
+    reasons: list[str]
     notes: list[str]
 
 
@@ -54,8 +54,8 @@ class Judge:
         figures = self._by_step[metrics] = report.figures
         earlier = comparable(self.history(), self.scenario, self.host)
         verdicts = judge_report(report, metrics, baselines(figures, metrics, earlier))
-        complaints = (complaint(each, metrics, figures) for each in verdicts if each.failed)
-        return Assessment(list(dict.fromkeys(complaints)), _notes(verdicts))
+        reasons = (why_it_fails(each, metrics, figures) for each in verdicts if each.failed)
+        return Assessment(list(dict.fromkeys(reasons)), _notes(verdicts))
 
 
 def _notes(verdicts: Sequence[Verdict]) -> list[str]:

@@ -136,7 +136,7 @@ def verdicts_on(
     return verdicts
 
 
-def complaint(verdict: Verdict, metrics: "Metrics", figures: Iterable[str]) -> str:
+def why_it_fails(verdict: Verdict, metrics: "Metrics", figures: Iterable[str]) -> str:
     """Why a failed verdict fails the step."""
     figure, outcome = f"`{verdict.figure}`", verdict.outcome
     if outcome == "missing" and verdict.against == HISTORY:

@@ -93,7 +93,7 @@ class Attempt:
         shell, reported = dropped or (session.shell, ending.failure)
         if not reported:
             return
-        self.status, failure = reported.status, self.failure(reported.problem)
+        self.status, failure = reported.status, self.failure(reported.reason)
         if reported.line.startswith("="):  # a line of a Python block
             failure.line = int(reported.line[1:])
             failure.command = "".join(step.code.split("\n")[failure.line - step.line :][:1])
@@ -104,7 +104,7 @@ class Attempt:
             if origin != self.origin:
                 here = f"{display_path(self.origin.source)}:{self.origin.line}"
                 failure.details["seen at"] = [here]
-            if self._inherits_jobs and (dropped or reported.problem.startswith(_JOB_FAILURES)):
+            if self._inherits_jobs and (dropped or reported.reason.startswith(_JOB_FAILURES)):
                 failure.is_final = origin.source != step.source or origin.line < step.line
         raise failure
 
@@ -119,9 +119,9 @@ class Attempt:
         if self._may_set_a_secret and (code := watching_files(self.origin.code)):
             self.call(code)
 
-    def failure(self, problem: str) -> StepFailed:
+    def failure(self, reason: str) -> StepFailed:
         """A failure of the running statement."""
-        return StepFailed(self.origin.source, self.origin.line, problem, self.origin.code)
+        return StepFailed(self.origin.source, self.origin.line, reason, self.origin.code)
 
 
 def _start_of_command(code: str, offset: int) -> int:

@@ -13,7 +13,7 @@ from sybil.example import SybilFailure
 from ..plan import Scenario, Step, display_path
 from ..results.record import REHEARSED_IN_PART, UNCHECKED, Outcome, StepOutcome, StepRecord
 from .attempt import Terminal
-from .evaluators import EVALUATORS, Unmet, evaluate_exit_trap, evaluate_jobs
+from .evaluators import EVALUATORS, UnmetNeedError, evaluate_exit_trap, evaluate_jobs
 from .failure import DIFF, cause_of
 from .modes import NEEDS_A_LIVE_RUN, Mode
 from .options import Options
@@ -123,7 +123,7 @@ class ScenarioDocument(Document):
         """The scenario's outcome, and the reason for any but a pass."""
         if self.failures:
             cause = cause_of(self.failures[0])
-            return "failed", f"{_relative(cause.source, self._root)}:{cause.line}: {cause.problem}"
+            return "failed", f"{_relative(cause.source, self._root)}:{cause.line}: {cause.reason}"
         if error := self.transcript.error:
             return "failed", error
         if self.unchecked:
@@ -217,13 +217,13 @@ class ScenarioDocument(Document):
             session.transcript.begin(f"{_shown(step.source)}:{step.line}", step.code)
             try:
                 example.evaluate()
-            except Unmet as need:
+            except UnmetNeedError as need:
                 self._skip(index, str(need))
                 return False
             except SybilFailure as raised:
                 cause = cause_of(raised)
                 diff = cause.details.get(DIFF, ())
-                session.transcript.note("\n".join([f"{cause.outcome}: {cause.problem}", *diff]))
+                session.transcript.note("\n".join([f"{cause.outcome}: {cause.reason}", *diff]))
                 # A retry has to start where the first try did.
                 can_retry = session.shell is shell and not shell.is_busy and not session.signal
                 if attempt <= step.retries and can_retry and not cause.is_final:
@@ -251,7 +251,7 @@ class ScenarioDocument(Document):
         self.records[index] = replace(
             self.records[index],
             outcome=cause.outcome,
-            reason=cause.problem,
+            reason=cause.reason,
             command=cause.command[:2000] or None,
             message=cause.message or None,
         )

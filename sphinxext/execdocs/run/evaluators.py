@@ -22,7 +22,7 @@ from .transcript import duration
 _NO_COMMAND = "this block has only comments, so nothing ran"
 
 
-class Unmet(Exception):
+class UnmetNeedError(Exception):
     """An optional step lacks a command."""
 
 
@@ -93,7 +93,7 @@ def _with_options(run_code: Callable[[Attempt], None], attempt: Attempt) -> None
     step, session = attempt.step, attempt.session
     for name in step.needs.commands if step.optional else ():
         if not session.ask(f"command -v {name}"):
-            raise Unmet(f"needs the command {name}")
+            raise UnmetNeedError(f"needs the command {name}")
     if step.language != "file" and _has_only_comments(step.code):
         hint = "; if `#` is root's prompt, remove it" if step.language == "shell" else ""
         attempt.terminal.mode.unchecked.add(_NO_COMMAND + hint)
@@ -132,7 +132,7 @@ def _failure_for(attempt: Attempt, stop: Stopped) -> StepFailed:
     step, failure = attempt.step, attempt.failure(str(stop))
     if isinstance(stop, TimedOut):
         state = f"not ready (`{step.ready}`)" if step.ready else "still running"
-        failure.problem, failure.outcome = f"{state} after {duration(step.timeout)}", "timed-out"
+        failure.reason, failure.outcome = f"{state} after {duration(step.timeout)}", "timed-out"
     elif isinstance(stop, Interrupted):
         failure.outcome = "interrupted"
     return failure
@@ -150,7 +150,7 @@ def _with_evidence(attempt: Attempt, failure: StepFailed) -> StepFailed:
         try:
             attempt.check_jobs()
         except StepFailed as job:  # most likely the cause
-            failure.details["also"] = [f"{job.place}: {job.problem}"]
+            failure.details["also"] = [f"{job.place}: {job.reason}"]
             failure.is_final |= job.is_final
             failure.is_mismatch = False
         except Stopped:

@@ -36,7 +36,7 @@ class StepFailed(Exception):
 
     source: str
     line: int
-    problem: str
+    reason: str
     command: str = ""
     outcome: StepOutcome = "failed"
     output: list[str] = field(default_factory=list)  # its last lines
@@ -62,7 +62,7 @@ class StepFailed(Exception):
     def mask(self, secrets: Secrets) -> None:
         """Hide the secrets. In an edit, each becomes a wildcard."""
         mask = secrets.mask
-        self.problem, self.command = mask(self.problem), mask(self.command)
+        self.reason, self.command = mask(self.reason), mask(self.command)
         self.output = [*map(mask, self.output)]
         self.edits = [
             edit._replace(lines=tuple(mask(line, WILDCARD) for line in edit.lines))
@@ -72,7 +72,7 @@ class StepFailed(Exception):
 
     def describe(self, **facts: str | None) -> str:
         """The report, with a line for each of the facts that is set."""
-        lines = [f"{self.place}: {self.outcome}: {self.problem}"]
+        lines = [f"{self.place}: {self.outcome}: {self.reason}"]
         lines += [f"  {name}: {value}" for name, value in facts.items() if value]
         groups = {
             "command": self.command.splitlines()[:_COMMAND_LINES],

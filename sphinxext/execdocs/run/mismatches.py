@@ -75,8 +75,8 @@ def _for_doctest(line: str) -> str:
 
 
 def _failure(attempt: Attempt, offset: int, command: str) -> StepFailed:
-    step, problem = attempt.step, "the output is not what the page shows"
-    return StepFailed(step.source, step.line + offset, problem, command, is_mismatch=True)
+    step, reason = attempt.step, "the output is not what the page shows"
+    return StepFailed(step.source, step.line + offset, reason, command, is_mismatch=True)
 
 
 def _note(attempt: Attempt, failure: StepFailed) -> None:

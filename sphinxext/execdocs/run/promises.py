@@ -42,9 +42,9 @@ def check(attempt: Attempt, mark: str) -> None:
     if step.metrics and mode.is_live:
         names = session.ask("printf '%s\\n' \"${doc_files[@]}\"").splitlines()
         reports = [(name, _read(session, name)) for name in names]
-        if complaints := mode.judge(step, reports, session.transcript.secrets.mask):
-            failure = attempt.failure(complaints[0])
-            failure.details["besides"] = list(complaints[1:])
+        if reasons := mode.judge(step, reports, session.transcript.secrets.mask):
+            failure = attempt.failure(reasons[0])
+            failure.details["besides"] = list(reasons[1:])
             raise failure
 
 

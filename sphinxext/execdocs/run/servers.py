@@ -44,7 +44,7 @@ def await_ready(attempt: Attempt, began: int) -> None:
         try:
             attempt.check_jobs()
         except StepFailed as failure:
-            failure.problem += " before it was ready"
+            failure.reason += " before it was ready"
             raise
         if is_ready:
             attempt.call("doc_newest=-9")  # it is up, so no later look need wait for it to settle

@@ -22,7 +22,7 @@ _READ_AS_MARKUP = re.compile(r"\{[{%]")
 _READ_AS_MARKDOWN = re.compile(r"^\s*(```|~~~|:::)")
 
 
-class NotSure(Exception):
+class UnsafeEditError(Exception):
     """Why a block is left as it is."""
 
 
@@ -41,7 +41,7 @@ def update_pages(
         try:
             _rewrite(step, _agreed(votes[block]))
             updated.append(block)
-        except (NotSure, OSError, UnicodeError) as reason:
+        except (UnsafeEditError, OSError, UnicodeError) as reason:
             refused.append(Finding(*block, "not-updated", str(reason)))
     return updated[::-1], refused[::-1]
 
@@ -73,24 +73,24 @@ def _edits_for(result: Result | None, index: int) -> list[LineEdit] | None:
 
 
 def _agreed(votes: list[tuple[str, list[LineEdit] | None]]) -> list[LineEdit]:
-    """The edits that every scenario with the block wants. Raises NotSure if there are none."""
+    """The edits that every scenario with the block wants. Raises UnsafeEditError if none."""
     first, wanted = next((vote for vote in votes if vote[1]), ("", None))
     if not wanted:
-        raise NotSure("no safe edit makes this block match; edit it by hand")
+        raise UnsafeEditError("no safe edit makes this block match; edit it by hand")
     for scenario, edits in votes:
         if edits is None:
-            raise NotSure(f"{scenario} also has this block, and did not run it to its end")
+            raise UnsafeEditError(f"{scenario} also has this block, and did not run it to its end")
         if edits != wanted:
-            raise NotSure(f"{first} and {scenario} disagree; write `...` for what differs")
+            raise UnsafeEditError(f"{first} and {scenario} disagree; write `...` for what differs")
     return wanted
 
 
 def _rewrite(step: Step, edits: list[LineEdit]) -> None:
     path = Path(step.source).resolve()
     if path.suffix in {".ipynb", ".py"}:
-        raise NotSure("a notebook or a docstring is not rewritten")
+        raise UnsafeEditError("a notebook or a docstring is not rewritten")
     if not os.access(path, os.W_OK) or path.stat().st_nlink > 1:
-        raise NotSure("the file is read-only, or has a hard link")
+        raise UnsafeEditError("the file is read-only, or has a hard link")
     _check_edits(step, edits)
     data = path.read_bytes()
     encoding = encoding_of(data)
@@ -108,18 +108,20 @@ def _rewrite(step: Step, edits: list[LineEdit]) -> None:
 
 
 def _check_edits(step: Step, edits: list[LineEdit]) -> None:
-    """Raise NotSure unless the edits change expected output alone, and will be read as such."""
+    """Raise UnsafeEditError unless the edits change expected output alone, which stays output."""
     old, typed = step.code.split("\n"), (step.template or step.code).split("\n")
     if len(old) != len(typed) or any(old[s:e] != typed[s:e] for s, e, _ in edits):
-        raise NotSure("the stale output holds a value from a data file; change it there")
+        raise UnsafeEditError("the stale output holds a value from a data file; change it there")
     for line in (line for edit in edits for line in edit.lines):
         is_markdown = not step.source.endswith(".rst") and _READ_AS_MARKDOWN.match(line)
         if is_markdown or _READ_AS_MARKUP.search(line) or (step.hidden and "-->" in line):
-            raise NotSure(f"the page would read this line of output as markup: {line[:80]!r}")
+            raise UnsafeEditError(
+                f"the page would read this line of output as markup: {line[:80]!r}"
+            )
         if any(unicodedata.category(char) in {"Cc", "Zl", "Zp"} for char in line):
-            raise NotSure("the output is not plain text")
+            raise UnsafeEditError("the output is not plain text")
     if [*_commands(step, edited(old, edits))] != [*_commands(step, old)]:
-        raise NotSure("the page would read some of the output as a command")
+        raise UnsafeEditError("the page would read some of the output as a command")
 
 
 def _commands(step: Step, lines: list[str]) -> Iterator[str]:
@@ -137,13 +139,15 @@ def _commands(step: Step, lines: list[str]) -> Iterator[str]:
 
 
 def _margin(block: list[str], lines: list[str]) -> str:
-    """What stands before each line of the block. Raises NotSure unless the lines start with it."""
+    """What stands before each line of the block. Raises UnsafeEditError if a line lacks it."""
     margins = []
     for text, line in zip(block, [*lines, *[""] * len(block)], strict=False):
         words = r"\s+".join(map(re.escape, text.split()))
         found = re.fullmatch(rf"\ufeff?(.*?){words}\s*", line)
         if not found or not _MARGIN.fullmatch(found[1]):
-            raise NotSure("the file does not hold this block as it ran: it is generated, or edited")
+            raise UnsafeEditError(
+                "the file does not hold this block as it ran: it is generated, or edited"
+            )
         if words:
             margins.append(found[1].removesuffix(text[: len(text) - len(text.lstrip())]))
     return "".join(char if char in "\t>" else " " for char in margins[0])

@@ -33,7 +33,7 @@ def by_usefulness(
     """First what has never run as it is written, then the rest, longest ago first.
 
     Among the former the pages take turns, cheapest first: one scenario finds most of a page's
-    faults. A scenario that fails goes to the back, so it cannot keep the others from their turn.
+    findings. A scenario that fails goes to the back, so it cannot keep the others from their turn.
     """
     history = History.on_hardware(records)
     turns: Counter[str] = Counter()

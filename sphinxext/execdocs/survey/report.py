@@ -31,10 +31,12 @@ def sections(tally: Tally) -> Iterator[str]:
                 for reach in [tally.unchecked[item]]
             ]
             yield _section(_HEADINGS.get(kind, "Not checked"), items[0].remedy, rows)
-    faults = tally.faults.items()
-    if rows := [(r, str(Line(f.source, f.line))) for f, r in faults if f.rule == NO_LANGUAGE]:
+    findings = tally.findings.items()
+    if rows := [(r, str(Line(f.source, f.line))) for f, r in findings if f.rule == NO_LANGUAGE]:
         yield _section("Blocks with no language", _NAME_A_LANGUAGE, rows)
-    if rows := [(reach, str(fault)) for fault, reach in faults if fault.rule != NO_LANGUAGE]:
+    if rows := [
+        (reach, str(finding)) for finding, reach in findings if finding.rule != NO_LANGUAGE
+    ]:
         yield _section("Faults in the markup", "mend the page", rows)
     failures = tally.failures.values()
     if rows := [
@@ -60,11 +62,11 @@ def _consequences(failures: list[tuple[Failure, Reach]]) -> Iterator[Row]:
 def summary(tally: Tally, verb: str = "rehearse") -> str:
     """How far the tree is from a pass."""
     clean, steps = sum(tally.steps.values()), len(tally.steps)
-    faulty = len({failure.block for failure, _ in tally.failures.values() if not failure.after})
+    failing = len({failure.block for failure, _ in tally.failures.values() if not failure.after})
     clear = tally.scenarios.difference(*(reach.scenarios for reach in tally.reaches))
     return (
         f"Steps that {verb}: {clean} of {steps} ({100 * clean // max(steps, 1)}%). "
-        f"Steps with a command that fails: {faulty}.\n"
+        f"Steps with a command that fails: {failing}.\n"
         f"Scenarios with nothing in their way: {len(clear)} of {len(tally.scenarios)}."
     )
 

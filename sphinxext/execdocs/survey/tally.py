@@ -50,7 +50,7 @@ class Tally:
     def __init__(self) -> None:
         self.unchecked: dict[UncheckedItem, Reach] = {}
         self.failures: dict[tuple[Line, str], tuple[Failure, Reach]] = {}
-        self.faults: dict[Finding, Reach] = {}
+        self.findings: dict[Finding, Reach] = {}
         self.steps: dict[Line, bool] = {}  # true if it rehearsed cleanly in every scenario
         self.scenarios: set[str] = set()
         self.programs: set[str] = set()
@@ -76,4 +76,4 @@ class Tally:
     def reaches(self) -> list[Reach]:
         """One for each thing that stands in the way."""
         failures = (reach for _, reach in self.failures.values())
-        return [*self.unchecked.values(), *failures, *self.faults.values()]
+        return [*self.unchecked.values(), *failures, *self.findings.values()]

@@ -17,12 +17,12 @@ from .visit import visit
 
 
 def survey(
-    plan: Plan, scenarios: Sequence[Scenario], faults: Sequence[Finding], options: Options
+    plan: Plan, scenarios: Sequence[Scenario], findings: Sequence[Finding], options: Options
 ) -> Tally:
-    """Scenarios that one of the faults holds back are rehearsed too. Nothing is recorded."""
+    """Scenarios that one of the findings holds back are rehearsed too. Nothing is recorded."""
     tally = Tally()
-    for page, fault in (each for each in plan.faults if each[1] in faults):
-        reach = tally.faults.setdefault(fault, Reach())
+    for page, finding in (each for each in plan.findings if each[1] in findings):
+        reach = tally.findings.setdefault(finding, Reach())
         reach.scenarios.update(scenario.id for scenario in scenarios if scenario.page == page)
     pages = Pages(list(scenarios), root=Path(plan.root), checkouts=list(plan.checkouts))
     static: dict[Line, list[Finding]] = {}

@@ -153,6 +153,6 @@ def _is_surely_a_command(statement: Step) -> bool:
 def _finding(cause: StepFailed) -> Finding:
     output = [text.strip() for text in cause.output if text.strip()]
     said = [text for text in output if not text.startswith(("(", "bash: `"))][-1:]
-    text = "".join(filter(str.isprintable, ": ".join([cause.problem, *said])))
+    text = "".join(filter(str.isprintable, ": ".join([cause.reason, *said])))
     message = "\n".join([_SCRATCH.sub("", text)[:200], *cause.remedies])
     return Finding(cause.source, cause.line, "failed", message)

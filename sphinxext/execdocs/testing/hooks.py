@@ -89,7 +89,7 @@ class Hooks:
             return []
         file = PageFile.from_parent(parent, path=file_path)
         file.runner, file.scenarios = page[0], self._scenarios.get(page, ())
-        file.findings = [finding for name, finding in file.runner.plan.faults if name == page[1]]
+        file.findings = [finding for name, finding in file.runner.plan.findings if name == page[1]]
         return [file]
 
     @pytest.hookimpl(wrapper=True)

@@ -95,5 +95,5 @@ def _read(call: Call, part: str) -> bytes:
 
 def _check_json(body: bytes) -> None:
     """curl would send it, but no server would take it."""
-    if problem := why_not_json(os.fsdecode(body)):
-        raise ToolError(f"the server would refuse this request's body: {problem}", _HTTP_ERROR)
+    if reason := why_not_json(os.fsdecode(body)):
+        raise ToolError(f"the server would refuse this request's body: {reason}", _HTTP_ERROR)

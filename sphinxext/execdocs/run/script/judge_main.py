@@ -8,7 +8,7 @@ from typing import Any
 
 from ...results.figures import MAX_REPORT_BYTES, read_reports
 from ...results.tables import Report, ReportError
-from ...results.verdicts import Baselines, Verdict, complaint, judge_report, judged_names
+from ...results.verdicts import Baselines, Verdict, judge_report, judged_names, why_it_fails
 
 PASSED, FAILED, ONLY_WORSE = 0, 1, 3
 
@@ -39,7 +39,7 @@ def main() -> int:
         return PASSED  # in a rehearsal, a stand-in writes a report with every figure left blank
     verdicts = judge_report(report, metrics, Baselines())
     failed = [verdict for verdict in verdicts if verdict.failed]
-    reasons = reasons or [complaint(verdict, metrics, report.figures) for verdict in failed]
+    reasons = reasons or [why_it_fails(verdict, metrics, report.figures) for verdict in failed]
     sys.stdout.buffer.write(b"".join(_line(_row(each, metrics.file)) for each in verdicts))
     sys.stderr.buffer.write(b"".join(map(_line, dict.fromkeys(reasons))))
     if not reasons:

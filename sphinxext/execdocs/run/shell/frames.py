@@ -9,9 +9,9 @@ from collections.abc import Iterator
 OUTPUT = b""  # not a frame: what stands between them
 LOG = b"L"  # not a frame: what servers write, which has a pipe of its own
 DONE = b"D"  # a statement has ended
-FAILED = b"F"  # it has failed: status, line, problem
-NOTE = b"N"  # a subshell has failed, which counts only if its status does: status, line, problem
-DROPPED = b"U"  # something has failed whose status bash drops: shell's level, status, line, problem
+FAILED = b"F"  # it has failed: status, line, reason
+NOTE = b"N"  # a subshell has failed, which counts only if its status does: status, line, reason
+DROPPED = b"U"  # something has failed whose status bash drops: shell's level, status, line, reason
 UNCHECKED = b"X"  # something could not be guarded: 0, line, reason
 PROCESS = b"P"  # a process of the statement: whether it reads the keyboard, and its words
 ENTERED = b"E"  # a new shell has read the keyboard, and answers

@@ -79,8 +79,8 @@ class Preparer:
             return Prepared(failing(error))
         if statement.serves:
             if not statement.is_awaited and self._definitions.entry_in(code):
-                problem = "this opens a shell, which is no server: drop `:background:`"
-                return Prepared(failing(problem))
+                reason = "this opens a shell, which is no server: drop `:background:`"
+                return Prepared(failing(reason))
             code = _as_job(statement, code)
         with suppress(RecursionError):
             if code.is_understood:
@@ -169,9 +169,9 @@ def python_server(step: Step) -> Statement:
     return Statement(0, interpreting("python3", "python", step.code), serves=True)
 
 
-def failing(problem: str) -> str:
+def failing(reason: str) -> str:
     """Code that fails for this reason."""
-    return f"doc_why={shlex.quote(problem)}; false"
+    return f"doc_why={shlex.quote(reason)}; false"
 
 
 def readiness(check: str) -> str:

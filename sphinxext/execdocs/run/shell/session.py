@@ -172,8 +172,8 @@ class Session:
         self._drain()
         self.transcript.flush()
         self.host.pipes.close()
-        problems = self._workspace.remove_containers(0)  # one may have been starting
-        return problems + [f"could not stop process {process.pid}" for process in left]
+        reasons = self._workspace.remove_containers(0)  # one may have been starting
+        return reasons + [f"could not stop process {process.pid}" for process in left]
 
     def _start(self) -> None:
         mode, workspace = self._mode, self._workspace
@@ -343,9 +343,9 @@ class Session:
     def _note_unchecked(self, report: ShellFailure) -> None:
         unchecked = self._mode.unchecked
         if located := self.shell.locate(report):
-            unchecked.entries.append((located[0].source, located[0].line, report.problem))
+            unchecked.entries.append((located[0].source, located[0].line, report.reason))
         else:
-            unchecked.add(report.problem)
+            unchecked.add(report.reason)
 
     def _hear(self, output: bytes) -> None:
         if not (self._handshake and self._key.encode() in output):  # a prompt's echo

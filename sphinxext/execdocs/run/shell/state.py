@@ -27,12 +27,12 @@ class ShellFailure(NamedTuple):
 
     status: int
     line: str  # as bash counts the lines that it has read, or `=` and a line of the page
-    problem: str
+    reason: str
 
     @classmethod
     def parse(cls, frame: str) -> "ShellFailure":
-        status, line, problem = frame.split(",", 2)
-        return cls(int(status), line, problem)
+        status, line, reason = frame.split(",", 2)
+        return cls(int(status), line, reason)
 
 
 @dataclass
@@ -124,7 +124,7 @@ class Shell:
         ending.exited_as_promised = bool(met)
         if ending.failure is None and ending.status and not met:
             ending.failure = ShellFailure(ending.status, "", f"exit status {ending.status}")
-        elif ending.failure and not ending.failure.problem.startswith("the "):
+        elif ending.failure and not ending.failure.reason.startswith("the "):
             ending.failure = self.at_its_cause(ending.failure)
         self.is_busy = False
 

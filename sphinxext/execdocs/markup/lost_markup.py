@@ -30,7 +30,7 @@ def prose_braces(name: str) -> str:
 
 
 def check_message(node: nodes.system_message, page: PageState, names: Container[str]) -> None:
-    """Report a parser's message as a fault if it means that a step or a value is lost."""
+    """Report a parser's message as a finding if it means that a step or a value is lost."""
     text = " ".join(node[0].astext().split()) if node.children else ""
     place = page.sources.place(node.get("source"), node.get("line"))
     if unknown := re.match(r"Substitution error:.* '(\w+)' is undefined", text):

@@ -1,3 +1,4 @@
+import signal
 import tempfile
 from contextlib import closing
 
@@ -11,6 +12,8 @@ from tests.support import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A run in the background has SIGINT ignored, and would pass that on to the tests of Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

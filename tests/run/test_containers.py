@@ -140,8 +140,9 @@ def test_a_container_started_by_a_script_or_through_sudo_is_removed(tmp_path, mo
     (tmp_path / "sudo").write_text('#!/bin/sh\n[ "$1" != -u ] || shift 2\nexec "$@"\n')
     (tmp_path / "sudo").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    (tmp_path / "start.sh").write_text(f"docker run -d {IMAGE} sleep 999")
     passes(
-        f"sh -c 'docker run -d {IMAGE} sleep 999'",
+        f"sh {tmp_path}/start.sh",
         f"sudo -u root env A=1 docker run -it --hostname box {IMAGE}",
         console("$ hostname\nbox"),
         allow_root=True,

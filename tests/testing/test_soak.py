@@ -88,8 +88,6 @@ def test_soak(project, engine, tmp_path, monkeypatch):
         number, delay, while_waiting = fate
         command = [BIN / "execdocs", "run", page, "--live", "--grace=1", f"--results={results}"]
         with page.with_suffix(".said").open("w") as said:
-            # A test run in the background passes on an ignored SIGINT.
-            command = ["env", "--default-signal=INT", *command]
             run = subprocess.Popen(command, env=os.environ | env, stdout=said, stderr=said)
 
         def has(pattern):

@@ -397,7 +397,7 @@ doc_follow() {
         command -p cat
         echo "$doc_word"
     } >"$doc_scratch/steps"
-    "$1" < <(doc_feed_inner 2>/dev/null 253>&- 254>&-) | doc_hear_inner
+    "$1" < <(exec 2>/dev/null 253>&- 254>&- && doc_feed_inner) | doc_hear_inner
     local status=${PIPESTATUS[0]}
     if [[ -e $doc_scratch/failed ]]; then # the inner shell has said why
         doc_failed=$((status ? status : 1)) doc_why='a step failed'

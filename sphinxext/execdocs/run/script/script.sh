@@ -20,9 +20,16 @@ doc_begin() {
     doc_scratch=$(command -p mktemp -d || command -p mktemp -d -p /dev/shm) || exit
     export doc_scratch
     doc_at_exit 0 doc_end
-    trap 'doc_interrupted=1; exit 130' INT
-    trap 'doc_interrupted=1; exit 143' TERM HUP
+    trap 'doc_interrupt 130' INT
+    trap 'doc_interrupt 143' TERM HUP
     doc_watch
+}
+# Ends the script. An inner shell may hear of one Ctrl-C twice, from the engine and from
+# doc_end_with_outer, and the second signal must not cut its cleanup steps short.
+doc_interrupt() { # STATUS
+    [[ -z $doc_interrupted || -z ${doc_proof-} ]] || return 0
+    doc_interrupted=1
+    exit "$1"
 }
 # Starts a step. With no terminal, its input is a command that fails. A shell that the script did
 # not expect to open then runs that command, instead of exiting as if all were well.

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from sphinxext.execdocs.cli import main
 from sphinxext.execdocs.extract import load_plan
-from sphinxext.execdocs.hosts import lease
+from sphinxext.execdocs.hosts.leases import lease
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.results.store import write_record
@@ -167,12 +167,11 @@ def test_report_merges_runners_and_passes_over_a_torn_record(execdocs, tmp_path)
     (tmp_path / "torn.json").write_text('{"format": 1')
     out, err = execdocs("report", tmp_path, status=1)
     assert [" ".join(line.split()) for line in out.splitlines()[1:]] == [
-        "z-broken failed live 8 x MI300X 2026-01-02 1.0m exit 3",
-        "flaky passed (flaky) live 8 x MI300X 2026-01-01 1.0m",
-        "steady passed live (simulated) 8 x MI300X 2026-01-01 1.0m "
-        "skipped steady.rst:3 (needs root)",
+        "z-broken failed live 8 x MI300X 2026-01-02 1m exit 3",
+        "flaky passed (flaky) live 8 x MI300X 2026-01-01 1m",
+        "steady passed live (simulated) 8 x MI300X 2026-01-01 1m skipped steady.rst:3 (needs root)",
         "",
-        "2 passed (1 flaky), 1 failed, 0 skipped in 3.0m",
+        "2 passed (1 flaky), 1 failed, 0 skipped in 3m",
     ]
     assert "torn.json:1: torn-record" in err
 
@@ -241,7 +240,7 @@ def test_matrix_keeps_to_a_budget_and_says_what_it_costs(execdocs, docs):
     out, err = execdocs("matrix", docs, *only, "--hours", "0.4", "--stages")
     assert out.endswith("\ndeferred=1\n")
     assert err.splitlines() == [
-        "deferred: many[v2]: about 10.0m",
+        "deferred: many[v2]: about 10m",
         "Planned: 2 jobs, 2 scenarios, 0.5 GPU hours expected",
         "Still due: 1 scenario, 0.0 GPU hours expected",
     ]
@@ -263,7 +262,7 @@ def test_report_does_not_hide_a_killed_run_behind_an_earlier_pass(execdocs, tmp_
     write_record(tmp_path, record(scenario(), day=2, seconds=0).unfinished())
     out = execdocs("report", tmp_path, status=1).out
     assert "did not finish" in out
-    assert out.endswith("0 passed, 0 failed, 0 skipped, 1 interrupted in 0.0s\n")
+    assert out.endswith("0 passed, 0 failed, 0 skipped, 1 interrupted in 0s\n")
     write_record(tmp_path / "copied later", record(scenario(), day=2))
     assert "1 passed" in execdocs("report", tmp_path).out
 

@@ -150,6 +150,15 @@ def test_changed_sees_an_edit_in_the_folder_to_start_in(project, mode):
         assert project.execdocs("run", *flags).returncode == status
 
 
+@pytest.mark.parametrize("mode", [[], ["--live"]])
+def test_a_pass_with_a_folder_to_start_in_spares_no_run_without_it(project, mode):
+    project.write("guide.md", "```shell\ncat conf.py\n```")
+    flags = ["--no-conf", "docs", "--changed", "--results=out", *mode]
+    assert project.execdocs("run", *flags, "--start-in=docs").returncode == 0
+    assert "from a prepared folder" in project.execdocs("report", "out").stdout
+    assert project.execdocs("run", *flags).returncode == 1
+
+
 @pytest.mark.parametrize("command", ["run --live --no-conf docs", "list --no-conf docs", "--help"])
 def test_a_full_disk_is_told_in_one_line(project, command):
     project.write("guide.md", "```shell\ntrue\n```")

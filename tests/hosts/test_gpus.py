@@ -1,6 +1,7 @@
 import pytest
 
-from sphinxext.execdocs.hosts import find_gpus, unmet
+from sphinxext.execdocs.hosts.abilities import unmet
+from sphinxext.execdocs.hosts.gpus import find_gpus
 from sphinxext.execdocs.plan import Needs
 
 

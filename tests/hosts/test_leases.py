@@ -9,14 +9,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from sphinxext.execdocs.hosts import UnavailableError, lease, state_folder
+from sphinxext.execdocs.hosts.leases import UnavailableError, lease
+from sphinxext.execdocs.hosts.locks import state_folder
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.syntax.docker import Option
 
 # Holds a lease until its input ends, having first forked a child that outlives it if asked.
 HOLDER = """
 import os, sys, time
-from sphinxext.execdocs.hosts import lease
+from sphinxext.execdocs.hosts.leases import lease
 from sphinxext.execdocs.plan import Needs
 with lease(Needs.parse(sys.argv[1]), on_wait=lambda why: print("waiting", flush=True)) as held:
     if sys.argv[2:] and not os.fork():
@@ -104,7 +105,7 @@ def test_a_lease_dies_with_its_process_though_a_child_lives(simulate, holder):
         parent.kill()
         parent.wait()
         with take("gpus=1") as held:
-            assert held.simulated
+            assert held.gpus
     finally:
         os.kill(child, signal.SIGKILL)
 

@@ -5,11 +5,11 @@ from dataclasses import asdict, replace
 import pytest
 
 from sphinxext.execdocs.plan import Metrics, Scenario, Step
-from sphinxext.execdocs.results.baselines import comparable
+from sphinxext.execdocs.results.baselines import earlier_passes
 from sphinxext.execdocs.results.contribution import for_sending
 from sphinxext.execdocs.results.record import StepRecord
-from sphinxext.execdocs.results.reports import writers
 from sphinxext.execdocs.results.standing import History, latest
+from sphinxext.execdocs.results.writers import writers
 from sphinxext.execdocs.schedule.fleet import due
 from tests.records import NODE, record, scenario
 
@@ -70,17 +70,25 @@ def test_a_readers_run_stamps_until_the_project_has_its_own(own, state, is_contr
 
 
 def test_a_readers_run_is_no_baseline_and_leaves_the_scenario_due():
-    records = [record(GUIDE, contributed=True)]
-    assert comparable(records, GUIDE, NODE) == []
-    assert due([GUIDE], records, None) == [GUIDE]
+    guide = Scenario("guide", (replace(GUIDE.steps[0], metrics=Metrics("r")),))
+    own = record(guide, metrics={"r: rate": 1})
+    records = [replace(own, contributed=True)]
+    assert earlier_passes([*records, own], guide, NODE) == {"r": [{"rate": 1}]}
+    assert due([guide], records, None) == [guide]
 
 
-@pytest.mark.parametrize(("failed_on", "passed_on"), [(NODE, IN_IMAGE), (IN_IMAGE, NODE)])
+@pytest.mark.parametrize(
+    ("failed_on", "passed_on"),
+    [(NODE, IN_IMAGE), (IN_IMAGE, NODE), (NODE, replace(NODE, start_in=True))],
+)
 def test_a_pass_in_one_place_hides_no_failure_in_another(failed_on, passed_on):
     records = [record(GUIDE, "failed", host=failed_on), record(GUIDE, day=2, host=passed_on)]
     assert History(records).standing(GUIDE).state == "failed"
     assert len(latest(records)) == 2
-    assert History([*records, record(GUIDE, day=3, host=failed_on)]).standing(GUIDE).passed
+    assert (
+        History([*records, record(GUIDE, day=3, host=failed_on)]).standing(GUIDE).record.outcome
+        == "passed"
+    )
 
 
 def test_a_pass_in_an_image_leaves_the_scenario_due_on_the_host():

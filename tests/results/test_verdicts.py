@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.plan import Metrics
-from sphinxext.execdocs.results.acceptance import NothingToAcceptError, accept
+from sphinxext.execdocs.results.acceptance import accept
 from sphinxext.execdocs.results.judge import Judge
 from sphinxext.execdocs.results.record import HostRecord
 from sphinxext.execdocs.results.store import load_records, write_record
@@ -33,11 +33,11 @@ class Runs:
     def __call__(self, report, host=NODE, mask=str):
         """Gives the reasons. A report is text, or text by file name."""
         files = report if isinstance(report, dict) else {self.metrics.file: report}
-        judge = Judge(self.scenario, host, lambda: self.records)
+        judge = Judge(self.scenario, host, self.records)
         reports = [(name, text.encode()) for name, text in files.items()]
-        reasons, self.notes = judge.assess(self.metrics, reports, mask)
+        reasons, self.notes = judge.assess(self.scenario.steps[0], reports, mask)
         if self.asks_a_script and mask is str:  # which has no earlier passes to go by
-            alone = Judge(self.scenario, host, list).assess(self.metrics, reports).reasons
+            alone = Judge(self.scenario, host, []).assess(self.scenario.steps[0], reports)[0]
             assert judged_by_a_script(self.metrics, reports).reasons == alone
         run = record(self.scenario, "failed" if reasons else "passed", host=host)
         started = f"2026-02-01T00:00:00.{len(self.records):06}+00:00"
@@ -45,7 +45,7 @@ class Runs:
         return reasons
 
     def accept(self):
-        acceptance = accept(self.scenario, self.records, "a safer kernel").record
+        acceptance = accept(self.scenario, self.records, "a safer kernel")[0]
         self.records.append(replace(acceptance, started=self.records[-1].started))
 
 
@@ -121,7 +121,7 @@ def test_a_demand_holds_in_every_row_and_needs_its_figure():
     [
         ("lower", [50, 51, 0, 50], True),
         ("lower", [50, 5, 50, 51, 4, 50], True),
-        ("lower", [50, 0, 0, 0, 50], True),
+        ("lower", [50, 0, 0, 0, 50], False),  # errors that were gone are back
         ("higher", [100, 900, 100], True),
         ("higher", [100, 91, 83, 76], False),
         ("higher", [100, 91, 91, 91, 91, 89], False),
@@ -160,7 +160,7 @@ def test_what_cannot_be_accepted(metrics, last, why):
     run = Runs(metrics)
     run("rate\n100\n")
     run(f"rate\n{last}\n")
-    with pytest.raises(NothingToAcceptError, match=why):
+    with pytest.raises(ValueError, match=why):
         run.accept()
 
 
@@ -290,15 +290,17 @@ def test_accepting_keeps_the_record_of_a_run_whose_clock_was_ahead(tmp_path):
     soon = datetime.now(timezone.utc) + timedelta(minutes=4)
     failed = replace(run.records[1], started=soon.isoformat(timespec="microseconds"))
     write_record(tmp_path, failed)
-    write_record(tmp_path, accept(run.scenario, [run.records[0], failed], "why").record)
+    write_record(tmp_path, accept(run.scenario, [run.records[0], failed], "why")[0])
     assert [each.outcome for each in load_records(tmp_path)[0]] == ["failed", "skipped"]
 
 
 def test_two_steps_whose_reports_share_a_name():
-    judge = Judge(scenario(), NODE, list)
-    assert judge.assess(RATE, [("r.csv", b"rate\n1\n")]) == ([], [])
-    assert judge.assess(Metrics("r.csv", lower=("ttft",)), [("r.csv", b"ttft\n2\n")]) == ([], [])
-    assert judge.figures == {"r.csv: rate": 1, "r.csv: ttft": 2}
+    (plain,) = scenario().steps
+    steps = tuple(replace(plain, metrics=RATE) for _ in range(2))
+    judge = Judge(replace(scenario(), steps=steps), NODE, [])
+    for step, text in zip(steps, (b"rate\n1\n", b"rate\n2\n"), strict=True):
+        assert judge.assess(step, [("r.csv", text)]) == ([], [])
+    assert judge.figures == {"r.csv (1): rate": 1, "r.csv: rate": 2}
 
 
 @pytest.mark.parametrize("other_row", ["", "128,900.5,60\n", "128,900.5,240\n"])
@@ -403,14 +405,14 @@ def test_baselines_come_from_passes_on_like_hardware():
 
 
 @pytest.mark.parametrize("higher", [("rate",), ()])
-def test_zeros_that_the_first_release_passed_are_no_baseline(higher):
+def test_zeros_that_passed_unjudged_are_no_baseline(higher):
     zeros = record(scenario(), metrics={"r.json: rate": 0, "r.json: ttft": 0})
     run = Runs(Metrics("r.json", higher, ("ttft",)), zeros)
     assert run('{"rate": 9, "ttft": 30}') == []
     assert run('{"rate": 9, "ttft": 60}')
 
 
-def test_the_first_release_recorded_only_the_newest_of_several_files():
+def test_a_lone_report_stands_for_the_newest_of_several():
     old = record(scenario(), metrics={"*.json: rate": 10})
     assert Runs(EACH, old)(rates(a=1, b=10)) == []
     assert Runs(EACH, old)(rates(a=10, b=1))

@@ -103,7 +103,7 @@ def test_a_pass_without_an_optional_step_is_partial_and_due_where_it_can_be_whol
     simulated = replace(partial, host=replace(partial.host, simulated=True))
     for cards, expected in ((8, [guide]), (4, [])):
         monkeypatch.setenv("EXECDOCS_SYSFS", str(Topology(tmp_path / str(cards), cards).folder))
-        assert changed([guide], [simulated]) == expected
+        assert changed([guide], [simulated], "live", simulated.host) == expected
 
 
 def test_a_need_that_the_fleet_lacks_leaves_a_scenario_out():

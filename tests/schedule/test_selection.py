@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -9,8 +10,8 @@ from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.schedule.durations import estimates
 from sphinxext.execdocs.schedule.fleet import Fleet, due
 from sphinxext.execdocs.schedule.jobs import MAX_JOBS, plan_jobs
-from sphinxext.execdocs.schedule.selection import changed, rehearsals_due, shard
-from tests.records import SIMULATED, record, scenario
+from sphinxext.execdocs.schedule.selection import changed, shard
+from tests.records import NODE, SIMULATED, record, scenario
 
 GUIDE, EDITED = scenario(), scenario(code="false")
 INTERRUPTED = (StepRecord("guide.rst", 3, "interrupted"),)
@@ -36,17 +37,30 @@ FAILED = (StepRecord("guide.rst", 1, "failed"),)
         ([record(GUIDE, "skipped")], True),
         ([record(GUIDE, host=SIMULATED)], True),
         ([record(GUIDE, mode="rehearsal")], True),
+        ([record(GUIDE, host=replace(NODE, start_in=True))], True),
+        ([record(GUIDE, host=replace(NODE, image="debian", image_id="1"))], True),
+        ([record(GUIDE, contributed=True)], True),
     ],
 )
 def test_what_is_due_live(records, is_due):
-    assert changed([GUIDE], records) == due([GUIDE], records, None) == [GUIDE] * is_due
+    assert (
+        changed([GUIDE], records, "live", NODE) == due([GUIDE], records, None) == [GUIDE] * is_due
+    )
 
 
-def test_rehearsals_and_simulations_resume_from_their_own_records(monkeypatch):
-    assert rehearsals_due([GUIDE], [record(GUIDE, mode="rehearsal")], lambda _: True) == []
-    assert rehearsals_due([GUIDE], [record(GUIDE)], lambda _: True) == [GUIDE]
-    monkeypatch.setenv("EXECDOCS_SYSFS", "/simulated")
-    assert changed([GUIDE], [record(GUIDE, host=SIMULATED)]) == []
+def test_a_pass_stands_only_for_a_run_like_its_own():
+    hosts = [NODE, SIMULATED, replace(NODE, sandboxed=True), replace(NODE, start_in=True)]
+    hosts += [replace(NODE, image="debian", image_id=id) for id in "12"]
+    kinds = [(mode, host) for mode in ("live", "rehearsal") for host in hosts]
+    for mode, host in kinds:
+        passed = [record(GUIDE, mode=mode, host=host)]
+        spared = [kind for kind in kinds if not changed([GUIDE], passed, *kind)]
+        assert spared == ([] if host.start_in else [(mode, host)])
+
+
+def test_a_later_run_that_left_a_step_unchecked_makes_a_pass_due():
+    unchecked = record(GUIDE, "skipped", 2, steps=(StepRecord("guide.rst", 3, "skipped"),))
+    assert changed([GUIDE], [record(GUIDE), unchecked], "live", NODE) == [GUIDE]
 
 
 def test_an_old_pass_is_due_again():
@@ -65,7 +79,7 @@ def test_shards_partition_though_each_sees_the_records_of_those_before(tmp_path,
     scenarios, future = skewed(40)
     records, ran = future[:10], []
     for k in (3, 1, 4, 2):
-        wanted = changed(scenarios, records) if only_changed else None
+        wanted = changed(scenarios, records, "live", NODE) if only_changed else None
         mine = [s.id for s in shard(scenarios, records, k, 4, folder=tmp_path, due=wanted)]
         ran += mine
         records += [each for each in future if each.scenario in mine]

@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from sphinxext.execdocs.extract import load_plan, scenarios_under
-from sphinxext.execdocs.hosts import unmet
+from sphinxext.execdocs.hosts.abilities import unmet
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.schedule.demand import by_need
 from sphinxext.execdocs.schedule.fleet import Fleet

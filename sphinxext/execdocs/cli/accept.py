@@ -8,7 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..plan import Finding, InputError, display_path
-from ..results.acceptance import NothingToAcceptError, accept
+from ..results.acceptance import accept
 from ..results.store import write_record
 from . import CLEAN
 from .compare import verdict_table
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> int:
             acceptances.append(
                 accept(scenario_named(arguments.source, id), records, arguments.reason)
             )
-        except NothingToAcceptError as why:
+        except ValueError as why:
             message = printable(f"{id}: {why}")
             raise InputError(Finding(str(arguments.results), 0, "not-accepted", message)) from None
     for record, verdicts in acceptances:

@@ -13,13 +13,12 @@ from pathlib import Path, PurePosixPath
 
 from ..plan import Finding, InputError, Metrics, Scenario
 from ..plan.text import read_text
-from ..results.baselines import baselines, comparable
+from ..results.baselines import baselines, earlier_passes
 from ..results.figures import read_reports
-from ..results.record import Record
-from ..results.reports import reporting_steps
 from ..results.standing import History
 from ..results.tables import ReportError
 from ..results.verdicts import ROWS, Verdict, judge_report, judged_names
+from ..results.writers import Figures, ReportingStep, reporting_steps
 from . import CLEAN, FINDINGS
 from .recorded import markdown_text, printable, records_in, scenario_named, table
 
@@ -40,25 +39,25 @@ def run(arguments: Namespace) -> int:
     scenario = scenario_named(arguments.source, arguments.scenario)
     records = [record for record in records_in(arguments.results) if record.on_hardware]
     passes = [run for run in History(records).runs(scenario) if run.outcome == "passed"]
-    earlier = comparable(records, scenario, passes[-1].host) if passes else []
+    earlier = earlier_passes(records, scenario, passes[-1].host) if passes else {}
     if arguments.results and not passes:
         why = f"{arguments.results} holds no pass of {scenario.id} on hardware to compare with"
         print(printable(f"warning: {why}"), file=sys.stderr)
-    by_step: dict[Metrics, list[tuple[str, bytes]]] = {}
+    by_step: dict[ReportingStep, list[tuple[str, bytes]]] = {}
     for path in arguments.reports:
         file = str(path), read_text(path).encode()
         by_step.setdefault(_step_of(file, scenario), []).append(file)
     failed = False
     # A step whose name for its report is a pattern may write several, which are judged as one.
     groups = [
-        (metrics, group)
-        for metrics, files in by_step.items()
-        for group in ([files] if has_magic(metrics.file) else [[file] for file in files])
+        (step, group)
+        for step, files in by_step.items()
+        for group in ([files] if has_magic(step.name) else [[file] for file in files])
     ]
-    for index, (metrics, files) in enumerate(groups):
+    for index, ((name, _, metrics), files) in enumerate(groups):
         if arguments.tolerance is not None:
             metrics = replace(metrics, tolerance=arguments.tolerance)
-        verdicts = _verdicts(files, metrics, earlier)
+        verdicts = _verdicts(files, metrics, earlier.get(name, []))
         if index:
             print()
         print(verdict_table(verdicts, markdown=arguments.markdown))
@@ -72,7 +71,7 @@ def verdict_table(verdicts: Sequence[Verdict], *, markdown: bool = False) -> str
 
 
 def _verdicts(
-    files: list[tuple[str, bytes]], metrics: Metrics, earlier: Sequence[Record]
+    files: list[tuple[str, bytes]], metrics: Metrics, earlier: Sequence[Figures]
 ) -> list[Verdict]:
     try:
         report = read_reports(files, judged_names(metrics), metrics.rows)
@@ -82,7 +81,7 @@ def _verdicts(
     return judge_report(report, metrics, baselines(report.figures, metrics, earlier))
 
 
-def _step_of(file: tuple[str, bytes], scenario: Scenario) -> Metrics:
+def _step_of(file: tuple[str, bytes], scenario: Scenario) -> ReportingStep:
     """The step whose report has this name or, if it was renamed, whose figures it holds."""
 
     def fits(metrics: Metrics) -> bool:
@@ -91,7 +90,7 @@ def _step_of(file: tuple[str, bytes], scenario: Scenario) -> Metrics:
 
     # By each step's own options: its report, under the name that records give it. Of steps with
     # the same options the last counts, since it wrote over the others' report.
-    reports = {step.metrics: each for step, each in reporting_steps(scenario) if step.metrics}
+    reports = {each.metrics: each for each in reporting_steps(scenario)}
     steps = [metrics for metrics in reports if judged_names(metrics) or metrics.rows]
     path = PurePosixPath(file[0])
     named = [m for m in steps if fnmatchcase(path.name, PurePosixPath(m.file).name)] or steps

@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..extract import load_plan, scenarios_under
-from ..hosts import Gpu, UnavailableError, find_gpus, lease, simulated, unmet
-from ..hosts.abilities import describe, engine_error
-from ..hosts.leases import is_busy, is_leased
+from ..hosts.abilities import describe, engine_error, unmet
+from ..hosts.gpus import Gpu, find_gpus, simulated
+from ..hosts.leases import UnavailableError, is_busy, is_leased, lease
 from ..plan import Needs, Scenario
 from ..plan.wording import phrases
 from ..rehearsal import why_no_sandbox

@@ -13,14 +13,14 @@ from pathlib import Path
 
 from ..extract import load_plan, scenarios_under
 from ..plan import InputError, Needs, Scenario
-from ..plan.wording import counted
+from ..plan.wording import counted, duration
 from ..schedule.budget import QUEUE_HOURS, Budget, by_usefulness, plan_within
 from ..schedule.durations import estimates
 from ..schedule.fleet import Fleet, due
 from ..schedule.jobs import MAX_JOBS, Job, is_large, plan_jobs
 from ..schedule.selection import matching
 from . import CLEAN
-from .recorded import duration, printable, records_in
+from .recorded import printable, records_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -31,13 +31,6 @@ def scenario_named(source: Path, id: str) -> Scenario:
     return scenarios[id]
 
 
-def duration(seconds: float) -> str:
-    """In seconds, minutes or hours, whichever suits."""
-    if seconds < 60:
-        return f"{seconds:.1f}s"
-    return f"{seconds / 60:.1f}m" if seconds < 3600 else f"{seconds / 3600:.1f}h"
-
-
 def printable(text: str, *, keep_spaces: bool = False) -> str:
     """One line, with nothing that a terminal would obey."""
     text = text.expandtabs() if keep_spaces else " ".join(text.split())

@@ -11,10 +11,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..plan import Finding, InputError
+from ..plan.wording import duration
 from ..results.record import Record, StepRecord
 from ..results.standing import latest
 from . import CLEAN, FINDINGS
-from .recorded import duration, markdown_text, printable, records_in, table
+from .recorded import markdown_text, printable, records_in, table
 
 HEADER = ("Scenario", "Outcome", "Mode", "Hardware", "Date", "Time", "Note")
 # GitHub drops a job summary of over 1 MiB.
@@ -74,19 +75,12 @@ def _row(record: Record) -> list[str]:
     return [
         record.scenario,
         _outcome(record) + (" (flaky)" if _is_flaky(record) else ""),
-        _mode(record),
+        record.kind,
         record.host.hardware,
         record.moment.date().isoformat(),
         duration(record.seconds),
         record.reason or "; ".join(skipped),
     ]
-
-
-def _mode(record: Record) -> str:
-    mode = f"{record.mode} in {record.host.image}" if record.host.image else record.mode
-    if record.contributed:
-        return f"{mode} (contributed)"
-    return f"{mode} (simulated)" if record.host.simulated else mode
 
 
 def _details(runs: Sequence[Record]) -> Iterator[str]:

@@ -5,9 +5,6 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 
 from ..plan import Needs
 from ..plan.needs import GIB
@@ -56,16 +53,6 @@ def describe(gpus: Sequence[Gpu]) -> str:
         for gpu in gpus
     )
     return " and ".join(f"{count} x {kind}" for kind, count in kinds.items()) or "no AMD GPU"
-
-
-@cache
-def processor_name() -> str | None:
-    """Such as `AMD EPYC 9654 96-Core Processor`. Arm kernels give only the architecture."""
-    with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as lines:
-        for line in lines:
-            if line.startswith("model name"):
-                return " ".join(line.partition(":")[2].split()) or None
-    return os.uname().machine
 
 
 def engine_error(name: str) -> str | None:

@@ -1,7 +1,9 @@
-"""AMD GPUs, read from the kernel's topology files. ROCm need not be installed."""
+"""This host's AMD GPUs and processor, from the kernel's files. ROCm need not be installed."""
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,6 +88,16 @@ def count_gpus() -> int:
     The kernel refuses to describe a GPU that a cgroup hides, but still lists its node.
     """
     return sum(_properties(node).get("simd_count") != 0 for node in _nodes(_sysfs()))
+
+
+@cache
+def processor_name() -> str | None:
+    """Such as `AMD EPYC 9654 96-Core Processor`. Arm kernels give only the architecture."""
+    with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as lines:
+        for line in lines:
+            if line.startswith("model name"):
+                return " ".join(line.partition(":")[2].split()) or None
+    return os.uname().machine
 
 
 def _sysfs() -> Path:

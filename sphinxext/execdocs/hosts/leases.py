@@ -30,7 +30,6 @@ class Lease(NamedTuple):
     """The GPUs that one scenario holds."""
 
     gpus: list[Gpu]
-    simulated: bool
 
     @property
     def env(self) -> dict[str, str]:
@@ -80,7 +79,7 @@ def lease(
             hint = "set EXECDOCS_STATE to a folder that every run on this host can write to"
             raise UnavailableError(f"cannot take a lease: {error}; {hint}") from None
         clear()
-        yield Lease(gpus, simulated())
+        yield Lease(gpus)
 
 
 def is_leased(gpu: Gpu) -> bool:

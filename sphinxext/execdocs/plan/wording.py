@@ -1,4 +1,4 @@
-"""Counts and needs in a reader's words."""
+"""Counts, times and needs in a reader's words."""
 
 from .needs import GIB, Needs
 
@@ -6,6 +6,13 @@ from .needs import GIB, Needs
 def counted(number: int, noun: str) -> str:
     """Such as `1 job` or `2 jobs`."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def duration(seconds: float) -> str:
+    """Such as `0.5s` or `1h5m20s`."""
+    minutes, seconds = divmod(float(f"{seconds:.2g}") if seconds < 60 else round(seconds), 60)
+    parts = zip((*divmod(minutes, 60), seconds), "hms", strict=True)
+    return "".join(f"{amount:g}{unit}" for amount, unit in parts if amount) or "0s"
 
 
 def phrases(needs: Needs) -> list[str]:

@@ -182,7 +182,9 @@ class _Proof:
             item = f'<li><a href="{escape(self._urls[scenario.id])}">{label}</a>'
             if self._stamped:
                 now = standing(self._app.env, scenario)
-                verdict = VERDICTS[now.state] + (" (contributed)" if now.is_contributed else "")
+                verdict = VERDICTS[now.state] + (
+                    " (contributed)" if now.record and now.record.contributed else ""
+                )
                 if now.state in _WANT_A_RUN and (url := address(self._app, scenario)):
                     verdict = f'<a href="{escape(url)}">{verdict}</a>'
                 item += f": {verdict}"

@@ -14,10 +14,10 @@ from sphinx.util.typing import OptionSpec
 from ..markup.cells import Cells
 from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName
-from ..results.migration import up_to_date
+from ..results.migration import recorded_figures
 from ..results.record import Record
-from ..results.reports import figures_of, name_of, reporting_steps
 from ..results.verdicts import direction
+from ..results.writers import reporting_steps
 from .bars import Bar
 from .charts import ChartDirective, chart_of
 from .history import standing
@@ -67,18 +67,18 @@ class RecordedFigures(Overview):
         options = node["options"]
         if not figures:
             return nodes.paragraph("", f"{options['title']}: no figures are recorded yet.")
-        directions = {direction(figure.name, figure.report) for figure in figures}
+        directions = {direction(str(figure.name), figure.report) for figure in figures}
         options = options | {"better": directions.pop() if len(directions) == 1 else None}
         return chart_of(cells, options, self._bars(figures), _origin(figures), *node.children)
 
     def _figures(self, wanted: FigureName, scenarios: Sequence[Scenario]) -> Iterator[_Figure]:
         for scenario in scenarios:
-            now = standing(self.env, scenario)
-            if not (now.passed and (run := now.record)):
+            run = standing(self.env, scenario).current
+            if not run or run.outcome != "passed":
                 continue
-            (run,) = up_to_date([run], scenario)
-            for _, report in reporting_steps(scenario):
-                figures = figures_of(name_of(report), run)
+            (reports,) = recorded_figures([run], scenario)
+            for stored, _, report in reporting_steps(scenario):
+                figures = reports.get(stored, {})
                 named = [(FigureName.parse(name), value) for name, value in figures.items()]
                 for name, value in sorted(named, key=lambda figure: _by_labels(figure[0])):
                     if wanted.covers(name):

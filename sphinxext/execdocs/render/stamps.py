@@ -61,10 +61,10 @@ def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
 
 
 def machine(run: Record) -> str:
-    """Its GPUs or else its CPU, and the image if it ran under `--image`."""
+    """Its GPUs or else its CPU, and any setting such as an image."""
     host = run.host
     hardware = host.hardware or f"{host.cpu or host.product or 'a host'}, using no GPU"
-    return f"{hardware}, in {host.image}" if host.image else hardware
+    return f"{hardware}, {host.setting}" if host.setting else hardware
 
 
 def _images(run: Record) -> str:

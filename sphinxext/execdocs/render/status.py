@@ -49,7 +49,7 @@ class StatusList(Overview):
     def fill(self, node: nodes.Element, scenarios: list[Scenario], cells: Cells) -> nodes.Element:
         rows = [(scenario, stamp(self.env, scenario)) for scenario in scenarios]
         totals = _totals(rows)
-        if count := sum(standing(self.env, scenario).is_contributed for scenario in scenarios):
+        if count := sum(r.contributed for s in scenarios if (r := standing(self.env, s).record)):
             totals += nodes.Text(f" Readers contributed {count} of these runs.")
         result = nodes.container("", totals, classes=["execdocs-status"], is_div=True)
         result += self._passed_over()

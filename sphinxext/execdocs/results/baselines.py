@@ -4,75 +4,55 @@ A baseline starts at the first pass, or at the last accepted figures, and only e
 the middle one of three passes in a row. So small losses add up, and one odd run changes nothing.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from statistics import median
 
 from ..plan import Metrics, Scenario
-from ..plan.figures import FigureName
-from .migration import up_to_date
+from .migration import recorded_figures
 from .pairing import pair
 from .record import HostRecord, Record
-from .reports import figures_of, name_of
 from .standing import in_order
-from .verdicts import Baselines, direction, unmeasured
+from .verdicts import Baselines, direction, no_results
+from .writers import Figures
 
-_WINDOW = 3
 
-
-def comparable(records: Iterable[Record], scenario: Scenario, host: HostRecord) -> list[Record]:
-    """The passes and acceptances on like hardware, oldest first, even those with other commands.
-
-    Their figures are under the names that the scenario's reports have now.
-    """
-    own = [
+def earlier_passes(
+    records: Iterable[Record], scenario: Scenario, host: HostRecord
+) -> defaultdict[str, list[Figures]]:
+    """By report: the figures of each pass on like hardware, since the last that were accepted."""
+    own = in_order(
         record
         for record in records
         if record.scenario == scenario.id and record.mode == "live" and not record.contributed
-    ]
-    return in_order(
-        record
-        for record in up_to_date(own, scenario)
-        if (record.accepted or (record.conclusive and record.outcome == "passed"))
-        and _alike(record.host, host)
     )
+    passes = defaultdict[str, list[Figures]](list)
+    for record, reports in zip(own, recorded_figures(own, scenario), strict=True):
+        if (record.accepted or record.outcome == "passed") and _alike(record.host, host):
+            for name, figures in reports.items():
+                if record.accepted:
+                    passes[name].clear()
+                passes[name].append(figures)
+    return passes
 
 
-def baselines(figures: Iterable[str], metrics: Metrics, earlier: Sequence[Record]) -> Baselines:
-    """For the figures of one step, from the `comparable` records."""
-    judged = {f: better for f in figures if (better := direction(FigureName.parse(f), metrics))}
-    series: dict[str, list[float]] = {}
-    vanished: dict[str, float] = {}
-    for record in earlier:
-        recorded = _judged(metrics, record)
-        if not recorded:
-            continue
-        if record.accepted:
-            series.clear()
-        pairs = pair(recorded, judged)
-        vanished = {name: value for name, value in recorded.items() if name not in pairs}
-        for then, now in pairs.items():
-            series.setdefault(now, []).append(recorded[then])
-    return Baselines({f: _best(values, judged[f]) for f, values in series.items()}, vanished)
+def baselines(figures: Iterable[str], metrics: Metrics, passes: Sequence[Figures]) -> Baselines:
+    """For the figures of one report. What a pass held only counts if it would be a result today."""
+    judged = [figure for figure in figures if direction(figure, metrics)]
+    series, vanished = defaultdict(list), {}
+    for recorded in passes:
+        empty = no_results(recorded, metrics)
+        if earlier := [each for each in recorded if direction(each, metrics) and each not in empty]:
+            pairs = pair(earlier, judged)
+            vanished = {figure: recorded[figure] for figure in earlier if figure not in pairs}
+            for then, now in pairs.items():
+                series[now].append(recorded[then])
+    best = {figure: _best(values, direction(figure, metrics)) for figure, values in series.items()}
+    return Baselines(best, vanished)
 
 
-def _judged(metrics: Metrics, record: Record) -> dict[str, float]:
-    """The record's figures that the step now judges, less the rows that measured nothing.
-
-    A pass can hold such a row, of zeros, if the page did not judge that figure at the time.
-    """
-    figures = figures_of(name_of(metrics), record)
-    better = {figure: direction(FigureName.parse(figure), metrics) for figure in figures}
-    empty = {FigureName.parse(f).row for f in figures if better[f] == "higher" and not figures[f]}
-    kept = {f for f in figures if better[f] and FigureName.parse(f).row not in empty}
-    kept -= unmeasured(figures)
-    return {figure: value for figure, value in figures.items() if figure in kept}
-
-
-def _best(values: Sequence[float], better: str) -> float:
+def _best(values: list[float], better: str | None) -> float:
     """The first value, or the median of three in a row if one is better."""
-    values = [values[0], *filter(None, values[1:])]  # a latency of 0 is no gain, however often
-    held = (median(values[end - _WINDOW : end]) for end in range(_WINDOW, len(values) + 1))
-    levels = [values[0], *held]
+    levels = [values[0], *(sorted(values[n : n + 3])[1] for n in range(len(values) - 2))]
     return max(levels) if better == "higher" else min(levels)
 
 

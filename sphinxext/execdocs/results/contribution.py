@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 
 from ..plan import Metrics, Scenario
 from ..plan.figures import FigureName
-from .migration import up_to_date
+from .migration import recorded_figures
 from .pairing import describes_workload
 from .record import HostRecord, Record, StepRecord
-from .reports import figures_of, name_of, record_prefix, reporting_steps
 from .tables import FILE_LABEL, ROW_LABEL
+from .writers import flattened, reporting_steps, writers
 
 _WORD = re.compile(r"[\w.-]+")
 _MEASURE = re.compile(r"[\w .,-]+(\([A-Za-z%]+(/[a-z]+)?\))?")  # with a unit such as (tok/s)
@@ -33,7 +33,6 @@ def for_sending(run: Record, scenario: Scenario) -> Record:
         )
         for step in run.steps
     )
-    (current,) = up_to_date([run], scenario)
     return Record(
         scenario.id,
         scenario.fingerprint,
@@ -43,8 +42,8 @@ def for_sending(run: Record, scenario: Scenario) -> Record:
         run.seconds,
         HostRecord("", host.gpus, host.product, host.arch, host.partition, cpu=host.cpu),
         steps=tuple(steps),
-        metrics=_public_figures(current, scenario),
-        reports=current.reports,
+        metrics=_public_figures(run, scenario),
+        reports=writers(scenario),
         images={image.tag: image.digest for image in scenario.images},
         attempt=run.attempt,
         contributed=True,
@@ -74,12 +73,12 @@ def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
             and f" {host_name} " not in f" {' '.join(_parts(figure))} "
         )
 
-    return {
-        record_prefix(report) + figure: value
-        for _, report in reporting_steps(scenario)
-        for figure, value in figures_of(name_of(report), run).items()
-        if is_plain(figure, report)
+    (reports,) = recorded_figures([run], scenario)
+    public = {
+        name: {k: value for k, value in reports.get(name, {}).items() if is_plain(k, metrics)}
+        for name, _, metrics in reporting_steps(scenario)
     }
+    return flattened(public)
 
 
 def _parts(text: str) -> list[str]:

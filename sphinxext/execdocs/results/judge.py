@@ -2,60 +2,43 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from ..plan import Metrics, Scenario
-from .baselines import baselines, comparable
+from ..plan import Scenario, Step
+from .baselines import baselines, earlier_passes
 from .figures import read_reports
 from .record import HostRecord, Record
-from .reports import record_prefix
 from .tables import ReportError
 from .verdicts import HISTORY, Verdict, judge_report, judged_names, why_it_fails
+from .writers import Figures, flattened, reporting_steps
 
 
-class Assessment(NamedTuple):
-    """What is wrong with a step's reports, which fails it, and what is only worth saying."""
-
-    reasons: list[str]
-    notes: list[str]
-
-
-@dataclass
 class Judge:
-    """For one run of one scenario. `history` is called only when there is a report to judge."""
+    """For one run of one scenario."""
 
-    scenario: Scenario
-    host: HostRecord
-    history: Callable[[], Sequence[Record]]
-    _by_step: dict[Metrics, dict[str, float]] = field(default_factory=dict, init=False)
+    def __init__(self, scenario: Scenario, host: HostRecord, history: Sequence[Record]) -> None:
+        self._steps = reporting_steps(scenario)
+        self._passes = earlier_passes(history, scenario, host)
+        self._reports: dict[str, Figures] = {}
 
     @property
-    def figures(self) -> dict[str, float]:
+    def figures(self) -> Figures:
         """As the record holds them. Of a step that was tried again, the last try's."""
-        return {
-            record_prefix(metrics) + name: value
-            for metrics, figures in self._by_step.items()
-            for name, value in figures.items()
-            if not math.isnan(value)
-        }
+        return {k: value for k, value in flattened(self._reports).items() if not math.isnan(value)}
 
     def assess(
-        self,
-        metrics: Metrics,
-        reports: Sequence[tuple[str, bytes]],
-        mask: Callable[[str], str] = str,
-    ) -> Assessment:
-        """Judge each file that the step wrote, given by name and content, oldest first."""
+        self, step: Step, files: Sequence[tuple[str, bytes]], mask: Callable[[str], str] = str
+    ) -> tuple[list[str], list[str]]:
+        """Why the step's files, given oldest first, fail it, and what is only worth saying."""
+        # A block that is included twice is two equal steps.
+        name, _, metrics = next(each for each in self._steps if each.step is step)
         try:
-            report = read_reports(reports, judged_names(metrics), metrics.rows, mask)
+            report = read_reports(files, judged_names(metrics), metrics.rows, mask)
         except ReportError as error:
-            return Assessment([f"cannot read the report: {error}"], [])
-        figures = self._by_step[metrics] = report.figures
-        earlier = comparable(self.history(), self.scenario, self.host)
-        verdicts = judge_report(report, metrics, baselines(figures, metrics, earlier))
+            return [f"cannot read the report: {error}"], []
+        figures = self._reports[name] = report.figures
+        verdicts = judge_report(report, metrics, baselines(figures, metrics, self._passes[name]))
         reasons = (why_it_fails(each, metrics, figures) for each in verdicts if each.failed)
-        return Assessment(list(dict.fromkeys(reasons)), _notes(verdicts))
+        return list(dict.fromkeys(reasons)), _notes(verdicts)
 
 
 def _notes(verdicts: Sequence[Verdict]) -> list[str]:

@@ -55,11 +55,14 @@ def pair(earlier: Iterable[str], present: Iterable[str]) -> dict[str, str]:
 def _with_present_files(
     old: dict[str, FigureName], new: Mapping[str, FigureName]
 ) -> dict[str, FigureName]:
-    """If every report has a new name, as with dated files, match them in the order of writing."""
+    """If every report has a new name, as with dated files, match them in the order of writing.
+
+    A lone report has no label. If the step now writes several, it stands for the newest.
+    """
     before, now = (list(_values(side.values())[FILE_LABEL]) for side in (old, new))
     renamed: dict[str | None, str]
     if now and not before:
-        renamed = {None: now[-1]}  # a lone report has no label, and stands for the newest
+        renamed = {None: now[-1]}
     elif now and len(before) == len(now) and not set(before) & set(now):
         renamed = dict(zip(before, now, strict=True))
     else:

@@ -1,21 +1,17 @@
-"""From JSON to a Record. Values are checked against the fields' types; unknown keys are ignored.
+"""From a file's text to a Record, by the rules in `record.schema.json`.
 
-This accepts what `record.schema.json` does, many times faster than a validator of schemas.
+The schema is applied here because jsonschema takes five times as long to load a folder.
 """
 
 import json
 import math
-from collections.abc import Callable
-from dataclasses import MISSING, fields, is_dataclass
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from pathlib import Path
+from typing import Any
 
 from ..plan import Finding, InputError
 from .record import FORMAT, HostRecord, Record, StepRecord
 
-# What the format lets a file leave out, though a field has no default.
-_OPTIONAL = {HostRecord: {"name": ""}, StepRecord: {"source": "", "line": 0}}
+_SCHEMA = json.loads(Path(__file__).with_name("record.schema.json").read_bytes())
 
 
 def parse_record(text: str, source: str) -> Record:
@@ -25,91 +21,49 @@ def parse_record(text: str, source: str) -> Record:
         return InputError(Finding(source, line, rule, f"{message}; passed over"))
 
     try:
-        data = json.loads(text)
+        data = json.loads(text, parse_int=float)
     except (ValueError, RecursionError) as error:
         raise refuse("torn-record", "not whole JSON", getattr(error, "lineno", 0)) from None
-    if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] < 1:
+    if not isinstance(data, dict) or type(data.get("format")) is not float or data["format"] < 1:
         raise refuse("not-a-record", "it has no `format` number")
     if data["format"] > FORMAT:
-        raise refuse("newer-record", f"format {data['format']} needs a newer execdocs")
-    if isinstance(data.get("host"), str):  # the format's short form
-        data["host"] = {"name": data["host"]}
+        raise refuse("newer-record", f"format {data['format']:g} needs a newer execdocs")
     try:
-        _demand_keys(data, {"steps", "metrics"})
-        record: Record = _reader(Record)(data)
+        fields = _checked(data, _SCHEMA, "it")
+        host = fields["host"]
+        fields["host"] = HostRecord(host) if isinstance(host, str) else HostRecord(**host)
+        fields["steps"] = tuple(StepRecord(**step) for step in fields["steps"])
+        record = Record(**fields)
         record.moment  # noqa: B018 (raises unless `started` is a time)
     except (ValueError, OverflowError) as error:
         raise refuse("bad-record", str(error)[:200]) from None
     return record
 
 
-@cache
-def _reader(kind: Any) -> Callable[[Any], Any]:
-    """A function that makes the type of a JSON value, or raises ValueError."""
-    origin, arguments = get_origin(kind), get_args(kind)
-    if is_dataclass(kind):
-        return _object_reader(kind)
-    if origin is Literal:
-        return lambda value: value if value in arguments else _refuse(value, " or ".join(arguments))
-    if origin is UnionType:
-        (read,) = (_reader(each) for each in arguments if each is not NoneType)
-        return lambda value: None if value is None else read(value)
-    if origin is tuple:
-        return lambda value: tuple(map(_reader(arguments[0]), _typed(value, list, "a list")))
-    if origin is dict:
-        read = _reader(arguments[1])
-        return lambda value: {
-            _text(k): read(v) for k, v in _typed(value, dict, "an object").items()
-        }
-    return {str: _text, float: _number, int: _integer, bool: _boolean}[kind]
+def _checked(value: Any, schema: dict[str, Any], name: str) -> Any:
+    """The value, less the keys that the schema does not know. Raises ValueError if it is wrong."""
+    kind, allowed = type(value), schema.get("type", ())
+    if kind is str and ("string" in allowed or value in schema.get("enum", ())):
+        return _whole_characters(value)
+    if kind is float and "number" in allowed and math.isfinite(value):
+        return value
+    if kind is float and "integer" in allowed and value.is_integer():
+        return int(value)
+    if (value is None and "null" in allowed) or (kind is bool and "boolean" in allowed):
+        return value
+    if kind is list and "array" in allowed:
+        return [_checked(item, schema["items"], name) for item in value]
+    if kind is dict and "object" in allowed:
+        for key in schema.get("required", ()):
+            if key not in value:
+                raise ValueError(f"{name} has no `{key}`")
+        if each := schema.get("additionalProperties"):
+            return {_whole_characters(key): _checked(value[key], each, key) for key in value}
+        known = schema["properties"]
+        return {key: _checked(value[key], known[key], key) for key in value if key in known}
+    raise ValueError(f"`{name}` cannot be {value!r:.60}")
 
 
-def _object_reader(kind: Any) -> Callable[[Any], Any]:
-    readers = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
-    required = {f.name for f in fields(kind) if f.default is f.default_factory is MISSING}
-
-    def read(value: Any) -> Any:
-        given = _OPTIONAL.get(kind, {}) | _typed(value, dict, "an object")
-        _demand_keys(given, required)
-        known = {}
-        for name in readers.keys() & given.keys():
-            try:
-                known[name] = readers[name](given[name])
-            except ValueError as error:
-                raise ValueError(f"`{name}`: {error}") from None
-        return kind(**known)
-
-    return read
-
-
-def _demand_keys(given: dict[str, Any], required: set[str]) -> None:
-    if absent := required - given.keys():
-        raise ValueError(f"it has no `{min(absent)}`")
-
-
-def _text(value: Any) -> str:
+def _whole_characters(text: str) -> str:
     """JSON can spell half a character, which no page or terminal can be given."""
-    text: str = _typed(value, str, "text")
     return text.encode(errors="replace").decode()
-
-
-def _number(value: Any) -> float:
-    """Python reads NaN and Infinity, which JSON does not have."""
-    is_number = type(value) in (int, float) and math.isfinite(value)
-    return float(value if is_number else _refuse(value, "a number"))
-
-
-def _integer(value: Any) -> int:
-    return int(value if _number(value).is_integer() else _refuse(value, "a whole number"))
-
-
-def _boolean(value: Any) -> Any:
-    return _typed(value, bool, "true or false")
-
-
-def _typed(value: Any, kind: type, described: str) -> Any:
-    return value if type(value) is kind else _refuse(value, described)
-
-
-def _refuse(value: Any, expected: str) -> Any:
-    raise ValueError(f"{value!r:.60} is not {expected}")

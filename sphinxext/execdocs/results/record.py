@@ -2,13 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
 from functools import cached_property
 from typing import Literal
 
-from ..hosts.abilities import processor_name
-from ..hosts.leases import Lease
+from ..hosts.gpus import Gpu, processor_name, simulated
 
 FORMAT = 1
 Mode = Literal["rehearsal", "live"]
@@ -19,13 +19,13 @@ REHEARSED_IN_PART = "rehearsed up to there"  # ends the reason of one that met a
 _UNFINISHED = "did not finish: the run was killed, or is still going"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class StepRecord:
     """How one step ended."""
 
-    source: str  # relative to the folder of conf.py
-    line: int
-    outcome: StepOutcome
+    source: str = ""  # relative to the folder of conf.py
+    line: int = 0
+    outcome: StepOutcome = "not-reached"
     seconds: float = 0.0
     attempts: int = 0
     reason: str | None = None  # why it was skipped, or how it failed
@@ -37,7 +37,7 @@ class StepRecord:
 class HostRecord:
     """Where a scenario ran."""
 
-    name: str
+    name: str = ""
     gpus: int = 0  # leased to this run
     product: str | None = None  # such as MI300X
     arch: str | None = None
@@ -47,15 +47,23 @@ class HostRecord:
     cpu: str | None = None
     image: str | None = None  # as given to `--image`: the steps ran in a new container of it
     image_id: str | None = None  # what that name stood for then
+    start_in: bool = False  # the steps started in a copy of the folder given to `--start-in`
 
     @classmethod
-    def of(cls, lease: Lease) -> "HostRecord":
-        """This host, for a live run that holds the lease."""
-        name, count = os.uname().nodename, len(lease.gpus)
-        host = cls(name, count, simulated=lease.simulated, cpu=processor_name())
-        for gpu in lease.gpus[:1]:
-            host = replace(host, product=gpu.product, arch=gpu.arch, partition=gpu.partition)
-        return host
+    def of(cls, gpus: Sequence[Gpu]) -> "HostRecord":
+        """This host, for a live run that has leased these GPUs."""
+        host = cls(os.uname().nodename, len(gpus), simulated=simulated(), cpu=processor_name())
+        if not gpus:
+            return host
+        return replace(
+            host, product=gpus[0].product, arch=gpus[0].arch, partition=gpus[0].partition
+        )
+
+    @property
+    def setting(self) -> str:
+        """What the run was given besides the host, such as `in debian:12`. Usually empty."""
+        image = f"in {self.image}" if self.image else ""
+        return f"{image} from a prepared folder".strip() if self.start_in else image
 
     @property
     def hardware(self) -> str:
@@ -81,7 +89,7 @@ class Record:
     reason: str | None = None  # why it failed or was skipped
     attempt: int = 1  # above 1, the same run had already failed it
     accepted: str | None = None  # not a run: why a maintainer made `metrics` the new baseline
-    reports: dict[str, str] = field(default_factory=dict)  # name to a digest of the step's code
+    reports: dict[str, str] = field(default_factory=dict)  # name to a hash of the step's code
     standins: dict[str, str] = field(default_factory=dict)  # a hash of each that was rehearsed
     contributed: bool = False  # a reader's run, written by `execdocs share`
     format: int = FORMAT
@@ -92,9 +100,7 @@ class Record:
         # Python 3.10 reads neither `Z` nor a fraction of any length.
         text = re.sub(r"[.,](\d+)", lambda digits: f".{digits[1]:0<6.6}", self.started)
         started = datetime.fromisoformat(re.sub("[Zz]$", "+00:00", text))
-        return (started if started.tzinfo else started.replace(tzinfo=timezone.utc)).astimezone(
-            timezone.utc
-        )
+        return started.replace(tzinfo=started.tzinfo or timezone.utc).astimezone(timezone.utc)
 
     @property
     def on_hardware(self) -> bool:
@@ -102,11 +108,19 @@ class Record:
         return self.mode == "live" and not self.host.simulated
 
     @property
+    def kind(self) -> str:
+        """Such as `live in debian:12 (simulated)`. One kind's verdict says nothing of another."""
+        kind = f"{self.mode} {self.host.setting}".strip()
+        if self.contributed:
+            return f"{kind} (contributed)"
+        return f"{kind} (simulated)" if self.mode == "live" and self.host.simulated else kind
+
+    @property
     def conclusive(self) -> bool:
         """A run that was skipped or stopped from outside says nothing about the commands."""
         return self.outcome != "skipped" and not self.interrupted
 
-    @property
+    @cached_property
     def interrupted(self) -> bool:
         """Whether it was stopped from outside before any step had failed."""
         outcomes = {step.outcome for step in self.steps}

@@ -5,48 +5,40 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ..plan import Scenario
-from .record import Record, StepRecord
+from .record import Record
 
 # `partial` is a pass that left out an optional step which its host could not run.
 State = Literal["verified", "partial", "failed", "changed", "not-run"]
 
 
 class Standing(NamedTuple):
-    """A scenario's state, and the run that decides it."""
+    """A scenario's state, and the run of today's commands or else the last one."""
 
     state: State
     record: Record | None = None
 
     @property
-    def passed(self) -> bool:
-        """Whether all that ran passed."""
-        return self.state in ("verified", "partial")
-
-    @property
-    def is_contributed(self) -> bool:
-        """Whether a reader's run decides it."""
-        return bool(self.record and self.record.contributed)
+    def current(self) -> Record | None:
+        """The run that decides, if it had today's commands."""
+        return None if self.state == "changed" else self.record
 
 
 class History:
     """The conclusive runs among some records."""
 
     def __init__(self, records: Iterable[Record]) -> None:
-        self._runs: dict[str, list[Record]] = defaultdict(list)
-        self._contributed: dict[str, list[Record]] = defaultdict(list)
-        for record in in_order(records):
-            if record.conclusive:
-                runs = self._contributed if record.contributed else self._runs
-                runs[record.scenario].append(record)
+        self._runs = defaultdict[tuple[str, bool], list[Record]](list)
+        for record in in_order(record for record in records if record.conclusive):
+            self._runs[record.scenario, record.contributed].append(record)
 
     @classmethod
     def on_hardware(cls, records: Iterable[Record]) -> "History":
-        """Of live runs on a host itself: not simulated, and not under `--image`."""
-        return cls(record for record in records if record.on_hardware and not record.host.image)
+        """Of plain live runs: not simulated, and with neither `--image` nor `--start-in`."""
+        return cls(record for record in records if record.on_hardware and not record.host.setting)
 
     def runs(self, scenario: Scenario) -> list[Record]:
         """The project's own, oldest first, whatever the fingerprint."""
-        return self._runs.get(scenario.id, [])
+        return self._runs[scenario.id, False]
 
     def standing(self, scenario: Scenario) -> Standing:
         """By the project's own runs."""
@@ -54,32 +46,30 @@ class History:
 
     def shown(self, scenario: Scenario) -> Standing:
         """For a stamp. Readers' runs count until the project has run the same commands itself."""
-        own = self.standing(scenario)
-        readers = _standing(scenario, self._contributed.get(scenario.id, []))
-        is_stale = own.state == "changed" and readers.state not in ("changed", "not-run")
-        return readers if is_stale or own.state == "not-run" else own
+        own, readers = self.standing(scenario), _standing(scenario, self._runs[scenario.id, True])
+        return readers if not own.record or (readers.current and not own.current) else own
 
 
 def _standing(scenario: Scenario, runs: Sequence[Record]) -> Standing:
-    """The last run of today's commands decides, on the host and in each image.
+    """The last run of today's commands decides, in each setting.
 
-    A failure in one of those places outranks a pass in another. Of passes, the host's is given.
+    A failure in one setting outranks a pass in another. Of passes, a plain run's is given.
     """
-    last = {run.host.image: run for run in runs if run.fingerprint == scenario.fingerprint}
+    last = {run.host.setting: run for run in runs if run.fingerprint == scenario.fingerprint}
     if not last:
         return Standing("changed", runs[-1]) if runs else Standing("not-run")
-    run = max(last.values(), key=lambda r: (r.outcome != "passed", not r.host.image, r.moment))
+    run = max(last.values(), key=lambda r: (r.outcome != "passed", not r.host.setting, r.moment))
     if run.outcome != "passed":
         return Standing("failed", run)
-    return Standing("partial" if left_out(scenario, run) else "verified", run)
+    return Standing("partial" if is_partial(scenario, run) else "verified", run)
 
 
-def left_out(scenario: Scenario, run: Record) -> list[StepRecord]:
-    """The steps that a run skipped for want of something, and not because the page says so."""
-    if not any(step.optional and not step.skip for step in scenario.steps):
-        return []
+def is_partial(scenario: Scenario, run: Record) -> bool:
+    """Whether a run skipped a step for want of something, and not because the page says so."""
     by_the_page = {step.skip for step in scenario.steps if step.skip}
-    return [s for s in run.steps if s.outcome == "skipped" and s.reason not in by_the_page]
+    return any(step.optional and not step.skip for step in scenario.steps) and any(
+        step.outcome == "skipped" and step.reason not in by_the_page for step in run.steps
+    )
 
 
 def in_order(records: Iterable[Record]) -> list[Record]:
@@ -88,22 +78,17 @@ def in_order(records: Iterable[Record]) -> list[Record]:
 
 
 def latest(records: Iterable[Record]) -> list[Record]:
-    """For each scenario, mode and image, the run to report.
-
-    A skip never hides a verdict that stands. An interrupted run hides a pass, but not a failure.
-    """
-    chosen: dict[tuple[str, str, bool, bool, str], Record] = {}
+    """For each scenario and kind of run, the one to report."""
+    chosen: dict[tuple[str, str], Record] = {}
     for record in in_order(record for record in records if not record.accepted):
-        simulated = record.mode == "live" and record.host.simulated
-        key = record.scenario, record.mode, simulated, record.contributed, record.host.image or ""
-        before = chosen.get(key)
+        before = chosen.get(key := (record.scenario, record.kind))
         if not (before and before.fingerprint == record.fingerprint and _stands(before, record)):
             chosen[key] = record
     return [chosen[key] for key in sorted(chosen)]
 
 
 def _stands(before: Record, later: Record) -> bool:
-    """Whether the earlier run is still the one to report."""
+    """A skip never hides a verdict. An interrupted run hides a pass, but not a failure."""
     if later.interrupted:
         return before.conclusive and before.outcome == "failed"
     return later.outcome == "skipped" and before.outcome != "skipped"

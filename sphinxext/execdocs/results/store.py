@@ -15,6 +15,7 @@ from ..plan import Finding, InputError
 from ..plan.text import read_text
 from .parsing import parse_record
 from .record import Record
+from .standing import in_order
 
 _CLOCK_SKEW = timedelta(minutes=5)
 
@@ -41,7 +42,7 @@ def open_log(folder: Path, record: Record) -> BinaryIO:
 
 def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
     """The records at any depth, oldest first, and a finding for each file that cannot count."""
-    records: dict[str, Record] = {}
+    records: dict[int, Record] = {}
     findings: list[Finding] = []
     latest = datetime.now(timezone.utc) + _CLOCK_SKEW
     for path in sorted(path for path in folder.rglob("*.json") if path.is_file()):
@@ -61,8 +62,8 @@ def load_records(folder: Path) -> tuple[list[Record], list[Finding]]:
                 continue
             written = datetime.fromtimestamp(path.stat().st_mtime, timezone.utc)
             record = replace(record, started=min(written, latest - _CLOCK_SKEW).isoformat())
-        records[text] = record  # merged folders may hold one record twice
-    return sorted(records.values(), key=lambda record: (record.moment, record.attempt)), findings
+        records[hash(text)] = record  # merged folders may hold one record twice
+    return in_order(records.values()), findings
 
 
 def write_whole(path: Path, text: str, publish: Callable[[Path, Path], None]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 from typing import Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set, Tuple
 
 from ..plan import Metrics
@@ -31,7 +32,7 @@ class Verdict(NamedTuple):
     baseline: Optional[float] = None
     against: str = ""  # where the baseline is from
     tolerance: float = 0.0
-    is_unmeasured: bool = False  # a latency of 0
+    is_empty: bool = False  # it is one of `no_results`
 
     @property
     def outcome(self) -> str:
@@ -40,7 +41,7 @@ class Verdict(NamedTuple):
             return "missing"
         if self.against == PAGE:
             return "ok" if self.value == self.baseline else "differs"
-        if self.is_unmeasured or (self.better == "higher" and not self.value):
+        if self.is_empty:
             return "no result"
         if self.baseline is None:
             return "no baseline"
@@ -74,19 +75,24 @@ def judged_names(metrics: "Metrics") -> List[str]:
     return list(dict.fromkeys([*(name for name, _ in pairs), *metrics.higher, *metrics.lower]))
 
 
-def direction(name: FigureName, metrics: "Metrics") -> Optional[str]:
+def direction(figure: str, metrics: "Metrics") -> Optional[str]:
     """Whether `higher` or `lower` is better for a figure, if the step judges it."""
-    if any(FigureName.parse(text).covers(name) for text in metrics.higher):
+    if any(_covers(text, figure) for text in metrics.higher):
         return "higher"
-    return "lower" if any(FigureName.parse(text).covers(name) for text in metrics.lower) else None
+    return "lower" if any(_covers(text, figure) for text in metrics.lower) else None
 
 
-def unmeasured(figures: Mapping[str, float]) -> Set[str]:
-    """The latencies that are 0 or less, as a load generator writes when no request is answered."""
+@lru_cache(maxsize=4096)  # every earlier pass has the same names
+def _covers(typed: str, figure: str) -> bool:
+    return FigureName.parse(typed).covers(FigureName.parse(figure))
+
+
+def no_results(figures: Mapping[str, float], metrics: "Metrics") -> Set[str]:
+    """The rates and latencies that are 0, as a load generator writes if no request is answered."""
     names = {figure: FigureName.parse(figure) for figure in figures}
     latencies = {f: name for f, name in names.items() if _LATENCY.search(folded(name.measure))}
     answered = {name.row for figure, name in latencies.items() if figures[figure] > 0}
-    return {
+    return {f for f in figures if not figures[f] and direction(f, metrics) == "higher"} | {
         figure
         for figure, name in latencies.items()
         if figures[figure] <= 0
@@ -104,20 +110,17 @@ def verdicts_on(
     figures: Mapping[str, float], metrics: "Metrics", earlier: Baselines
 ) -> List[Verdict]:
     """One for each judged figure and each thing it is held against, and for each that is absent."""
-    names = {figure: FigureName.parse(figure) for figure in figures}
     verdicts = [
         Verdict(figure, None, figures[figure], value, PAGE)
         for wanted, value in metrics.equals
-        for figure, name in names.items()
-        if FigureName.parse(wanted).covers(name)
+        for figure in figures
+        if _covers(wanted, figure)
     ]
-    empty = unmeasured(figures)
-    for figure, name in names.items():
-        better = direction(name, metrics)
+    empty = no_results(figures, metrics)
+    for figure in figures:
+        better = direction(figure, metrics)
         held: List[Tuple[Optional[float], str]] = [
-            (value, REFERENCE)
-            for text, value in metrics.references
-            if FigureName.parse(text).covers(name)
+            (value, REFERENCE) for text, value in metrics.references if _covers(text, figure)
         ]
         if figure in earlier.values:
             held.append((earlier.values[figure], HISTORY))
@@ -127,12 +130,11 @@ def verdicts_on(
                 Verdict(figure, better, value, baseline, against, metrics.tolerance, is_empty)
                 for baseline, against in held or [(None, "")]
             ]
-    absent = list(_absent(list(names.values()), metrics))
-    verdicts += [Verdict(text, direction(FigureName.parse(text), metrics)) for text in absent]
+    absent = list(_absent(list(map(FigureName.parse, figures)), metrics))
+    verdicts += [Verdict(text, direction(text, metrics)) for text in absent]
     for figure, value in earlier.vanished.items():
-        name = FigureName.parse(figure)
-        if not any(FigureName.parse(text).covers(name) for text in absent):
-            verdicts.append(Verdict(figure, direction(name, metrics), math.nan, value, HISTORY))
+        if not any(_covers(text, figure) for text in absent):
+            verdicts.append(Verdict(figure, direction(figure, metrics), math.nan, value, HISTORY))
     return verdicts
 
 

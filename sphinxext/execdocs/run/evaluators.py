@@ -7,6 +7,7 @@ from functools import partial
 from sybil import Example
 
 from ..plan import Language
+from ..plan.wording import duration
 from ..syntax.console import Exchange, why_unreadable
 from ..syntax.paths import glob_word
 from ..syntax.statements import Statement
@@ -17,7 +18,6 @@ from .matching import Expectation
 from .shell.prepare import Prepared, python_server, saving
 from .shell.session import Interrupted, Stopped, TimedOut
 from .shell.state import Origin
-from .transcript import duration
 
 _NO_COMMAND = "this block has only comments, so nothing ran"
 

@@ -10,8 +10,8 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .. import hosts
-from ..hosts.abilities import NEEDS_ROOT
+from ..hosts.abilities import NEEDS_ROOT, unmet
+from ..hosts.leases import Lease, UnavailableError, lease
 from ..plan import Needs, Scenario, Step
 from ..results.record import HostRecord, Record
 from ..syntax.docker import ENGINES
@@ -84,7 +84,7 @@ class Mode:
 
 
 class Live(Mode):
-    """The real tools, on this host. Raises hosts.UnavailableError.
+    """The real tools, on this host. Raises UnavailableError.
 
     The scenario's GPUs and ports are leased until `held` closes.
     """
@@ -104,22 +104,22 @@ class Live(Mode):
         self._scenario, self._options, self._history = scenario, options, history
         self._held = held
         if reason := self._unmet(scenario.needs):
-            raise hosts.UnavailableError(reason)
+            raise UnavailableError(reason)
 
-        def take(needs: Needs) -> hosts.Lease:
-            lease = hosts.lease(self._from_host(needs), on_wait=options.announce, clear=clear)
-            return held.enter_context(lease)
+        def take(needs: Needs) -> Lease:
+            taking = lease(self._from_host(needs), on_wait=options.announce, clear=clear)
+            return held.enter_context(taking)
 
         self._leased, self._why_not_more = self._with_optional_steps(), ""
         try:
             self._lease = take(self._leased)
-        except hosts.UnavailableError as error:
+        except UnavailableError as error:
             if self._leased == scenario.needs:
                 raise
             self._leased, self._why_not_more = scenario.needs, str(error)
             self._lease = take(self._leased)
         env = {name: value for name, value in env.items() if name not in _LEADING_BACK}
-        self.host, self.env = HostRecord.of(self._lease), env | self._lease.env
+        self.host, self.env = HostRecord.of(self._lease.gpus), env | self._lease.env
         self._judge: Judge | None = None
 
     def prepare(self, workspace: Workspace) -> None:
@@ -158,10 +158,9 @@ class Live(Mode):
         self, step: Step, reports: Sequence[tuple[str, bytes]], mask: Callable[[str], str]
     ) -> Sequence[str]:
         from ..results.judge import Judge
-        from ..results.reports import report_of
 
-        self._judge = self._judge or Judge(self._scenario, self.host, self._history)
-        failures, notes = self._judge.assess(report_of(self._scenario, step), reports, mask)
+        self._judge = self._judge or Judge(self._scenario, self.host, self._history())
+        failures, notes = self._judge.assess(step, reports, mask)
         self.figures = self._judge.figures
         for note in [] if failures else notes:
             self._options.announce(f"{self._scenario.id}: {note}")
@@ -180,7 +179,7 @@ class Live(Mode):
         return self._unmet(replace(needs, commands=()))
 
     def _unmet(self, needs: Needs) -> str | None:
-        return hosts.unmet(needs, allow_root=self._options.allow_root)
+        return unmet(needs, allow_root=self._options.allow_root)
 
     def _from_host(self, needs: Needs) -> Needs:
         """What has to be leased."""
@@ -208,7 +207,7 @@ class InImage(Live):
         self.command = self._image.create(workspace, variables, self._lease.render_nodes)
 
     def _unmet(self, needs: Needs) -> str | None:
-        reason = hosts.unmet(needs, allow_root=True, has_command=self._image.has_command)
+        reason = unmet(needs, allow_root=True, has_command=self._image.has_command)
         return reason and f"{reason} (in {self._image.name})"
 
     def _from_host(self, needs: Needs) -> Needs:

@@ -13,11 +13,12 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from ..hosts import UnavailableError, simulated
+from ..hosts.gpus import simulated
+from ..hosts.leases import UnavailableError
 from ..plan import Finding, InputError, Needs, Plan, Scenario
 from ..results.record import HostRecord, Record
 from ..results.record import Mode as ModeName
-from ..results.reports import writers
+from ..results.writers import writers
 from .containers.image import CleanMachine
 from .document import ScenarioDocument
 from .folders import remove_tree
@@ -75,15 +76,14 @@ class Runner:
             scenarios = [scenario for scenario in scenarios if scenario.id in wanted]
         if not (options.changed or options.shard):
             return list(scenarios)
-        from ..schedule.selection import changed, rehearsals_due, shard
+        from ..schedule.selection import changed, shard
 
-        due, image_id = scenarios, self._image.id if self._image else None
-        # No record tells what the folder of --start-in held, so with it no earlier pass stands.
-        passes_stand = options.changed and not options.start_in
-        if passes_stand and self._rehearsal:
-            due = rehearsals_due(scenarios, self.history, self._rehearsal.digests.still_hold)
-        elif passes_stand:
-            due = changed(scenarios, self.history, image_id)
+        due = scenarios
+        if options.changed and self._rehearsal:
+            here = self._with_flags(HostRecord(sandboxed=self._rehearsal.sandboxed))
+            due = changed(due, self.history, "rehearsal", here, self._rehearsal.digests.still_hold)
+        elif options.changed:
+            due = changed(due, self.history, "live", self._with_flags(HostRecord.of([])))
         if options.shard:
             return shard(scenarios, self.history, *options.shard, folder=options.results, due=due)
         return list(due)
@@ -208,12 +208,17 @@ class Runner:
     def _blank(self, scenario: Scenario, host: HostRecord, attempt: int) -> Record:
         """The record of a run that has not begun."""
         started = datetime.now(timezone.utc).isoformat(timespec="microseconds")
-        if self._image:
-            host = replace(host, image=self._image.name, image_id=self._image.id)
+        host = self._with_flags(host)
         images = {image.tag: image.digest for image in scenario.images}
         identity = scenario.id, scenario.fingerprint, self._mode_name
         blank = Record(*identity, "skipped", started, 0, host, images=images, attempt=attempt)
         return replace(blank, reports=writers(scenario))
+
+    def _with_flags(self, host: HostRecord) -> HostRecord:
+        """The host, with the flags that change what a pass proves."""
+        if self._image:
+            host = replace(host, image=self._image.name, image_id=self._image.id)
+        return replace(host, start_in=bool(self.options.start_in))
 
     def _begin_log(self, blank: Record, held: ExitStack) -> tuple[BinaryIO, ...]:
         if not (folder := self.options.results):

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import BinaryIO
 
+from ..plan.wording import duration
 from .matching import as_seen
 from .secrets import MaskedStream, Secrets
 
@@ -79,7 +80,7 @@ class Transcript:
         if self._heartbeat and self._title and elapsed >= self._next_beat:
             self._next_beat = elapsed + HEARTBEAT
             *_, last = self.step.tail(False) or self.servers.tail(False) or ["no output yet"]
-            self._heartbeat(f"{self._title} has run for {duration(round(elapsed))}: {last}")
+            self._heartbeat(f"{self._title} has run for {duration(elapsed)}: {last}")
 
     def flush(self) -> None:
         self.step.flush()
@@ -96,14 +97,6 @@ class Transcript:
             except OSError as error:
                 self.copies = tuple(other for other in self.copies if other is not copy)
                 self.error = f"cannot write {copy.name}: {error.strerror}"
-
-
-def duration(seconds: float) -> str:
-    """Such as `1h5m`."""
-    minutes, seconds = divmod(seconds, 60)
-    hours, minutes = divmod(minutes, 60)
-    parts = zip((hours, minutes, round(seconds, 3)), "hms", strict=True)
-    return "".join(f"{amount:g}{unit}" for amount, unit in parts if amount) or "0s"
 
 
 def printable(line: str) -> str:

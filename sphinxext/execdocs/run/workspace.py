@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ..hosts import state_folder
+from ..hosts.locks import state_folder
 from ..plan import Scenario
 from . import processes
 from .containers import removal

@@ -39,8 +39,7 @@ def by_usefulness(
     turns: Counter[str] = Counter()
     ranks: dict[str, tuple[int, float, int]] = {}
     for scenario in sorted(scenarios, key=lambda s: seconds[s.id] * max(fleet.gpus_for(s), 1)):
-        state, run = history.standing(scenario)
-        if run and state != "changed":
+        if run := history.standing(scenario).current:
             ranks[scenario.id] = (1, run.moment.timestamp(), len(ranks))
         else:
             ranks[scenario.id] = (0, turns[scenario.page], len(ranks))

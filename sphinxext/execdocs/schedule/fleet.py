@@ -68,10 +68,10 @@ def due(
     history, now = History.on_hardware(records), datetime.now(timezone.utc)
 
     def is_due(scenario: Scenario) -> bool:
-        standing = history.standing(scenario)
-        if not (standing.passed and (run := standing.record)):
+        state, run = history.standing(scenario)
+        if not run or state not in ("verified", "partial"):
             return True
-        can_do_more = standing.state == "partial" and fleet.gpus_for(scenario) > run.host.gpus
+        can_do_more = state == "partial" and fleet.gpus_for(scenario) > run.host.gpus
         return can_do_more or (max_age is not None and now - run.moment > max_age)
 
     return list(filter(is_due, scenarios))

@@ -9,63 +9,58 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..hosts.abilities import gpu_shortage
-from ..hosts.gpus import find_gpus, simulated
+from ..hosts.gpus import find_gpus
 from ..plan import Finding, InputError, Scenario
 from ..plan.findings import did_you_mean
 from ..plan.text import read_text
-from ..results.record import REHEARSED_IN_PART, UNCHECKED, Record
-from ..results.standing import History, in_order
+from ..results.record import REHEARSED_IN_PART, HostRecord, Mode, Record
+from ..results.standing import in_order, is_partial
 from ..results.store import write_whole
 from .durations import estimates, pack
 
+_WHAT_A_PASS_DEPENDS_ON = ("simulated", "sandboxed", "image_id")
+
 
 def changed(
-    scenarios: Iterable[Scenario], records: Iterable[Record], image_id: str | None = None
-) -> list[Scenario]:
-    """Those with no standing live pass on a host, or in this image. Simulated runs are kept apart.
-
-    A pass that left out an optional step stands, unless this host has the GPUs that it lacked.
-    """
-    runs = [
-        record
-        for record in in_order(records)
-        if record.mode == "live" and record.host.simulated == simulated()
-        if record.host.image_id == image_id and not record.contributed
-    ]
-    history, last = History(runs), {(r.scenario, r.fingerprint): r for r in runs if r.steps}
-
-    def is_due(scenario: Scenario) -> bool:
-        standing = history.standing(scenario)
-        run = last.get((scenario.id, scenario.fingerprint))
-        if not standing.passed or (run and (run.reason or "").startswith(UNCHECKED)):
-            return True
-        if standing.state == "partial" and standing.record:
-            wanted = (step.needs for step in scenario.steps if step.optional and not step.skip)
-            had = standing.record.host.gpus
-            return any(n.gpus > had and not gpu_shortage(n, find_gpus()) for n in wanted)
-        return False
-
-    return list(filter(is_due, scenarios))
-
-
-def rehearsals_due(
     scenarios: Iterable[Scenario],
     records: Iterable[Record],
-    still_hold: Callable[[dict[str, str]], bool],
+    mode: Mode,
+    here: HostRecord,
+    still_hold: Callable[[dict[str, str]], bool] = lambda _: True,
 ) -> list[Scenario]:
-    """Those that another rehearsal could tell more about. `still_hold` judges a record's hashes.
+    """Those that have not passed in a run like this one, which `mode` and `here` describe.
 
-    One that got as far as a rehearsal can, to a step that needs a live run, is not due.
+    `still_hold` judges a rehearsal's hashes of its stand-ins. No record tells what the folder of
+    `--start-in` held, so a pass with it never stands, and with it no pass does.
     """
-    last = {(r.scenario, r.fingerprint): r for r in in_order(records) if r.mode == "rehearsal"}
+
+    def is_alike(host: HostRecord) -> bool:
+        return not (host.start_in or here.start_in) and all(
+            getattr(host, fact) == getattr(here, fact) for fact in _WHAT_A_PASS_DEPENDS_ON
+        )
+
+    last = {
+        (run.scenario, run.fingerprint): run
+        for run in in_order(records)
+        if run.mode == mode and is_alike(run.host) and not run.contributed
+        if run.conclusive or (run.steps and not run.interrupted)  # or it left a step unchecked
+    }
 
     def is_due(scenario: Scenario) -> bool:
         run = last.get((scenario.id, scenario.fingerprint))
-        if run is None or not still_hold(run.standins):
+        if not (run and still_hold(run.standins)):
             return True
-        return run.outcome != "passed" and not (run.reason or "").endswith(REHEARSED_IN_PART)
+        if run.outcome != "passed":  # a rehearsal gets no further than a step that must run live
+            return not (run.reason or "").endswith(REHEARSED_IN_PART)
+        return mode == "live" and is_partial(scenario, run) and _has_more_gpus(scenario, run)
 
     return list(filter(is_due, scenarios))
+
+
+def _has_more_gpus(scenario: Scenario, run: Record) -> bool:
+    """Whether this host has the GPUs for an optional step that the run had too few for."""
+    wanted = (step.needs for step in scenario.steps if step.optional and not step.skip)
+    return any(n.gpus > run.host.gpus and not gpu_shortage(n, find_gpus()) for n in wanted)
 
 
 def matching(scenarios: Sequence[Scenario], names: Iterable[str], source: str) -> list[Scenario]:

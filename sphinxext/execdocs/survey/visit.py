@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ..hosts import UnavailableError
+from ..hosts.leases import UnavailableError
 from ..plan import Finding, Scenario, Step
 from ..plan.model import DEFAULT_TIMEOUT
 from ..rehearsal import UncheckedItem

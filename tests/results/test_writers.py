@@ -8,10 +8,10 @@ import pytest
 from sphinxext.execdocs.cli import compare, main
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.plan import Metrics, Scenario, Step
-from sphinxext.execdocs.results.baselines import baselines, comparable
-from sphinxext.execdocs.results.reports import record_prefix, report_of, reporting_steps, writers
+from sphinxext.execdocs.results.baselines import baselines, earlier_passes
 from sphinxext.execdocs.results.standing import History
 from sphinxext.execdocs.results.store import load_records
+from sphinxext.execdocs.results.writers import reporting_steps, writers
 from tests.records import NODE, record
 from tests.support import Project
 
@@ -25,9 +25,7 @@ def step(code, file="r.csv"):
 
 
 def code(letter):
-    """A small letter is an edit of its capital. `Z` has nothing in common with the others."""
-    if letter == "Z":
-        return "curl -o r.csv localhost/figures"
+    """A small letter is an edit of its capital."""
     return f"bench --load {letter.upper()} --image {'new' if letter.islower() else 'old'}"
 
 
@@ -38,9 +36,8 @@ def page(letters):
 
 
 def baselines_of(scenario, records, host=NODE):
-    earlier = comparable(records, scenario, host)
-    reports = [report_of(scenario, each) for each in scenario.steps if each.metrics]
-    found = (baselines([*each.higher, *each.lower], each, earlier).values for each in reports)
+    passes, steps = earlier_passes(records, scenario, host), reporting_steps(scenario)
+    found = (baselines([*m.higher, *m.lower], m, passes[name]).values for name, _, m in steps)
     return [next(iter(each.values()), None) for each in found]
 
 
@@ -58,11 +55,11 @@ def baselines_of(scenario, records, host=NODE):
         ("AB", "CA", [None, 1]),
         ("A", "a", [1]),
         ("AB", "ab", [1, 2]),
-        ("AB", "CAb", [None, 1, 2]),
+        ("AB", "CAb", [None, 1, None]),
         ("AB", "Cab", [None, None, None]),
-        ("AB", "ZB", [None, 2]),
-        ("AB", "ba", [None, None]),
-        ("AB", "ca", [None, None]),
+        ("AB", "aB", [1, 2]),
+        ("AB", "Ba", [2, None]),
+        ("AB", "XaB", [None, 1, 2]),
         ("AA", "CAA", [None, 1, 2]),
         ("AA", "AAA", [None, None, None]),
         ("AAB", "CAB", [None, None, 3]),
@@ -71,7 +68,7 @@ def baselines_of(scenario, records, host=NODE):
 def test_each_step_keeps_its_own_baseline_or_has_none(before, after, expected):
     old = page(before)
     reports = enumerate(reporting_steps(old), 1)
-    figures = {f"{record_prefix(report)}rate": number for number, (_, report) in reports}
+    figures = {f"{report.name}: rate": number for number, report in reports}
     run = record(old, metrics=figures, reports=writers(old))
     assert baselines_of(page(after), [run]) == expected
 

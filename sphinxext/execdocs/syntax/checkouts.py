@@ -52,6 +52,31 @@ def _remote_urls(checkout: Path) -> list[str]:
     return _REMOTE_URL.findall(settings)
 
 
+def ask_git(folder: Path, *arguments: str, feed: str = "", git: str = "git") -> str:
+    """What git prints in a folder. It starts no monitor that the checkout's settings name.
+
+    Raises OSError, with git's own words, if git fails or is missing.
+    """
+    import subprocess  # Stand-ins import this module, and must start fast.
+
+    done = subprocess.run(
+        [git, "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
+        cwd=folder,
+        env=without_git_variables(),
+        input=feed.encode(),
+        capture_output=True,
+    )
+    if done.returncode:
+        raise OSError(f"git cannot read this checkout: {os.fsdecode(done.stderr).strip()}")
+    return os.fsdecode(done.stdout)
+
+
+def ignored_in(folder: Path, git: str = "git") -> set[Path]:
+    """The files and folders at or below `folder` that git ignores. Raises as `ask_git` does."""
+    words = "-c safe.directory=* ls-files -z --others --ignored --exclude-standard --directory"
+    return {folder / name for name in ask_git(folder, *words.split(), git=git).split("\0") if name}
+
+
 def without_git_variables() -> dict[str, str]:
     """The environment for our own git. A hook's variables would point it at another repository."""
     kept = ("GIT_CONFIG", "GIT_EXEC_PATH")  # these tell what to ignore, and where git's parts are

@@ -140,12 +140,12 @@ def test_doctor_sums_up_by_need(execdocs, project, tmp_path, monkeypatch):
     monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
     lines = execdocs("doctor", project.docs).out.splitlines()
     assert [" ".join(line.split()) for line in lines[-8:]] == [
-        "Missing What it is Scenarios held back",
-        "absent a command on PATH 2",
-        "UNSET set an environment variable 1",
-        "2 GPUs hardware 1",
-        "root leave to change this host: --allow root 1",
-        "docker a container engine that answers 1",
+        "Scenarios Held back because each",
+        "2 needs the command absent",
+        "1 needs the environment variable UNSET",
+        "1 needs 2 GPUs; this host has no AMD GPU",
+        "1 needs root; `--allow root` (or --execdocs-allow=root) lets it change this host",
+        "1 needs a working docker",
         "",
         "To plan without what you will not add: "
         "matrix --lacks command=absent,command=docker,env=UNSET",

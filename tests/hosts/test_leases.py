@@ -14,16 +14,15 @@ from sphinxext.execdocs.hosts.locks import state_folder
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.syntax.docker import Option
 
-# Holds a lease until its input ends, having first forked a child that outlives it if asked.
+# Holds a lease until its input ends, having first started a child that outlives it if asked.
 HOLDER = """
-import os, sys, time
+import os, sys
 from sphinxext.execdocs.hosts.leases import lease
 from sphinxext.execdocs.plan import Needs
 with lease(Needs.parse(sys.argv[1]), on_wait=lambda why: print("waiting", flush=True)) as held:
-    if sys.argv[2:] and not os.fork():
-        print(os.getpid(), flush=True)
-        time.sleep(600)
-    if not sys.argv[2:]:
+    if sys.argv[2:]:
+        print(os.posix_spawnp("sleep", ["sleep", "600"], os.environ), flush=True)
+    else:
         print("got", held.env["ROCR_VISIBLE_DEVICES"], flush=True)
     sys.stdin.read()
 """
@@ -99,7 +98,7 @@ def test_a_killed_waiter_blocks_no_one(simulate, holder):
 
 def test_a_lease_dies_with_its_process_though_a_child_lives(simulate, holder):
     simulate(1)
-    parent = holder("gpus=1", "fork")
+    parent = holder("gpus=1", "child")
     child = int(said(parent))
     try:
         parent.kill()
@@ -185,7 +184,8 @@ def test_a_wait_for_a_port_keeps_no_gpu_idle(simulate, holder, server):
 def test_a_port_with_another_programs_server_is_named(simulate, monkeypatch, server):
     monkeypatch.setenv("EXECDOCS_BUSY_WAIT", "0")
     port = server.getsockname()[1]
-    with pytest.raises(UnavailableError, match=f"port {port} is in use"), take(f"port={port}"):
+    taking = take(f"port={port}", on_wait=print)
+    with pytest.raises(UnavailableError, match=f"port {port} is in use"), taking:
         pass
 
 

@@ -74,6 +74,17 @@ def test_all_that_is_unknown_comes_in_one_pass_most_used_first(surveyed):
         assert surveyed[heading] == [row]
 
 
+def test_what_is_unknown_comes_before_what_fails(surveyed):
+    starts = ["Unknown tools", "Unknown downloads", *["Unknown"] * 3, "Blocks", "Commands"]
+    assert all(map(str.startswith, surveyed, starts))
+
+
+def test_a_page_shows_three_failures_that_follow_an_obstacle(project):
+    project.write("a.md", "```sh\nwidgetctl\n```\n" + "```sh\nfalse\n```\n" * 5)
+    said = project.execdocs("survey", "--no-conf", "docs/a.md").stdout
+    assert re.findall(r"a.md:(\d+): failed", said) == ["5", "8", "11"]
+
+
 def test_a_pages_own_faults_are_told_from_what_follows_an_unknown(surveyed):
     own = "\n".join(surveyed["Commands that fail"])
     assert re.findall(r"2 scenarios docs/models.rst:(\d+)", own) == ["5", "7"]

@@ -10,13 +10,10 @@ import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from .. import __version__
 from ..plan import InputError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
 
 CLEAN, FINDINGS, COULD_NOT_RUN = 0, 1, 2
 COMMANDS = {
@@ -37,61 +34,53 @@ COMMANDS = {
 
 
 class _Output(io.FileIO):
-    """A reader who leaves early, as `head` does, must not change the exit status.
-
-    Any other error is raised once. What is written after it is dropped, so that it is told once.
-    """
+    """Notes an error and goes on, so that neither `head` nor a full disk cuts a run short."""
 
     error: OSError | None = None
 
-    def write(self, data: "ReadableBuffer", /) -> int:
+    def write(self, data: Any, /) -> int:
         try:
-            if not self.error:
-                return super().write(data)
-        except BrokenPipeError:
-            pass
+            return super().write(data)
         except OSError as error:
-            self.error = OSError(f"cannot write the output: {error.strerror}")
-            raise self.error from None
-        return memoryview(data).nbytes
+            self.error = error
+            return len(data)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    raw = None
-    if sys.__stdout__ and sys.stdout is sys.__stdout__:
-        raw = _Output(sys.stdout.fileno(), "w", closefd=False)
-        # Findings quote any character, whatever the locale.
-        sys.stdout = io.TextIOWrapper(
-            io.BufferedWriter(raw), sys.stdout.encoding, "backslashreplace", line_buffering=True
-        )
     words = sys.argv[1:] if argv is None else [*argv]  # `list` here may be the submodule
+    if not sys.__stdout__ or sys.stdout is not sys.__stdout__:
+        return _run(words)
+    raw = _Output(sys.stdout.fileno(), "w", closefd=False)
+    # Findings quote any character, whatever the locale.
+    sys.stdout = io.TextIOWrapper(
+        io.BufferedWriter(raw), sys.stdout.encoding, "backslashreplace", line_buffering=True
+    )
     try:
+        return _run(words)
+    finally:  # also when argparse exits
+        sys.stdout.flush()
+        if raw.error and not isinstance(raw.error, BrokenPipeError):
+            print(f"execdocs: cannot write the output: {raw.error.strerror}", file=sys.stderr)
+            sys.exit(COULD_NOT_RUN)
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        # The garbage collector would search the modules again and again, and find nothing.
+        gc.disable()
         try:
-            arguments = _parse(words)
-            status: int = arguments.run(arguments)
-            sys.stdout.flush()
+            arguments = _parser(words[0] if words else "").parse_args(words)
         finally:
-            if raw and raw.error:  # argparse, for one, goes past it
-                raise raw.error
+            gc.freeze()
+            gc.enable()
+        return int(arguments.run(arguments))
     except InputError as error:
         print(error, file=sys.stderr)
-        return COULD_NOT_RUN
     except OSError as error:
         print(f"execdocs: {error}", file=sys.stderr)
-        return COULD_NOT_RUN
     except KeyboardInterrupt:
         return 130
-    return status
-
-
-def _parse(words: list[str]) -> argparse.Namespace:
-    """This imports the command's modules, in which the garbage collector would find nothing."""
-    gc.disable()
-    try:
-        return _parser(words[0] if words else "").parse_args(words)
-    finally:
-        gc.freeze()
-        gc.enable()
+    return COULD_NOT_RUN
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

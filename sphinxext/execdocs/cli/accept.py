@@ -12,7 +12,8 @@ from ..results.acceptance import accept
 from ..results.store import write_record
 from . import CLEAN
 from .compare import verdict_table
-from .recorded import printable, records_in, scenario_named
+from .printing import printable
+from .reading import records_in, scenario_named
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,10 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     records, acceptances = records_in(arguments.results), []
     for id in dict.fromkeys(arguments.scenarios):
+        scenario = scenario_named(arguments.source, id)
         try:
-            acceptances.append(
-                accept(scenario_named(arguments.source, id), records, arguments.reason)
-            )
+            acceptances.append(accept(scenario, records, arguments.reason))
         except ValueError as why:
             message = printable(f"{id}: {why}")
             raise InputError(Finding(str(arguments.results), 0, "not-accepted", message)) from None

@@ -4,7 +4,7 @@ The exit status is 1 if a figure is missing, or worse than its baseline by more 
 """
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -20,7 +20,8 @@ from ..results.tables import ReportError
 from ..results.verdicts import ROWS, Verdict, judge_report, judged_names
 from ..results.writers import Figures, ReportingStep, reporting_steps
 from . import CLEAN, FINDINGS
-from .recorded import markdown_text, printable, records_in, scenario_named, table
+from .printing import markdown_text, printable, table
+from .reading import amount, records_in, scenario_named
 
 HEADER = ("Figure", "Better", "Yours", "Baseline", "From", "Change", "Verdict")
 
@@ -43,18 +44,14 @@ def run(arguments: Namespace) -> int:
     if arguments.results and not passes:
         why = f"{arguments.results} holds no pass of {scenario.id} on hardware to compare with"
         print(printable(f"warning: {why}"), file=sys.stderr)
-    by_step: dict[ReportingStep, list[tuple[str, bytes]]] = {}
+    groups: dict[tuple[ReportingStep, Path | None], list[tuple[str, bytes]]] = {}
     for path in arguments.reports:
         file = str(path), read_text(path).encode()
-        by_step.setdefault(_step_of(file, scenario), []).append(file)
+        step = _step_of(file, scenario)
+        # A step whose name for its report is a pattern may write several, which are judged as one.
+        groups.setdefault((step, None if has_magic(step.metrics.file) else path), []).append(file)
     failed = False
-    # A step whose name for its report is a pattern may write several, which are judged as one.
-    groups = [
-        (step, group)
-        for step, files in by_step.items()
-        for group in ([files] if has_magic(step.name) else [[file] for file in files])
-    ]
-    for index, ((name, _, metrics), files) in enumerate(groups):
+    for index, (((name, _, metrics), _), files) in enumerate(groups.items()):
         if arguments.tolerance is not None:
             metrics = replace(metrics, tolerance=arguments.tolerance)
         verdicts = _verdicts(files, metrics, earlier.get(name, []))
@@ -67,7 +64,10 @@ def run(arguments: Namespace) -> int:
 
 def verdict_table(verdicts: Sequence[Verdict], *, markdown: bool = False) -> str:
     """A row for each comparison."""
-    return table(HEADER, list(map(_row, verdicts)), markdown=markdown)
+    rows = [
+        [v.figure, v.better or "", *v.numbers, v.against, v.change, v.outcome] for v in verdicts
+    ]
+    return table(HEADER, rows, markdown=markdown)
 
 
 def _verdicts(
@@ -88,8 +88,7 @@ def _step_of(file: tuple[str, bytes], scenario: Scenario) -> ReportingStep:
         verdicts = _verdicts([file], metrics, [])
         return any(v.outcome != "missing" for v in verdicts if v.figure != ROWS)
 
-    # By each step's own options: its report, under the name that records give it. Of steps with
-    # the same options the last counts, since it wrote over the others' report.
+    # Of steps with the same options the last counts, since it wrote over the others' report.
     reports = {each.metrics: each for each in reporting_steps(scenario)}
     steps = [metrics for metrics in reports if judged_names(metrics) or metrics.rows]
     path = PurePosixPath(file[0])
@@ -115,19 +114,5 @@ def _conclude(report: str, verdicts: Sequence[Verdict], metrics: Metrics, markdo
     return bool(failures)
 
 
-def _row(verdict: Verdict) -> list[str]:
-    return [
-        verdict.figure,
-        verdict.better or "",
-        *verdict.numbers,
-        verdict.against,
-        verdict.change,
-        verdict.outcome,
-    ]
-
-
 def _fraction(text: str) -> float:
-    number = text.removesuffix("%")
-    if not number.replace(".", "", 1).isdecimal():
-        raise ArgumentTypeError(f"`{text}` is not a percentage, such as 5%")
-    return float(number) / 100
+    return amount(text, "%") / 100

@@ -12,15 +12,14 @@ from pathlib import Path
 from ..extract import load_plan, scenarios_under
 from ..hosts.abilities import describe, engine_error, unmet
 from ..hosts.gpus import Gpu, find_gpus, simulated
-from ..hosts.leases import UnavailableError, is_busy, is_leased, lease
+from ..hosts.leases import UnavailableError, lease, state_of
 from ..plan import Needs, Scenario
-from ..plan.wording import phrases
 from ..rehearsal import why_no_sandbox
 from ..run.workspace import clear_abandoned
 from ..schedule.demand import by_need
 from ..syntax.docker import ENGINES
 from . import CLEAN, FINDINGS
-from .recorded import printable, table
+from .printing import printable, table
 
 _GRACE = 2.0  # seconds; what a killed run left has nothing to save
 
@@ -65,9 +64,8 @@ def _show_gpus(gpus: Sequence[Gpu]) -> None:
     )
     for gpu in gpus:
         share = gpu.memory_in_use()
-        state = "leased" if is_leased(gpu) else "busy" if is_busy(gpu, gpus) else "free"
         memory = "memory use unknown" if share is None else f"{share:.0%} of memory in use"
-        print(f"  {gpu}: {state}, {memory}")
+        print(f"  {gpu}: {state_of(gpu, gpus)}, {memory}")
     if gpus and not simulated() and not os.access("/dev/kfd", os.R_OK | os.W_OK):
         print("  This user cannot open /dev/kfd; outside a container that takes the render group.")
 
@@ -79,40 +77,21 @@ def _show_scenarios(
         broken = [name for name in need.commands if engines.get(name)]
         return f"needs a working {broken[0]}" if broken else unmet(need, allow_root=allow_root)
 
-    missing = {need: held for need, held in by_need(scenarios).items() if why_not(need)}
     reasons = {s.id: ["all its steps are skipped"] if s.runs_nothing else [] for s in scenarios}
-    for need, held in missing.items():
-        why = why_not(need) or ""
-        for scenario in held:
-            reasons[scenario.id].append(why)
+    rows, lacks = [], []
+    for need, held in by_need(scenarios).items():
+        if why := why_not(need):
+            rows.append([str(len(held)), why])
+            lacks += [f"command={name}" for name in need.commands] + [f"env={n}" for n in need.env]
+            for scenario in held:
+                reasons[scenario.id].append(why)
     print(f"Scenarios: {sum(not why for why in reasons.values())} of {len(reasons)} can run here")
     for id, whys in reasons.items():
         print(f"  {printable(id)}: {'; '.join(whys) or 'can run'}")
-    if missing:  # last, where it is still on the screen
-        _show_missing(missing)
-
-
-def _show_missing(missing: Mapping[Needs, Sequence[Scenario]]) -> None:
-    rows = [[*phrases(need), _kind(need), str(len(held))] for need, held in missing.items()]
-    print(f"\n{table(('Missing', 'What it is', 'Scenarios held back'), rows)}")
-    lacks = [f"command={name}" for need in missing for name in need.commands]
-    lacks += [f"env={name}" for need in missing for name in need.env]
+    if rows:  # last, where it is still on the screen
+        print(f"\n{table(('Scenarios', 'Held back because each'), rows)}")
     if lacks:
-        print(f"\nTo plan without what you will not add: matrix --lacks {','.join(lacks)}")
-
-
-def _kind(need: Needs) -> str:
-    if need.commands:
-        return (
-            "a container engine that answers"
-            if need.commands[0] in ENGINES
-            else "a command on PATH"
-        )
-    if need.env:
-        return "an environment variable"
-    if need.root:
-        return "leave to change this host: --allow root"
-    return "never run live" if need.reboot else "hardware"
+        print(f"\nTo plan without what you will not add: matrix --lacks {','.join(sorted(lacks))}")
 
 
 def _clear(retry: bool = False) -> None:

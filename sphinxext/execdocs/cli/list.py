@@ -6,24 +6,25 @@ it, because it or a step before it requires `live`.
 
 import argparse
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..extract import findings_under, held_back_under, scenarios_under
-from ..plan import InputError, Needs, Scenario, Step, display_path
+from ..plan import InputError, Metrics, Needs, Scenario, Step, display_path
 from ..plan.wording import counted, phrases
 from . import CLEAN
-from .reading import add_no_conf, plan_at
+from .reading import add_no_conf, nothing_found, read_paths
 
 # The JSON is a published format: a field of the plan is not part of it until it is named here.
-_SCENARIO_KEYS = "id page name variant tabs fingerprint"
-_STEP_KEYS = """
-    source line language code template needs optional skip hidden timeout retries exit creates
-    background ready cleanup metrics ignore file
-"""
-_NEEDS_KEYS = "gpus arch vram env commands ports root reboot live"
-_METRICS_KEYS = "file higher lower references tolerance equals rows"
+_KEYS = {
+    Scenario: "id page name variant tabs fingerprint needs steps",
+    Step: """source line language code template needs optional skip hidden timeout retries exit
+        creates background ready cleanup metrics ignore file""",
+    Needs: "gpus arch vram env commands ports root reboot live",
+    Metrics: "file higher lower references tolerance equals rows",
+}
+_RUN, _LIVE_ONLY, _SKIPPED = range(3)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,25 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan, passed_over = plan_at(arguments.src, no_conf=arguments.no_conf)
-    scenarios = scenarios_under(plan, arguments.src)
-    findings = findings_under(plan, arguments.src)
-    held_back = held_back_under(plan, arguments.src)
+    (read,) = read_paths([arguments.src], arguments.no_conf)
+    _, scenarios, held_back, findings, passed_over = read
     # A program that reads the JSON might take the rest for all.
     if findings and (arguments.json or not (scenarios or held_back)):
         raise InputError(*findings)
     if arguments.json:
-        blocks = {
-            kind: [{"source": source, "line": line, "reason": why} for (source, line), why in found]
-            for kind, found in _coverage(scenarios).items()
-        }
-        coverage = {**blocks, "run": len(blocks["run"])}
-        print(
-            json.dumps({"format": 1, "scenarios": [*map(_json, scenarios)], "coverage": coverage})
-        )
-    else:
-        listing = list(_listing(scenarios, arguments.steps)) or [_nothing(arguments.no_conf)]
-        print("\n".join([*listing, *passed_over, *_summary(scenarios)]))
+        print(json.dumps(_json(scenarios), default=_published))
+        return CLEAN
+    listing = list(_listing(scenarios, arguments.steps)) or [nothing_found(arguments.no_conf)]
+    print("\n".join([*listing, *passed_over, *_summary(scenarios)]))
     for scenario in held_back:
         print(f"{scenario.id}: held back by a fault on its page")
     if findings:
@@ -61,24 +53,17 @@ def run(arguments: argparse.Namespace) -> int:
     return CLEAN
 
 
-def _json(scenario: Scenario) -> dict[str, Any]:
-    steps = [
-        _named(step, _STEP_KEYS)
-        | {
-            "needs": _needs(step.needs),
-            "metrics": step.metrics and _named(step.metrics, _METRICS_KEYS),
-        }
-        for step in scenario.steps
-    ]
-    return _named(scenario, _SCENARIO_KEYS) | {"needs": _needs(scenario.needs), "steps": steps}
+def _json(scenarios: Sequence[Scenario]) -> dict[str, Any]:
+    run, *others = (
+        [{"source": source, "line": line, "reason": why} for source, line, why in blocks]
+        for blocks in _coverage(scenarios)
+    )
+    coverage = dict(zip(("run", "live_only", "skipped"), (len(run), *others), strict=True))
+    return {"format": 1, "scenarios": scenarios, "coverage": coverage}
 
 
-def _needs(needs: Needs) -> dict[str, Any]:
-    return _named(needs, _NEEDS_KEYS)
-
-
-def _named(value: object, keys: str) -> dict[str, Any]:
-    return {key: getattr(value, key) for key in keys.split()}
+def _published(value: object) -> dict[str, Any]:
+    return {key: getattr(value, key) for key in _KEYS[type(value)].split()}
 
 
 def _listing(scenarios: Sequence[Scenario], with_steps: bool) -> Iterator[str]:
@@ -92,45 +77,31 @@ def _listing(scenarios: Sequence[Scenario], with_steps: bool) -> Iterator[str]:
             yield f"    {display_path(step.source)}:{step.line}: {first_line}{note}"
 
 
-def _nothing(no_conf: bool) -> str:
-    if no_conf:
-        return "No scenario was found. There is no shell or Python block."
-    return "No scenario was found. Blocks run only on pages that `execdocs_pages` matches."
-
-
 def _summary(scenarios: Sequence[Scenario]) -> Iterator[str]:
     coverage = _coverage(scenarios)
-    for title, kind in (("Live only", "live_only"), ("Skipped", "skipped")):
-        if coverage[kind]:
+    for title, blocks in zip(("Live only", "Skipped"), coverage[1:], strict=True):
+        if blocks:
             yield f"\n{title}:"
-        for (source, line), reason in coverage[kind]:
-            yield f"  {display_path(source)}:{line}: {reason}"
-    run, live_only, skipped = map(len, coverage.values())
+        yield from (f"  {display_path(source)}:{line}: {why}" for source, line, why in blocks)
+    run, live_only, skipped = map(len, coverage)
     totals = f"{counted(len(scenarios), 'scenario')}, {counted(run + live_only + skipped, 'block')}"
     yield f"\n{totals}: {run} run, {live_only} live only, {skipped} skipped"
 
 
-def _coverage(scenarios: Sequence[Scenario]) -> dict[str, list[tuple[tuple[str, int], str]]]:
-    """Each block with its reason, under the best that any scenario does for it."""
-    kinds: dict[str, dict[tuple[str, int], str]] = {"run": {}, "live_only": {}, "skipped": {}}
+def _coverage(scenarios: Sequence[Scenario]) -> list[list[tuple[str, int, str]]]:
+    """The blocks that are run, live only and skipped, by the best that any scenario does."""
+    fates = defaultdict(list)
     for scenario in scenarios:
-        barrier: Step | None = None
+        later = _RUN, ""  # the fate of the steps from here on
         for step in scenario.steps:
-            block = (step.source, step.line)
+            fate = later
             if step.skip:
-                kinds["skipped"][block] = step.skip
+                fate = _SKIPPED, step.skip
             elif step.needs.live:
-                kinds["live_only"][block] = "requires `live`"
-                barrier = barrier or (None if step.optional else step)
-            elif barrier:
-                kinds["live_only"].setdefault(
-                    block, f"follows the live step on line {barrier.line}"
-                )
-            else:
-                kinds["run"][block] = ""
-    seen: set[tuple[str, int]] = set()
-    coverage = {}
-    for kind, blocks in kinds.items():
-        coverage[kind] = sorted(item for item in blocks.items() if item[0] not in seen)
-        seen.update(blocks)
-    return coverage
+                fate = _LIVE_ONLY, "requires `live`"
+                if later[0] == _RUN and not step.optional:
+                    later = _LIVE_ONLY, f"follows the live step on line {step.line}"
+            fates[step.source, step.line].append(fate)
+    best = sorted((*block, *min(each)) for block, each in fates.items())
+    kinds = (_RUN, _LIVE_ONLY, _SKIPPED)
+    return [[(source, line, why) for source, line, k, why in best if k == kind] for kind in kinds]

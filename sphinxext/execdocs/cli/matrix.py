@@ -8,6 +8,7 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -20,7 +21,8 @@ from ..schedule.fleet import Fleet, due
 from ..schedule.jobs import MAX_JOBS, Job, is_large, plan_jobs
 from ..schedule.selection import matching
 from . import CLEAN
-from .recorded import printable, records_in
+from .printing import printable
+from .reading import amount, records_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -164,20 +166,13 @@ def _counts(text: str) -> list[int]:
 
 
 def _days(text: str) -> timedelta:
-    return timedelta(days=min(_amount(text, "days"), timedelta.max.days))
+    return timedelta(days=amount(text, "d"))
 
 
 def _hours(text: str) -> float:
-    if not (hours := _amount(text, "hours")):
+    if not (hours := amount(text, "h")):
         raise ArgumentTypeError("nothing fits in 0 hours")
-    return min(hours, 1e6)
-
-
-def _amount(text: str, unit: str) -> float:
-    number = text.removesuffix(unit[0])
-    if not number.replace(".", "", 1).isdecimal():
-        raise ArgumentTypeError(f"`{text}` is not a number of {unit}")
-    return float(number)
+    return hours
 
 
 def _lacks(text: str) -> Needs:
@@ -185,10 +180,6 @@ def _lacks(text: str) -> Needs:
         needs = Needs.parse(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from None
-    if needs != Needs(
-        int(bool(needs.vram)), vram=needs.vram, env=needs.env, commands=needs.commands
-    ):
-        raise ArgumentTypeError(
-            "give only command=, env= and vram=; the rest is for --runners, --arch and --no-root"
-        )
+    if replace(needs, vram=0, env=(), commands=()) != Needs(gpus=1 if needs.vram else 0):
+        raise ArgumentTypeError("give only command=, env= and vram=; other flags say the rest")
     return needs

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
 from ..plan import Finding
 from ..run.failure import DIFF, cause_of
@@ -13,34 +12,25 @@ _COLOURS = {"passed": 32, "failed": 31, "skipped": 33, "stale": 33}
 
 
 class Progress:
-    """With `on_github`, failures also become annotations and a job summary."""
+    """Of a run of `total` scenarios. `title` says what kind of run it is."""
 
-    def __init__(self, on_github: bool, is_updating: bool) -> None:
+    def __init__(self, title: str, total: int, is_updating: bool) -> None:
         self.results: list[Result] = []
-        self._on_github, self._is_updating = on_github, is_updating
+        self._title, self._total, self._is_updating = title, total, is_updating
         self._updated: set[tuple[str, int]] = set()  # blocks, by file and line
         self._not_updated: Sequence[Finding] = ()
-        self._in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        self._title, self._total = "", 0
+        print(f"execdocs: {title}: {total} to run")
 
     @property
     def failed(self) -> list[Result]:
         """The results that fail the run."""
         return [result for result in self.results if self._outcome(result) == "failed"]
 
-    def begin(self, title: str, total: int) -> None:
-        self._title, self._total = title, total
-        print(f"execdocs: {title}: {total} to run")
-
-    def announce(self, message: str) -> None:
-        with suppress(OSError):
-            print(f"execdocs: {message}", file=sys.stderr, flush=True)
-
     def add(self, result: Result) -> None:
         self.results.append(result)
         word = "stale" if self._is_updating and result.is_only_stale else result.outcome
         outcome = f"{word:7}"
-        if self._in_colour:
+        if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
             outcome = f"\033[{_COLOURS[word]}m{outcome}\033[0m"
         count = f"{len(self.results):{len(str(self._total))}}/{self._total}"
         print(f"[{count}] {outcome} {result.scenario.id} ({result.record.seconds:.1f}s)")
@@ -49,8 +39,9 @@ class Progress:
         self._updated, self._not_updated = set(updated), refused
 
     def conclude(
-        self, findings: Sequence[Finding], passed_over: Sequence[str], seconds: float
-    ) -> None:
+        self, findings: Sequence[Finding], passed_over: Sequence[str], on_github: bool
+    ) -> str:
+        """Print the reports and notes, and on GitHub annotations. Returns the totals."""
         failed = self.failed
         reports = [*map(str, findings), *(result.report for result in failed), *self._updates()]
         reports += map(str, self._not_updated)
@@ -63,14 +54,14 @@ class Progress:
         }
         totals += "".join(f"; {name}: {count}" for name, count in left.items() if count)
         text = "\n".join(["", *(f"{report}\n" for report in reports), *passed_over, *notes])
-        if self._on_github:
+        if on_github:
             # GitHub would obey a line of a log that looks like one of its commands.
             token = os.urandom(8).hex()
             text = f"::stop-commands::{token}{text.rstrip()}\n::{token}::\n"
             text += self._tell_github(findings, failed)
         if text.strip():
             print(text)
-        print(f"{totals} in {seconds:.1f}s")
+        return totals
 
     def _outcome(self, result: Result) -> str:
         blocks = {(step.source, step.line) for step in result.stale_steps}

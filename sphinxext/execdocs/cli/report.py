@@ -15,18 +15,18 @@ from ..plan.wording import duration
 from ..results.record import Record, StepRecord
 from ..results.standing import latest
 from . import CLEAN, FINDINGS
-from .recorded import markdown_text, printable, records_in, table
+from .printing import WIDEST, markdown_text, printable, table
+from .reading import records_in
 
 HEADER = ("Scenario", "Outcome", "Mode", "Hardware", "Date", "Time", "Note")
-# GitHub drops a job summary of over 1 MiB.
-_MOST_DETAILS, _MOST_LINES, _WIDEST_LINE = 50, 20, 300
+_FLAKY = "passed (flaky)"
+_MOST_DETAILS, _MOST_LINES = 50, 20  # GitHub drops a job summary of over 1 MiB
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "folders", metavar="DIR", nargs="+", type=Path, help="records, at any depth"
-    )
-    parser.add_argument("--markdown", action="store_true", help="print Markdown, for a job summary")
+    add = parser.add_argument
+    add("folders", metavar="DIR", nargs="+", type=Path, help="records, at any depth")
+    add("--markdown", action="store_true", help="print Markdown, for a job summary")
 
 
 def run(arguments: Namespace) -> int:
@@ -38,8 +38,8 @@ def run(arguments: Namespace) -> int:
 
 
 def summed_up(records: Sequence[Record], markdown: bool) -> str:
-    """Each scenario's latest run, failures first, and the totals. Markdown adds the details."""
-    runs = sorted(latest(records), key=lambda run: (run.outcome != "failed", run.interrupted))
+    """The runs, failures first, and the totals. Markdown adds the details."""
+    runs = sorted(records, key=lambda run: (run.outcome != "failed", run.interrupted))
     if not runs:
         return "No records."
     rows = table(HEADER, [_row(record) for record in runs], markdown=markdown)
@@ -49,21 +49,18 @@ def summed_up(records: Sequence[Record], markdown: bool) -> str:
 
 def _totals(runs: Sequence[Record]) -> str:
     counts = Counter(map(_outcome, runs))
-    flaky = sum(map(_is_flaky, runs))
+    flaky = f" ({counts[_FLAKY]} flaky)" if counts[_FLAKY] else ""
     unfinished = f", {counts['interrupted']} interrupted" if counts["interrupted"] else ""
     return (
-        f"{counts['passed']} passed{f' ({flaky} flaky)' if flaky else ''}, "
-        f"{counts['failed']} failed, {counts['skipped']} skipped{unfinished} "
-        f"in {duration(sum(record.seconds for record in runs))}"
+        f"{counts['passed'] + counts[_FLAKY]} passed{flaky}, {counts['failed']} failed, "
+        f"{counts['skipped']} skipped{unfinished} in {duration(sum(r.seconds for r in runs))}"
     )
 
 
 def _outcome(record: Record) -> str:
+    if record.outcome == "passed" and record.attempt > 1:
+        return _FLAKY
     return "interrupted" if record.interrupted else record.outcome
-
-
-def _is_flaky(record: Record) -> bool:
-    return record.outcome == "passed" and record.attempt > 1
 
 
 def _row(record: Record) -> list[str]:
@@ -74,7 +71,7 @@ def _row(record: Record) -> list[str]:
     ]
     return [
         record.scenario,
-        _outcome(record) + (" (flaky)" if _is_flaky(record) else ""),
+        _outcome(record),
         record.kind,
         record.host.hardware,
         record.moment.date().isoformat(),
@@ -90,13 +87,13 @@ def _details(runs: Sequence[Record]) -> Iterator[str]:
             if step.outcome in ("failed", "timed-out") and (step.command or step.message):
                 title = markdown_text(printable(record.scenario))
                 place = markdown_text(printable(f"{step.source}:{step.line}"))
-                why = markdown_text(printable(step.reason or step.outcome)[:_WIDEST_LINE])
+                why = markdown_text(printable(step.reason or step.outcome)[:WIDEST])
                 yield f"\n#### {title}\n\nThe step at {place}: {why}\n\n{_listing(step)}\n"
 
 
 def _listing(step: StepRecord) -> str:
     command = f"$ {step.command}".splitlines()[:_MOST_LINES] if step.command else []
     lines = [*command, *(step.message or "").splitlines()[-_MOST_LINES:]]
-    text = "\n".join(printable(line, keep_spaces=True)[:_WIDEST_LINE] for line in lines)
+    text = "\n".join(printable(line, keep_spaces=True)[:WIDEST] for line in lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

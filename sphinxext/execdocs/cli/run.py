@@ -13,18 +13,19 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
-from ..plan import Finding, InputError, Plan, Scenario
+from ..plan import Finding, InputError, Scenario
 from ..plan.findings import refuse_unknown
 from ..run.flags import add_flags, read_flags, whole_number
 from ..run.interrupts import Interrupts
+from ..run.options import Options
 from ..run.result import Result
 from ..run.runner import Runner
 from . import CLEAN, COULD_NOT_RUN, FINDINGS
 from .progress import Progress
-from .reading import add_no_conf
+from .reading import add_no_conf, nothing_found, read_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +52,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    began, progress = time.monotonic(), Progress(arguments.format == "github", arguments.update)
+    began, options, interrupts = time.monotonic(), _options(arguments), Interrupts()
+    projects = read_paths(arguments.paths, arguments.no_conf, arguments.standins)
+    findings = sorted({finding for each in projects for finding in each.findings})
+    passed_over = [line for each in projects for line in each.passed_over]
+    place, words = str(arguments.paths[0]), arguments.text.lower().split()
+    ids = {scenario.id for each in projects for scenario in each.scenarios}
+    refuse_unknown(options.scenarios or (), ids, place)
+    wanted = {id for id in ids if all(word in id.lower() for word in words)}
+    if not wanted:
+        why = "\n".join([nothing_found(arguments.no_conf), *passed_over])
+        if ids:
+            why = f"no scenario's id holds `{arguments.text}`; `execdocs list` shows them"
+        raise InputError(*findings or [Finding(place, 0, "no-scenario", why)])
+    runners = {Runner(each.plan, options, interrupts): each.scenarios for each in projects}
+    work = [
+        (runner, scenario)
+        for runner, scenarios in runners.items()
+        for scenario in runner.select([each for each in scenarios if each.id in wanted])
+    ]
+    gc.freeze()  # spares the garbage collector the plan and the records, which stay to the end
+    progress = Progress(next(iter(runners)).title, len(work), options.update)
+    with interrupts.deferred():
+        for result in filter(None, _results(work, arguments.jobs)):
+            progress.add(result)
+        if options.update and not interrupts.first:
+            from ..run.updating import update_pages
+
+            everything = (s for r in runners for s in (*r.plan.scenarios, *r.plan.held_back))
+            progress.add_updates(*update_pages(progress.results, everything))
+        totals = progress.conclude(findings, passed_over, arguments.format == "github")
+        print(f"{totals} in {time.monotonic() - began:.1f}s")
+        for runner in runners:
+            runner.close()
+    interrupts.check()
+    if findings or progress.failed:
+        return FINDINGS
+    is_all_skipped = all(result.outcome == "skipped" for result in progress.results)
+    if is_all_skipped and not (options.changed or options.shard):
+        _announce("nothing was tested, because every scenario was skipped")
+        return COULD_NOT_RUN
+    return CLEAN
+
+
+def _options(arguments: argparse.Namespace) -> Options:
     try:
         options = read_flags(arguments, Path.cwd())
     except ValueError as error:
@@ -59,110 +103,34 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.update and not options.live:
         arguments.refuse("--update needs --live or --image: a stand-in's output is not real")
     echo = (sys.stdout.buffer,) if arguments.show_output else ()
-    options = options._replace(announce=progress.announce, echo=echo, update=arguments.update)
-    found, findings, passed_over = _load(arguments)
-    known = [scenario for _, scenarios in found for scenario in scenarios]
-    refuse_unknown(options.scenarios or (), {s.id for s in known}, str(arguments.paths[0]))
-    words = arguments.text.lower().split()
-    wanted = {id(each) for each in known if all(word in each.id.lower() for word in words)}
-    if not wanted:
-        raise InputError(*findings or [_nothing_to_run(arguments, bool(known), passed_over)])
-    interrupts = Interrupts()
-    runners = [(Runner(plan, options, interrupts), scenarios) for plan, scenarios in found]
-    work = [
-        (runner, scenario)
-        for runner, scenarios in runners
-        for scenario in runner.select([each for each in scenarios if id(each) in wanted])
-    ]
-    gc.freeze()  # spares the garbage collector the plan and the modules, which stay to the end
-    progress.begin(runners[0][0].title, len(work))
-    with interrupts.deferred():
-        for result in _results(work, arguments.jobs):
-            progress.add(result)
-        if options.update and not interrupts.first:
-            from ..run.updating import update_pages
-
-            everything = (each for plan, _ in found for each in (*plan.scenarios, *plan.held_back))
-            progress.add_updates(*update_pages(progress.results, everything))
-        progress.conclude(findings, passed_over, time.monotonic() - began)
-        for runner, _ in runners:
-            runner.close()
-    interrupts.check()
-    if findings or progress.failed:
-        return FINDINGS
-    is_all_skipped = all(result.outcome == "skipped" for result in progress.results)
-    if is_all_skipped and not (options.changed or options.shard):
-        progress.announce("nothing was tested, because every scenario was skipped")
-        return COULD_NOT_RUN
-    return CLEAN
+    return options._replace(announce=_announce, echo=echo, update=arguments.update)
 
 
-def _load(
-    arguments: argparse.Namespace,
-) -> tuple[list[tuple[Plan, list[Scenario]]], list[Finding], list[str]]:
-    """Each project's scenarios, the findings that hold others back, and the blocks passed over."""
-    findings: list[Finding] = []
-    passed_over: list[str] = []
-    found: dict[str, tuple[Plan, list[Scenario]]] = {}
-    if arguments.no_conf:
-        from ..plain import plan_of_files
-
-        plan, blocks = plan_of_files(arguments.paths)
-        found[plan.root] = plan, list(plan.scenarios)
-        findings, passed_over = [finding for _, finding in plan.findings], list(map(str, blocks))
-    else:
-        from ..extract import findings_under, load_plan, scenarios_under
-
-        for path in arguments.paths:
-            plan = load_plan(path, keep_going=True)
-            _, chosen = found.setdefault(plan.root, (plan, []))
-            ids = {scenario.id for scenario in chosen}
-            chosen += [each for each in scenarios_under(plan, path) if each.id not in ids]
-            findings += findings_under(plan, path)
-    projects = list(found.values())
-    if arguments.standins:
-        standins = str(arguments.standins.absolute())
-        projects = [(replace(plan, standins=standins), chosen) for plan, chosen in projects]
-    return projects, sorted(set(findings)), passed_over
+def _announce(message: str) -> None:
+    with suppress(OSError):  # the terminal may be gone, and the run must still clear up
+        print(f"execdocs: {message}", file=sys.stderr, flush=True)
 
 
-def _results(work: Sequence[tuple[Runner, Scenario]], jobs: int) -> Iterator[Result]:
-    """As they end. After a signal, what has not begun is left."""
+def _results(work: Sequence[tuple[Runner, Scenario]], jobs: int) -> Iterator[Result | None]:
+    """As they end. After a signal, each that has not begun gives None."""
 
-    def attempt(
-        runner: Runner, scenario: Scenario, following: Scenario | None = None
-    ) -> Result | None:
-        try:
+    def attempt(index: int) -> Result | None:
+        runner, scenario = work[index]
+        ahead = [s for r, s in work[index + 1 : index + 2] if r is runner and jobs == 1]
+        with suppress(KeyboardInterrupt):
             runner.interrupts.check()
-            return runner.run(scenario, following)
-        except KeyboardInterrupt:
-            return None
+            return runner.run(scenario, *ahead)
+        return None
 
     if jobs == 1:
-        for (runner, scenario), (its_runner, following) in zip(
-            work, [*work[1:], (None, None)], strict=False
-        ):
-            if result := attempt(runner, scenario, following if its_runner is runner else None):
-                yield result
+        yield from map(attempt, range(len(work)))
         return
     # Threads will do: the work is done by other processes.
     from concurrent.futures import ThreadPoolExecutor, as_completed
 
     with ThreadPoolExecutor(jobs) as pool:
-        futures = [pool.submit(attempt, *each) for each in work]
-        yield from filter(None, (future.result() for future in as_completed(futures)))
-
-
-def _nothing_to_run(
-    arguments: argparse.Namespace, has_any: bool, passed_over: list[str]
-) -> Finding:
-    if has_any:
-        message = f"no scenario's id holds `{arguments.text}`; `execdocs list` shows them"
-    elif arguments.no_conf:
-        message = "\n".join(["there is no shell or Python block to run", *passed_over])
-    else:
-        message = "there is no scenario; blocks run only on pages that `execdocs_pages` matches"
-    return Finding(str(arguments.paths[0]), 0, "no-scenario", message)
+        futures = [pool.submit(attempt, index) for index in range(len(work))]
+        yield from (future.result() for future in as_completed(futures))
 
 
 def _jobs(text: str) -> int:

@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
-from ..extract import findings_under
 from ..plan import InputError
 from ..plan.findings import refuse_unknown
 from ..run.script import script_for
 from . import CLEAN
-from .reading import add_no_conf, plan_at
+from .reading import add_no_conf, read_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +17,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    plan, _ = plan_at(arguments.src, no_conf=arguments.no_conf)
-    scenarios = {scenario.id: scenario for scenario in plan.scenarios}
-    if arguments.id not in scenarios and (findings := findings_under(plan, arguments.src)):
-        raise InputError(*findings)
+    (read,) = read_paths([arguments.src], arguments.no_conf)
+    scenarios = {scenario.id: scenario for scenario in read.plan.scenarios}
+    if arguments.id not in scenarios and read.findings:
+        raise InputError(*read.findings)
     refuse_unknown([arguments.id], scenarios, str(arguments.src))
-    print(script_for(scenarios[arguments.id], Path(plan.root)), end="")
+    print(script_for(scenarios[arguments.id], Path(read.plan.root)), end="")
     return CLEAN

@@ -13,7 +13,8 @@ from ..results.contribution import for_sending
 from ..results.standing import History
 from ..results.store import write_record
 from . import CLEAN
-from .recorded import printable, records_in
+from .printing import printable
+from .reading import records_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,13 +30,10 @@ def run(arguments: Namespace) -> int:
         message = "it holds your own records and logs, which are not for sending; name a new folder"
         raise InputError(Finding(str(output), 0, "not-shared", message))
     history = History.on_hardware(records_in(results))
-    copies = []
-    for scenario in load_plan(arguments.source).scenarios:
-        state, record = history.standing(scenario)
-        if record and state != "changed":
-            copies.append(for_sending(record, scenario))
+    runs = ((history.standing(s).current, s) for s in load_plan(arguments.source).scenarios)
+    copies = [for_sending(run, scenario) for run, scenario in runs if run]
     if not copies:
-        message = "it has no finished run of today's commands with --live on this host's hardware"
+        message = "it has no finished --live run of today's commands, without --image or --start-in"
         raise InputError(Finding(str(results), 0, "not-shared", message))
     for copy in copies:
         path = write_record(output, copy)

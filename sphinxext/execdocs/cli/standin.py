@@ -23,45 +23,22 @@ from . import CLEAN, COULD_NOT_RUN, FINDINGS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declare the actions `draft` and `diff`."""
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     drafting = actions.add_parser("draft", help="print a stand-in made from a tool's --help")
-    drafting.add_argument(
-        "command", nargs="+", metavar="COMMAND", help="the tool and any subcommands"
-    )
-    drafting.add_argument(
-        "--from",
-        dest="saved",
-        type=Path,
-        metavar="FILE",
-        help="read a saved help text; run nothing",
-    )
-    drafting.add_argument(
-        "--help-flag",
-        default="--help",
-        metavar="FLAG",
-        help="ask for help another way, as in --help-flag=--help=all",
-    )
+    add = drafting.add_argument
+    add("command", nargs="+", metavar="COMMAND", help="the tool and any subcommands")
+    add("--from", dest="saved", type=Path, metavar="FILE", help="read a saved help; run nothing")
+    add("--help-flag", default="--help", metavar="FLAG", help="another way to ask for help")
     comparing = actions.add_parser("diff", help="compare stand-ins with the installed tools")
-    comparing.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
-    comparing.add_argument(
-        "--complete",
-        action="store_true",
-        help="also report what the tool has and the stand-in lacks",
-    )
-    comparing.add_argument(
-        "--image", help="the image that you are in, to choose among stand-ins with `images`"
-    )
-    for action in (drafting, comparing):
-        action.add_argument(
-            "--no-sandbox",
-            action="store_true",
-            help="run the tools with no sandbox; only for a machine that is itself disposable",
-        )
+    add = comparing.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a file or a folder")
+    add("--complete", action="store_true", help="also report what only the tool has")
+    add("--image", help="the image that you are in, to choose among stand-ins with `images`")
+    for add in (drafting.add_argument, comparing.add_argument):
+        add("--no-sandbox", action="store_true", help="only on a machine that is itself disposable")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Do the action, and give the exit status."""
     return _draft(arguments) if arguments.action == "draft" else _diff(arguments)
 
 

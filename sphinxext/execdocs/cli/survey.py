@@ -10,16 +10,16 @@ It records nothing. Exit status: 0 nothing is in the way, 1 something is, 2 coul
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 
-from ..extract import findings_under, held_back_under, scenarios_under
 from ..plan import Finding, InputError, display_path
 from ..rehearsal.sandbox import read_only
 from ..run.options import Options
-from ..survey import report, survey
+from ..survey.drafts import draftable, write_drafts
+from ..survey.report import sections, summary
+from ..survey.visit import Line, Obstacle, survey
 from . import CLEAN, FINDINGS
-from .reading import add_no_conf, plan_at
+from .reading import add_no_conf, read_paths
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,32 +35,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    began, path = time.monotonic(), arguments.path
-    plan, passed_over = plan_at(path, no_conf=arguments.no_conf, every_page=True)
-    if arguments.standins:
-        plan = replace(plan, standins=str(arguments.standins.absolute()))
-    if arguments.draft and plan.standins == str(arguments.draft.absolute()):
-        arguments.draft.mkdir(parents=True, exist_ok=True)
-    scenarios = [*scenarios_under(plan, path), *held_back_under(plan, path)]
-    findings = findings_under(plan, path)
-    if not (scenarios or findings):
-        message = "\n".join(["there is no shell or Python block to rehearse", *passed_over])
+    began, path, image = time.monotonic(), arguments.path, arguments.image
+    (read,) = read_paths([path], arguments.no_conf, arguments.standins, every_page=True)
+    scenarios = [*read.scenarios, *read.held_back]
+    if not (scenarios or read.findings):
+        message = "\n".join(["there is no shell or Python block to rehearse", *read.passed_over])
         raise InputError(Finding(str(path), 0, "no-scenario", message))
-    image, start_in = arguments.image, arguments.start_in
-    options = Options(image is not None, image, start_in, no_sandbox=arguments.no_sandbox)
-    tally = survey(plan, scenarios, findings, options)
-    for section in filter(None, (*report.sections(tally), "\n".join(passed_over))):
-        print(section, end="\n\n")
-    summary = report.summary(tally, f"pass in {image}" if image else "rehearse")
-    print(summary, f"({time.monotonic() - began:.1f} s)")
     if arguments.draft:
-        from ..survey.drafts import can_be_drafted, write_drafts
-
-        folder, sandbox = arguments.draft, read_only(str(path), no_sandbox=arguments.no_sandbox)
-        items = [item for item in tally.unchecked if can_be_drafted(item, tally.programs)]
-        written = write_drafts(items, folder, sandbox)
+        arguments.draft.mkdir(parents=True, exist_ok=True)  # it may be the folder of stand-ins
+    options = Options(image is not None, image, arguments.start_in, no_sandbox=arguments.no_sandbox)
+    visits = survey(read.plan, scenarios, options)
+    obstacles = [obstacle for visit in visits for obstacle in visit.obstacles]
+    obstacles += [
+        Obstacle(finding, Line(finding.source, finding.line), id)
+        for page, finding in read.plan.findings
+        if finding in read.findings
+        for id in [scenario.id for scenario in scenarios if scenario.page == page] or [""]
+    ]
+    for section in filter(None, (*sections(obstacles), "\n".join(read.passed_over))):
+        print(section, end="\n\n")
+    totals = summary(visits, obstacles, f"pass in {image}" if image else "rehearse")
+    print(totals, f"({time.monotonic() - began:.1f} s)")
+    if folder := arguments.draft:
+        sandbox = read_only(str(path), no_sandbox=arguments.no_sandbox)
+        written = write_drafts(draftable(visits), folder, sandbox)
         print(
             f"Drafts written to {display_path(folder)}: {len(written)}. Name that folder in "
             "`execdocs_standins` or --standins. Review each, then delete its `draft: true`."
         )
-    return FINDINGS if tally.reaches else CLEAN
+    return FINDINGS if obstacles else CLEAN

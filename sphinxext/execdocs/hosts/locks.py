@@ -7,11 +7,9 @@ import fcntl
 import os
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-
-_OPEN: set[int] = set()
 
 
 def state_folder() -> Path:
@@ -30,18 +28,13 @@ def _made(name: str) -> Path:
     return folder
 
 
-def try_lock(name: str) -> int | None:
-    """Take the lock unless it is held. The result is for `unlock`."""
+def try_lock(name: str, held: ExitStack) -> bool:
+    """Take the lock until `held` closes, unless another has it."""
     path = state_folder() / f"{name}.lock"
     # The kernel refuses O_CREAT on another user's file in such a folder, so creating stands apart.
     with suppress(FileExistsError):
         _create(path, "")
-    return _flock(path, fcntl.LOCK_EX)
-
-
-def unlock(descriptor: int) -> None:
-    _OPEN.discard(descriptor)
-    os.close(descriptor)
+    return _flock(path, fcntl.LOCK_EX, held)
 
 
 def is_locked(name: str) -> bool:
@@ -51,16 +44,11 @@ def is_locked(name: str) -> bool:
 @contextmanager
 def place_in_line(names: Collection[str]) -> Iterator[Callable[[], set[str]]]:
     """Queue for some locks. Yields a function that gives the names which earlier comers want."""
-    folder = state_folder()
-    ticket = folder / f"{time.monotonic_ns():020}-{os.getpid()}.ticket"
-    draft = ticket.with_suffix(".draft")  # an unlocked ticket would be taken for a dead one
-    _create(draft, "\n".join(names))
-    descriptor = _flock(draft, fcntl.LOCK_EX)
-    draft.rename(ticket)
+    ticket = state_folder() / f"{time.monotonic_ns():020}-{os.getpid()}.ticket"
 
     def wanted_by_earlier() -> set[str]:
         wanted: set[str] = set()
-        for other in folder.glob("*.ticket"):
+        for other in ticket.parent.glob("*.ticket"):
             with suppress(OSError):  # gone meanwhile, or left by another user's dead run
                 if not _is_held(other):
                     other.unlink()
@@ -68,12 +56,12 @@ def place_in_line(names: Collection[str]) -> Iterator[Callable[[], set[str]]]:
                     wanted.update(other.read_text(errors="replace").split())
         return wanted
 
-    try:
+    with ExitStack() as held:
+        draft = ticket.with_suffix(".draft")  # an unlocked ticket would be taken for a dead one
+        _create(draft, "\n".join(names))
+        _flock(draft, fcntl.LOCK_EX, held)
+        held.callback(draft.rename(ticket).unlink, missing_ok=True)
         yield wanted_by_earlier
-    finally:
-        ticket.unlink(missing_ok=True)
-        if descriptor is not None:
-            unlock(descriptor)
 
 
 def _create(path: Path, text: str) -> None:
@@ -82,31 +70,17 @@ def _create(path: Path, text: str) -> None:
         file.write(text)
 
 
-def _flock(path: Path, kind: int) -> int | None:
+def _flock(path: Path, kind: int, held: ExitStack) -> bool:
     descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
-    _OPEN.add(descriptor)
+    held.callback(os.close, descriptor)
     try:
         fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
     except BlockingIOError:
-        unlock(descriptor)
-        return None
-    return descriptor
+        return False
+    return True
 
 
 def _is_held(path: Path) -> bool:
-    try:
-        descriptor = _flock(path, fcntl.LOCK_SH)
-    except FileNotFoundError:
-        return False
-    if descriptor is not None:
-        unlock(descriptor)
-    return descriptor is None
-
-
-def _disown() -> None:
-    """Close the lock files in a forked child, which would otherwise keep the locks held."""
-    while _OPEN:
-        os.close(_OPEN.pop())
-
-
-os.register_at_fork(after_in_child=_disown)
+    with suppress(FileNotFoundError), ExitStack() as held:
+        return not _flock(path, fcntl.LOCK_SH, held)
+    return False

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-import stat
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -119,18 +119,11 @@ def _agree(
 
 
 def _make_like_its_parent(folder: Path) -> None:
-    """Create the folder with its parent's group and mode, in one step, so all users can write."""
-    draft = folder.with_name(f".{os.urandom(8).hex()}.draft")
+    """With its parent's mode and group, so that whoever may write there may write here."""
     with suppress(OSError):  # another run was first; any other error comes again when writing
-        if not folder.exists():
-            draft.mkdir(parents=True)
-            parent = folder.parent.stat()
-            with suppress(PermissionError):
-                os.chown(draft, -1, parent.st_gid)
-            draft.chmod(stat.S_IMODE(parent.st_mode))
-            draft.rename(folder)
-    with suppress(OSError):
-        draft.rmdir()
+        folder.mkdir(parents=True)
+        shutil.copymode(folder.parent, folder)
+        os.chown(folder, -1, folder.parent.stat().st_gid)
 
 
 def _link_if_first(draft: Path, path: Path) -> None:

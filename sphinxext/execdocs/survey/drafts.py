@@ -3,29 +3,35 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..plan import InputError
 from ..rehearsal import UncheckedItem
 from ..rehearsal.catalog import read_standins
 from ..rehearsal.draft import draft_for
+from .visit import Visit
 
 
-def can_be_drafted(item: UncheckedItem, programs: Container[str]) -> bool:
-    """`programs` are the unknown words that a page surely runs as commands."""
-    if item.kind == "tool":
-        return item.name in programs or bool(shutil.which(item.name))
-    if item.kind == "host-file":  # A folder of /proc with a number belongs to one process.
-        return not item.name.removeprefix("/proc/")[:1].isdigit()
-    return item.kind in {"download", "repository"}
+def draftable(visits: Sequence[Visit]) -> list[UncheckedItem]:
+    """The downloads, repositories, lasting host files, and tools that surely are programs."""
+    programs = {name for visit in visits for name in visit.programs}
+
+    def is_draftable(item: UncheckedItem) -> bool:
+        if item.kind == "tool":
+            return item.name in programs or bool(shutil.which(item.name))
+        if item.kind == "host-file":  # A folder of /proc with a number belongs to one process.
+            return not item.name.removeprefix("/proc/")[:1].isdigit()
+        return item.kind in {"download", "repository"}
+
+    met = dict.fromkeys(obstacle.what for visit in visits for obstacle in visit.obstacles)
+    return [each for each in met if isinstance(each, UncheckedItem) and is_draftable(each)]
 
 
 def write_drafts(
     items: Iterable[UncheckedItem], folder: Path, sandbox: Sequence[str]
 ) -> list[Path]:
     """A file for each item. One that is already there may hold someone's work, and is left."""
-    folder.mkdir(parents=True, exist_ok=True)
     written = []
     for item in items:
         path = folder / _file_name(item)

@@ -1,12 +1,14 @@
-"""A survey's result as text."""
+"""A survey's result as text: each obstacle once, with how many scenarios it holds back."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from typing import NamedTuple
 
 from ..extract.store import NO_LANGUAGE
-from .tally import Failure, Line, Reach, Tally
+from ..plan import Finding
+from .visit import Line, Obstacle, Visit
 
-_HEADINGS = {
+_UNKNOWN = {
     "tool": "Unknown tools",
     "download": "Unknown downloads",
     "repository": "Unknown repositories",
@@ -15,88 +17,73 @@ _HEADINGS = {
     "module": "Unknown Python modules",
     "draft": "Drafts that nobody has reviewed",
 }
-_NAME_A_LANGUAGE = "mark each `shell`, `console` or `python`, or `text` if it is not code"
-_FEW = 3
+_NO_LANGUAGE = (
+    "Blocks with no language. "
+    "Next: mark each `shell`, `console` or `python`, or `text` if it is not code."
+)
+_MARKUP = "Faults in the markup. Next: mend the page."
+_FAILS = "Commands that fail. Next: mend the page, or mark the block to skip."
+_FOLLOWS = "Commands that fail after an earlier obstacle. Next: clear that one, and survey again."
+_ORDER = (*_UNKNOWN.values(), "Not checked", _NO_LANGUAGE, _MARKUP, _FAILS, _FOLLOWS)
+_MOST_THAT_FOLLOW = 3  # on one page: a missing import fails every block below it
 
-Row = tuple[Reach, str]
+
+class _Row(NamedTuple):
+    line: Line
+    heading: str
+    scenarios: int
+    text: str
 
 
-def sections(tally: Tally) -> Iterator[str]:
+def sections(obstacles: Sequence[Obstacle]) -> Iterator[str]:
     """One for each kind of obstacle. In each, what holds back most scenarios comes first."""
-    for kind in dict.fromkeys([*_HEADINGS, *(item.kind for item in tally.unchecked)]):
-        if items := [item for item in tally.unchecked if item.kind == kind]:
-            rows = [
-                (reach, f"{item.name if kind in _HEADINGS else item}  ({_where(reach)})")
-                for item in items
-                for reach in [tally.unchecked[item]]
-            ]
-            yield _section(_HEADINGS.get(kind, "Not checked"), items[0].remedy, rows)
-    findings = tally.findings.items()
-    if rows := [(r, str(Line(f.source, f.line))) for f, r in findings if f.rule == NO_LANGUAGE]:
-        yield _section("Blocks with no language", _NAME_A_LANGUAGE, rows)
-    if rows := [
-        (reach, str(finding)) for finding, reach in findings if finding.rule != NO_LANGUAGE
-    ]:
-        yield _section("Faults in the markup", "mend the page", rows)
-    failures = tally.failures.values()
-    if rows := [
-        (reach, _failed(failure, reach)) for failure, reach in failures if not failure.after
-    ]:
-        yield _section("Commands that fail", "mend the page, or mark the block to skip", rows)
-    if rows := list(_consequences([each for each in failures if each[0].after])):
-        heading = "Commands that fail after an earlier obstacle"
-        yield _section(heading, "clear that one, and survey again", rows)
+    alike: dict[object, list[Obstacle]] = defaultdict(list)
+    for each in obstacles:
+        what, block = each.what, each.block  # a block's failures of one rule count once
+        alike[(block, what.rule) if block and isinstance(what, Finding) else what].append(each)
+    by_heading, on_page = defaultdict(list), Counter[str]()
+    for row in sorted(map(_row, alike.values())):
+        if row.heading == _FOLLOWS:
+            on_page[row.line.source] += 1
+        if row.heading != _FOLLOWS or on_page[row.line.source] <= _MOST_THAT_FOLLOW:
+            by_heading[row.heading].append(row)
+    for heading in (each for start in _ORDER for each in by_heading if each.startswith(start)):
+        lines = [heading]
+        for _, _, count, text in sorted(by_heading[heading], key=lambda row: -row.scenarios):
+            lead = f"{count:5} scenario{'s' if count != 1 else ' '}  "
+            lines.append(lead + text.replace("\n", "\n" + " " * (len(lead) + 2)))
+        yield "\n".join(lines)
 
 
-def _consequences(failures: list[tuple[Failure, Reach]]) -> Iterator[Row]:
-    """One missing import fails every block below it, so a page shows only its first few."""
-    failures.sort(key=lambda each: each[0].finding)
-    for _, group in groupby(failures, lambda each: each[0].finding.source):
-        rows = [(reach, _failed(failure, reach)) for failure, reach in group]
-        yield from rows[: _FEW - 1]
-        for reach, text in rows[_FEW - 1 : _FEW]:
-            more = len(rows) - _FEW
-            yield reach, f"{text}\nand {more} more on this page" if more else text
+def _row(alike: list[Obstacle]) -> _Row:
+    """A failure is shown as it came with no obstacle before it, if it ever did."""
+    what, line, _, block, after = min(alike, key=lambda each: (bool(each.after), each.line))
+    lines, count = {each.line for each in alike}, len({each.scenario for each in alike} - {""})
+    more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
+    if not isinstance(what, Finding):
+        heading = f"{_UNKNOWN.get(what.kind, 'Not checked')}. Next: {what.remedy}."
+        name = what.name if what.kind in _UNKNOWN else what
+        return _Row(line, heading, count, f"{name}  ({line}{more})")
+    if what.rule == NO_LANGUAGE:
+        return _Row(line, _NO_LANGUAGE, count, str(line))
+    if not block:
+        return _Row(line, _MARKUP, count, str(what))
+    first, *remedies = str(what).split("\n")
+    if after and after not in lines:
+        first += f" (after {after})"
+    if more:
+        first += f" ({more.strip()} in this block)"
+    return _Row(line, _FOLLOWS if after else _FAILS, count, "\n".join([first, *remedies]))
 
 
-def summary(tally: Tally, verb: str = "rehearse") -> str:
+def summary(visits: Sequence[Visit], obstacles: Sequence[Obstacle], verb: str) -> str:
     """How far the tree is from a pass."""
-    clean, steps = sum(tally.steps.values()), len(tally.steps)
-    failing = len({failure.block for failure, _ in tally.failures.values() if not failure.after})
-    clear = tally.scenarios.difference(*(reach.scenarios for reach in tally.reaches))
+    steps = {block for visit in visits for block in visit.blocks}
+    clean = len(steps - {each.block for each in obstacles})
+    failing = {o.block for o in obstacles if isinstance(o.what, Finding) and not o.after} - {None}
+    clear = {visit.scenario.id for visit in visits} - {each.scenario for each in obstacles}
     return (
-        f"Steps that {verb}: {clean} of {steps} ({100 * clean // max(steps, 1)}%). "
-        f"Steps with a command that fails: {failing}.\n"
-        f"Scenarios with nothing in their way: {len(clear)} of {len(tally.scenarios)}."
+        f"Steps that {verb}: {clean} of {len(steps)} ({100 * clean // max(len(steps), 1)}%). "
+        f"Steps with a command that fails: {len(failing)}.\n"
+        f"Scenarios with nothing in their way: {len(clear)} of {len(visits)}."
     )
-
-
-def _section(heading: str, next_step: str, rows: Sequence[Row]) -> str:
-    lines = [f"{heading}. Next: {next_step}."]
-    for reach, text in sorted(rows, key=_rank):
-        count = len(reach.scenarios)
-        lead = f"{count:5} scenario{'s' if count != 1 else ' '}  "
-        lines.append(lead + text.replace("\n", "\n" + " " * (len(lead) + 2)))
-    return "\n".join(lines)
-
-
-def _rank(row: Row) -> tuple[int, list[Line], str]:
-    return -len(row[0].scenarios), sorted(row[0].lines)[:1], row[1]
-
-
-def _where(reach: Reach) -> str:
-    others = len(reach.lines) - 1
-    return f"{min(reach.lines)} and {others} more" if others else str(min(reach.lines))
-
-
-def _failed(failure: Failure, reach: Reach) -> str:
-    first, *remedies = str(failure.finding).split("\n")
-    after, others = failure.after, len(reach.lines) - 1
-    notes = []
-    if after and after not in reach.lines:
-        notes.append(f"after {after}")
-    if others:
-        notes.append(f"and {others} more in this block")
-    if notes:
-        first += f" ({', '.join(notes)})"
-    return "\n".join([first, *remedies])

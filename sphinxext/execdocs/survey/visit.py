@@ -1,20 +1,28 @@
-"""Take one scenario to its end, a statement at a time, whatever goes wrong."""
+"""Take each scenario to its end, a statement at a time, and note all that is in its way."""
 
+import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
+from ..check.project import Pages
+from ..check.static import check_scenarios
 from ..hosts.leases import UnavailableError
-from ..plan import Finding, Scenario, Step
+from ..plan import Finding, Plan, Scenario, Step, display_path
 from ..plan.model import DEFAULT_TIMEOUT
 from ..rehearsal import UncheckedItem
 from ..run.document import ScenarioDocument
 from ..run.failure import StepFailed, cause_of
 from ..run.modes import Rehearsed
+from ..run.options import Options
 from ..run.runner import Runner
 from ..syntax.programs import guess_language
 from ..syntax.statements import Statement, split_statements
-from .tally import Failure, Line, Visit
 
 PATIENCE = 10.0  # seconds for a statement that sets no limit. Stand-ins answer at once.
 _IS_OUTPUT = "output-in-commands"
@@ -26,22 +34,127 @@ _TOOL = re.compile(
 _SCRATCH = re.compile(r"/\S*?/execdocs-\S*?/(?:work|bin)/")
 
 
-def visit(runner: Runner, static: Mapping[Line, Sequence[Finding]], scenario: Scenario) -> Visit:
-    """`static` holds what the check finds at each line, which says more than bash's message."""
-    result = Visit(scenario.id)
-    if runner.interrupts.first:
-        return result
-    try:
-        with runner.document(scenario) as document:
-            visitor = _Visitor(document, static, result)
-            for step in scenario.steps:
-                visitor.take(step)
-            visitor.finish(scenario.steps[-1])
-    except UnavailableError as need:
-        blocks = [Line(step.source, step.line) for step in scenario.steps if not step.skip]
-        result.steps = dict.fromkeys(blocks, False)
-        result.failures.append(Failure(blocks[0], Finding(*blocks[0], "not-run", str(need))))
-    return result
+class Line(NamedTuple):
+    """A line of a page."""
+
+    source: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{display_path(self.source)}:{self.number}"
+
+
+class Obstacle(NamedTuple):
+    """Something that a rehearsal does not know, or a finding, as one scenario met it."""
+
+    what: UncheckedItem | Finding
+    line: Line
+    scenario: str
+    block: Line | None = None  # None for a finding in the markup
+    after: Line | None = None  # the line of an earlier obstacle, which may be the cause
+
+
+def survey(plan: Plan, scenarios: Sequence[Scenario], options: Options) -> list["Visit"]:
+    """Visit them side by side. Nothing is recorded."""
+    pages = Pages(list(scenarios), root=Path(plan.root), checkouts=list(plan.checkouts))
+    static = defaultdict(list)
+    for finding in check_scenarios(pages, plan.ignore, shellcheck=False):
+        static[Line(finding.source, finding.line)].append(finding)
+    visits = [Visit(scenario, static) for scenario in scenarios if not scenario.runs_nothing]
+    runner = Runner(plan, options._replace(survey=True, announce=lambda _: None))
+    # More than there are cores, since a scenario may only be waiting for a command to give up.
+    workers = ThreadPoolExecutor(len(os.sched_getaffinity(0)) + 2)
+    with closing(runner), runner.interrupts.deferred(), workers:
+        list(workers.map(lambda visit: visit.make(runner), visits))
+    runner.interrupts.check()
+    return visits
+
+
+class Visit:
+    """What one scenario meets. `static` holds the check's findings, which say more than bash."""
+
+    def __init__(self, scenario: Scenario, static: Mapping[Line, Sequence[Finding]]) -> None:
+        self.scenario, self._static = scenario, static
+        self.obstacles: list[Obstacle] = []
+        self.blocks = {Line(step.source, step.line) for step in scenario.steps if not step.skip}
+        self.programs: set[str] = set()  # the unknown words that surely name one
+        self._items = self._failures = 0  # how many of the document's have been noted
+        self._last_obstacle: Line | None = None  # the last line that left something undone
+        self._failed: set[Line] = set()  # blocks in which a statement has failed
+        self._listings: set[Line] = set()  # blocks in which output has been met
+
+    def make(self, runner: Runner) -> None:
+        """Run the scenario, and fill in `obstacles`."""
+        if runner.interrupts.first:
+            return
+        try:
+            with runner.document(self.scenario) as document:
+                self._take_steps(document)
+        except UnavailableError as need:
+            for block in self.blocks:
+                self._add(Finding(*min(self.blocks), "not-run", str(need)), block)
+
+    def _take_steps(self, document: ScenarioDocument) -> None:
+        taken, is_live = [], document.mode.is_live
+        for step in self.scenario.steps:
+            block = Line(step.source, step.line)
+            for statement in _statements(step, is_live):
+                numbers = range(statement.line, statement.line + statement.code.count("\n") + 1)
+                static = [f for n in numbers for f in self._static.get(Line(step.source, n), ())]
+                output = [each for each in static if each.rule in {_IS_OUTPUT, "prompt"}]
+                if output and output[0].line == statement.line and not (step.skip or step.exit):
+                    self._add(output[0], block)
+                    self._listings.add(block)
+                elif block not in self._listings or guess_language(statement.code) == "shell":
+                    taken.append((block, statement, self._last_obstacle))
+                    document.take(document.example(statement))
+                    self._note(document, block, statement, static)
+        document.finish()
+        self._note(document, block, step, [])
+        is_live_only = False
+        for (block, each, after), record in zip(taken, document.records, strict=True):
+            is_live_only |= each.needs.live and not (each.optional or each.skip)
+            if not is_live and (is_live_only or each.needs.live):  # no rehearsal gets here
+                self.blocks.discard(block)
+            elif not (record.attempts or each.skip or record.outcome == "failed"):
+                why = record.reason or "the scenario ended above it"
+                self._add(Finding(each.source, each.line, "not-run", why), block, after)
+
+    def _note(
+        self, document: ScenarioDocument, block: Line, statement: Step, static: list[Finding]
+    ) -> None:
+        """Put each new unchecked item and failure down to the statement that has just run."""
+        line, mode = Line(statement.source, statement.line), document.mode
+        items = mode.stage.unchecked_items()[self._items :] if isinstance(mode, Rehearsed) else []
+        failures = document.failures[self._failures :]
+        self._items, self._failures = self._items + len(items), len(document.failures)
+        for item in items:
+            if item.kind == "tool" and not _TOOL.fullmatch(item.name):
+                message = f"`{item.name}` is not a command; move output to a `text` block"
+                self._add(static[0] if static else Finding(*line, _IS_OUTPUT, message), block)
+                self._listings.add(block)
+                return
+            self.obstacles.append(Obstacle(item, line, self.scenario.id, block))
+            self._last_obstacle = line
+            # After a failed line, this one may be the rest of it, behind a lost backslash.
+            if not static and block not in self._failed and _is_surely_a_command(statement):
+                self.programs.add(item.name)
+        for cause in map(cause_of, failures):
+            clues = {} if mode.is_live else dict(cause.clues)  # no stand-in mends a live failure
+            if static:
+                self._add(static[0], block)
+            elif kind := next((k for k in ("host-file", "module") if f"missing-{k}" in clues), ""):
+                item = UncheckedItem(kind, clues[f"missing-{kind}"])
+                self.obstacles.append(Obstacle(item, line, self.scenario.id, block))
+            else:
+                is_its_own = "forbidden-file" in clues
+                self._add(_finding(cause), block, None if is_its_own else self._last_obstacle)
+            self._last_obstacle = line
+            self._failed.add(block)
+
+    def _add(self, finding: Finding, block: Line, after: Line | None = None) -> None:
+        line = Line(finding.source, finding.line)
+        self.obstacles.append(Obstacle(finding, line, self.scenario.id, block, after))
 
 
 def _statements(step: Step, is_live: bool) -> Iterator[Step]:
@@ -55,94 +168,6 @@ def _statements(step: Step, is_live: bool) -> Iterator[Step]:
     return (replace(step, line=step.line + each.offset, code=each.code) for each in statements)
 
 
-class _Visitor:
-    """Puts each new unchecked item and failure down to the statement that has just run."""
-
-    def __init__(
-        self, document: ScenarioDocument, static: Mapping[Line, Sequence[Finding]], result: Visit
-    ) -> None:
-        self._document = document
-        self._stage = document.mode.stage if isinstance(document.mode, Rehearsed) else None
-        self._static, self._result = static, result
-        self._items = self._failures = 0  # how many have been noted
-        self._last_obstacle: Line | None = None  # the last line that left something undone
-        # For each of the document's records: the block, the statement, and the obstacle before it.
-        self._taken: list[tuple[Line, Step, Line | None]] = []
-        self._failed: set[Line] = set()  # blocks in which a statement has failed
-        self._listings: set[Line] = set()  # blocks in which output has been met
-
-    def take(self, step: Step) -> None:
-        block = Line(step.source, step.line)
-        if not step.skip:
-            self._result.steps.setdefault(block, True)
-        for statement in _statements(step, self._document.mode.is_live):
-            static = self._static_findings(statement)
-            output = [each for each in static if each.rule in {_IS_OUTPUT, "prompt"}]
-            if output and output[0].line == statement.line and not (step.skip or step.exit):
-                self._fail(block, output[0])
-                self._listings.add(block)
-            elif block not in self._listings or guess_language(statement.code) == "shell":
-                self._taken.append((block, statement, self._last_obstacle))
-                self._document.take(self._document.example(statement))
-                self._note(block, statement, static)
-
-    def finish(self, last: Step) -> None:
-        self._document.finish()
-        self._note(Line(last.source, last.line), last, [])
-        records, is_live_only = self._document.records, False
-        for (block, statement, after), record in zip(self._taken, records, strict=True):
-            is_live_only |= statement.needs.live and not (statement.optional or statement.skip)
-            if self._stage and (is_live_only or statement.needs.live):  # no rehearsal gets here
-                self._result.steps.pop(block, None)
-            elif not (record.attempts or statement.skip or record.outcome == "failed"):
-                why = record.reason or "the scenario ended above it"
-                self._fail(block, Finding(statement.source, statement.line, "not-run", why), after)
-
-    def _static_findings(self, statement: Step) -> list[Finding]:
-        numbers = range(statement.line, statement.line + statement.code.count("\n") + 1)
-        return [each for n in numbers for each in self._static.get(Line(statement.source, n), ())]
-
-    def _note(self, block: Line, statement: Step, static: list[Finding]) -> None:
-        line = Line(statement.source, statement.line)
-        items, failures = (
-            self._stage.unchecked_items() if self._stage else [],
-            self._document.failures,
-        )
-        new_items, self._items = items[self._items :], len(items)
-        causes, self._failures = map(cause_of, failures[self._failures :]), len(failures)
-        for item in new_items:
-            if item.kind == "tool" and not _TOOL.fullmatch(item.name):
-                message = f"`{item.name}` is not a command; move output to a `text` block"
-                self._fail(block, static[0] if static else Finding(*line, _IS_OUTPUT, message))
-                self._listings.add(block)
-                return
-            self._lack(block, item, line)
-            # After a failed line, this one may be the rest of it, behind a lost backslash.
-            if not static and block not in self._failed and _is_surely_a_command(statement):
-                self._result.programs.add(item.name)
-        for cause in causes:
-            clues = dict(cause.clues) if self._stage else {}  # no stand-in mends a live failure
-            if static:
-                self._fail(block, static[0])
-            elif path := clues.get("missing-host-file"):
-                self._lack(block, UncheckedItem("host-file", path), line)
-            elif module := clues.get("missing-module"):
-                self._lack(block, UncheckedItem("module", module), line)
-            else:
-                is_its_own = "forbidden-file" in clues
-                self._fail(block, _finding(cause), None if is_its_own else self._last_obstacle)
-            self._last_obstacle = line
-            self._failed.add(block)
-
-    def _lack(self, block: Line, item: UncheckedItem, line: Line) -> None:
-        self._result.unchecked.append((item, line))
-        self._result.steps[block], self._last_obstacle = False, line
-
-    def _fail(self, block: Line, finding: Finding, after: Line | None = None) -> None:
-        self._result.failures.append(Failure(block, finding, after))
-        self._result.steps[block] = False
-
-
 def _is_surely_a_command(statement: Step) -> bool:
     """Output in a block of commands is "not found" too, so look for a prompt or for arguments."""
     words = [word.replace("-", "_") for word in statement.code.split()]
@@ -151,6 +176,7 @@ def _is_surely_a_command(statement: Step) -> bool:
 
 
 def _finding(cause: StepFailed) -> Finding:
+    """The failure in one line, with the last thing that the command itself said."""
     output = [text.strip() for text in cause.output if text.strip()]
     said = [text for text in output if not text.startswith(("(", "bash: `"))][-1:]
     text = "".join(filter(str.isprintable, ": ".join([cause.reason, *said])))

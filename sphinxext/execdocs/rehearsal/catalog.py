@@ -68,7 +68,7 @@ def _packaged() -> list[Data]:
 
 @cache
 def _packaged_commands() -> dict[str, Data]:
-    """A stand-in for each packaged grammar, with any module or effects, and those with none."""
+    """The packaged command stand-ins by name: those with a grammar, and the short ones without."""
     commands: dict[str, Data] = {}
     for name in sorted(programs().union(MODULES) - ALIASES.keys()):
         commands[name] = {"grammar": name, "module": IMITATIONS.get(name)}
@@ -85,7 +85,7 @@ def _packaged_commands() -> dict[str, Data]:
 
 
 def read_standins(path: Path) -> list[Data]:
-    """Those of one file or of a folder. Raises InputError with every finding."""
+    """Read the stand-ins of a file or folder. Raises InputError with every finding."""
     files = [file for file in path.rglob("*") if file.suffix.lower() in {".yaml", ".yml"}]
     standins, findings = [], []
     for file in sorted(files) if path.is_dir() else [path]:
@@ -113,7 +113,7 @@ def _duplicates(standins: list[Data]) -> list[Finding]:
 
 
 def _files_in_the_way(standins: list[Data]) -> list[Finding]:
-    """All `host` stand-ins describe one machine, so one's file cannot be another's folder."""
+    """Report each path that one `host` stand-in has as a file and another as a folder."""
     entries = [(name, each) for each in standins if "host" in each for name in each["files"]]
     folders = {folder for name, _ in entries for folder in PurePosixPath(name).parents}
     folders |= {PurePosixPath(name) for name, _ in entries if name.endswith("/")}
@@ -196,7 +196,7 @@ class _Standin:
         return None if key in COMMAND_KEYS else reader.text(node)
 
     def _key(self) -> str:
-        """For the next program: its file, its stand-in and its place there."""
+        """A unique key for the next program in this stand-in's `files`."""
         return f"@{crc32(bytes(self._reader.path))}.{self._line}.{len(self._programs)}"
 
     def _address(self, node: Node) -> str | None:

@@ -33,7 +33,7 @@ _EFFECT_KEYS = (*_ACTIONS, "if", "unless", *(key for keys in _ACTIONS.values() f
 
 
 def read_command(reader: Reader, fields: dict[str, Node], base: Grammar | None = None) -> Data:
-    """`base` is the grammar that the description adds to, if any."""
+    """Check a command's keys and return them as data. `base` is a grammar that they add to."""
     style = "" if base else "gnu"
     if "style" in fields:
         style = reader.one_of(fields["style"], _STYLES, "a style")

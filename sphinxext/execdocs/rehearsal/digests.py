@@ -13,18 +13,18 @@ _SHARED = "*"
 
 
 class Digests:
-    """Of each stand-in by its key, and of what every scenario rests on."""
+    """Hashes of the stand-ins, by key, and one of all that every scenario shares."""
 
     def __init__(self, catalog: dict[str, list[Any]], hosts: list[Any]) -> None:
         self._catalog, self._hosts = catalog, hosts
         self._digest = cache(self._compute)
 
     def of(self, used: Iterable[str]) -> dict[str, str]:
-        """For the record of a scenario that used the stand-ins with these keys."""
+        """The hashes to store for a scenario that used the stand-ins with these keys."""
         return {key: self._digest(key) for key in sorted({_SHARED, *used})}
 
     def still_hold(self, recorded: dict[str, str]) -> bool:
-        """A checkout has no hash, so a scenario that cloned one is always due."""
+        """Whether stored hashes match today's. Never if a checkout was cloned: it has no hash."""
         return CHECKOUT not in recorded and self.of(recorded) == recorded
 
     def _compute(self, key: str) -> str:

@@ -30,7 +30,7 @@ class Help:
 
 
 def ask_for_help(command: Sequence[str], flag: str) -> str:
-    """Raises OSError if the tool cannot be run."""
+    """Run the tool with its help flag, and return all it prints. Raises OSError."""
     try:
         answer = subprocess.run(
             [*command, *flag.split()],
@@ -120,7 +120,7 @@ def _positional(line: str, text: str, found: Help) -> None:
 
 
 def _usage_arguments(text: str) -> dict[str, Data]:
-    """From a line such as `Usage: cp [OPTION]... SOURCE [DEST]...`."""
+    """Read the arguments from a line such as `Usage: cp [OPTION]... SOURCE [DEST]...`."""
     usage = re.search(r"^usage:\s*(.*)", text, re.MULTILINE | re.IGNORECASE)
     arguments: dict[str, Data] = {}
     words = r"(?<!\S)(\[?)(?:<(\w+)[^>]*>|([A-Z][\w-]*))\S*?(\.\.\.)?\]?(?!\S)"

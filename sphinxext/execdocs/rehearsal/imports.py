@@ -57,7 +57,7 @@ def _is_for_python(path: Path) -> bool:
 
 
 def _leads_to(link: Path, hidden: set[Path]) -> bool:
-    """A mount follows a symbolic link, and so would show what that points to."""
+    """Whether the path is a link to a hidden file. A mount would follow it, and show the file."""
     target = link.resolve() if link.is_symlink() else link
     return target != link and not hidden.isdisjoint((target, *target.parents))
 

@@ -18,7 +18,7 @@ class Node(NamedTuple):
 
 
 class Reader:
-    """Notes each finding and carries on with an empty value, so that one pass finds them all."""
+    """Reads typed values from one file. A bad one is a finding, and reading goes on."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -59,13 +59,13 @@ class Reader:
         return ""
 
     def items(self, node: Node) -> list[Node]:
-        """A list, for which one item may stand."""
+        """The items of a list. A single value counts as a list of one."""
         if isinstance(node.value, list):
             return [_node(item, node.line) for item in node.value]
         return [] if node.value is None else [node]
 
     def text(self, node: Node) -> str:
-        """Numbers count too, as they were typed."""
+        """The value as text. A number or `true` is given as it was typed."""
         if isinstance(node.value, dict | list):
             self.report(node, "expected text; put it in quotes")
         elif node.value is not None:
@@ -81,7 +81,7 @@ class Reader:
         return {key.value: self.text(value) for key, value in self.pairs(node)}
 
     def shaped(self, node: Node, pattern: str, example: str) -> str:
-        """The text, or nothing if it has not this shape."""
+        """The text if it matches the pattern. Otherwise a finding, and the empty text."""
         text = self.text(node)
         if re.fullmatch(pattern, text):
             return text

@@ -47,7 +47,7 @@ def require_sandbox(source: str) -> str:
 
 
 def _remedies() -> Iterator[str]:
-    """Those that apply to this system."""
+    """The ways to get a sandbox that apply to this system."""
     if not shutil.which("bwrap"):
         installers = (command for tool, command in _INSTALLERS.items() if shutil.which(tool))
         if installer := next(installers, None):
@@ -106,7 +106,7 @@ def read_only(source: str, *, no_sandbox: bool) -> list[str]:
 
 
 def system_links() -> dict[str, str]:
-    """Such as /bin on a system that keeps everything in /usr."""
+    """The system folders that are links, such as /bin where everything is in /usr."""
     return {path: str(Path(path).readlink()) for path in SYSTEM_FOLDERS if Path(path).is_symlink()}
 
 
@@ -141,7 +141,10 @@ def enclose(bwrap: str, world: World) -> list[str]:
 
 
 def kernel_files(paths: Iterable[str]) -> list[str]:
-    """Those host files that need a mount each. /proc itself cannot be replaced to make room."""
+    """The host files below /proc, /sys and /dev, which need a mount each.
+
+    A new top-level entry of /proc is left out, since /proc itself cannot be replaced.
+    """
     files = (Path(path) for path in paths if path.startswith(KERNEL_FOLDERS))
     return [
         str(file) for file in files if file.parts[1] != "proc" or Path(*file.parts[:3]).exists()
@@ -149,9 +152,9 @@ def kernel_files(paths: Iterable[str]) -> list[str]:
 
 
 def _kernel_mounts(world: World) -> list[str]:
-    """A file cannot be made in /proc or /sys. For one that is missing, its folder is replaced."""
+    """The paths to mount over. For a file that this kernel lacks, that is its folder."""
     mounts = set()
-    for file in map(Path, world.setup["kernel_files"] if world.mounts else ()):
+    for file in map(Path, world.setup["kernel_files"] if world.can_mount else ()):
         existing = next(path for path in (file, *file.parents) if path.exists())
         mounts.add(file if file.is_relative_to("/dev") else existing)
     for needed in map(Path, _NEEDED_TO_NEST):

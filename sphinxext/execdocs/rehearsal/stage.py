@@ -22,7 +22,9 @@ from .unchecked import UncheckedItem, read_unchecked
 
 
 class Rehearsal:
-    """Made once per process. Raises InputError for a bad stand-in, or if there is no sandbox.
+    """The stand-ins and tools that all scenarios of a run share.
+
+    Raises InputError for a bad stand-in, or if there is no sandbox.
 
     `checkouts` are (URL, folder) pairs, to which the checkout that holds `pages` is added. A
     `survey` notes each tool, download or repository that it lacks, and carries on. With
@@ -66,7 +68,7 @@ class Rehearsal:
         }
 
     def stage(self, folder: Path, env_names: Iterable[str]) -> "Stage":
-        """`folder` holds `work` and `control`. Each of `env_names` gets a dummy value."""
+        """Lay out a pretend host in the scenario's folder. Each of `env_names` gets a dummy."""
         folder = folder.resolve()
         for name in ("home", "state/containers", "state/ports"):
             (folder / name).mkdir(parents=True)
@@ -81,7 +83,7 @@ class Rehearsal:
 
 
 class Stage:
-    """`command`, run with `env` in the folder `work`, starts bash reading standard input."""
+    """One scenario's pretend host. `command`, run with `env` in `work`, starts its bash."""
 
     def __init__(
         self, world: World, bwrap: str | None, env_names: Iterable[str], drafts: list[str]
@@ -97,7 +99,7 @@ class Stage:
         """Where nothing can be mounted, point the code at the scenario's own copies."""
         for path in (path for path in self._drafts if path.rstrip("/") in code):
             append(f"{self._world.state}/unchecked", f"draft\t{path}")
-        if self._world.mounts:
+        if self._world.can_mount:
             return code
         return self._world.relocate(code, self._entered() if in_container else None)
 
@@ -123,7 +125,7 @@ class Stage:
 
 
 def _host_files(hosts: list[dict[str, Any]]) -> dict[str, Any]:
-    """A site's files win over packaged ones, even where one's file is the other's folder."""
+    """Merge the `host` stand-ins. A site's file wins over a packaged file or folder."""
     site = {
         path: entry for host in hosts if "place" in host for path, entry in host["files"].items()
     }
@@ -139,7 +141,7 @@ def _host_files(hosts: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _image_files(hosts: list[dict[str, Any]]) -> dict[str, Any]:
-    """Any image has the packaged host's folders below /etc, and says which system it is."""
+    """The files that every image has: the packaged host's /etc folders, and os-release."""
     packaged = (item for host in hosts if "place" not in host for item in host["files"].items())
     return {path: entry for path, entry in packaged if re.fullmatch(r"/etc/(.*/|os-release)", path)}
 

@@ -79,7 +79,7 @@ def build_toolbox(folder: Path, standins: dict[str, Any], bwrap: str | None) -> 
 
 
 def _find_programs(names: list[str]) -> dict[str, str]:
-    """The system's own come first: a version manager's wrappers would not work on a closed PATH."""
+    """The real path of each. /usr/bin comes first, as a version manager's shims need PATH."""
     path = os.pathsep.join(["/usr/bin", "/bin", *os.get_exec_path()])
     found = {name: shutil.which(name, path=path) for name in names}
     # A link cannot be lent by itself where its folder is lent too.
@@ -87,13 +87,13 @@ def _find_programs(names: list[str]) -> dict[str, str]:
 
 
 def _git_paths(git: str | None) -> list[str]:
-    """A git from outside the system, such as conda's, keeps its helpers under the same prefix."""
+    """The folders that a git from outside the system, such as conda's, needs."""
     prefix = Path(git or "/usr/bin/git").parents[1]
     return [] if prefix == Path("/usr") else [str(prefix / each) for each in _GIT_FOLDERS]
 
 
 def _bubblewrap_paths(bwrap: str | None) -> list[str]:
-    """It starts again within the sandbox. conda's build keeps its libraries under its prefix."""
+    """The files that a bubblewrap from outside the system needs to start a nested one."""
     if not bwrap or bwrap.startswith("/usr/bin/"):
         return []
     return [bwrap, str(Path(bwrap).parents[1] / "lib")]

@@ -51,12 +51,12 @@ class UncheckedItem(NamedTuple):
 
     @property
     def remedy(self) -> str:
-        """The next step."""
+        """What the user can do to have it checked."""
         return _KINDS[self.kind][1]
 
 
 def read_unchecked(path: Path) -> list[UncheckedItem]:
-    """Those that stand-ins have noted so far, in order and with repeats."""
+    """The items that stand-ins have noted so far, in order and with repeats."""
     lines = path.read_text("utf-8", "replace").split("\n") if path.exists() else []
     pairs = (line.partition("\t") for line in lines)
     return [UncheckedItem(kind, name) for kind, _, name in pairs if kind in _KINDS]

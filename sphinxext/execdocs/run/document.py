@@ -39,7 +39,7 @@ class _Cleanup(NamedTuple):
 
 
 class ScenarioDocument(Document):
-    """Its text is the scenario's blocks as a reader sees them, and each block is a region.
+    """A scenario's blocks as a Sybil document, each block a region, and how they ran.
 
     `take` each example, then `finish`. `failures`, `unchecked` and `records` tell how it went.
     """
@@ -57,7 +57,6 @@ class ScenarioDocument(Document):
         self.namespace["terminal"] = self._terminal
         self._taken: list[Example] = []
         self._cleanups: list[_Cleanup] = []
-        self._pretended: set[str] = set()  # what a rehearsal has already named as unchecked
         # The shells that the page believes its reader to be in. None is one that never opened.
         self._believed: list[Shell | None] = [*session.shells]
         self._halted: str | None = None  # why the steps from here on cannot be taken
@@ -102,7 +101,7 @@ class ScenarioDocument(Document):
         self._follow_the_text(step)
 
     def finish(self) -> None:
-        """From the innermost shell outwards: a last look at its jobs, then its cleanup steps."""
+        """Check jobs and run cleanup steps, from the innermost shell outwards."""
         session = self._session
         if session.signal:
             self.mode.hurry(session.grace())
@@ -115,6 +114,8 @@ class ScenarioDocument(Document):
         for cleanup in self._cleanups:
             self._cannot_run(cleanup.position, _NOT_OPEN)
         if self._taken:
+            if reason := self.mode.held_back():  # a job may ask after its own step has ended
+                self.mode.unchecked.add(reason, self._taken[-1].line)
             self._collect_unchecked(len(self._taken) - 1)
         for failure in self.failures:  # a later step may have shown a value to be secret
             cause_of(failure).mask(self.transcript.secrets)
@@ -171,7 +172,7 @@ class ScenarioDocument(Document):
                 self._believed.pop()
 
     def _before_exit(self) -> None:
-        """An inner shell's cleanup steps cannot wait for the end if the page leaves it first."""
+        """Wind up an inner shell just before the page's `exit` leaves it."""
         if not self._session.clearing_up:
             listener, self._session.listener = self._session.listener, None
             self._wind_up_shell()
@@ -275,9 +276,7 @@ class ScenarioDocument(Document):
         """Name what the step has left unchecked, and take back its pass."""
         unchecked, mask = self.mode.unchecked, self.transcript.secrets.mask
         for reason in self.mode.pretended():
-            if reason not in self._pretended:
-                self._pretended.add(reason)
-                unchecked.add(reason, self._taken[index].line)
+            unchecked.add(reason, self._taken[index].line)
         for source, line, reason in unchecked.entries:
             entry = f"{_relative(source, self._root)}:{line}: {mask(reason)}"
             if entry not in self.unchecked:

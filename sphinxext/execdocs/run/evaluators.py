@@ -27,13 +27,13 @@ class UnmetNeedError(Exception):
 
 
 def _shell(attempt: Attempt) -> None:
-    """Commands alone. What they print does not matter."""
+    """Run a block of commands. What they print does not matter."""
     for exchange, statements in attempt.terminal.prepared(attempt.step).exchanges:
         _send_all(attempt, exchange, statements)
 
 
 def _console(attempt: Attempt) -> None:
-    """Commands after a prompt, which must print what the page shows."""
+    """Run the commands after each prompt, which must print what the page shows."""
     step, session = attempt.step, attempt.session
     if finding := why_unreadable(step.code):
         raise StepFailed(step.source, step.line + finding[0], finding[1], step.code)
@@ -55,7 +55,7 @@ def _console(attempt: Attempt) -> None:
 
 
 def _python(attempt: Attempt) -> None:
-    """Code or a doctest, for the interpreter that the shell's Python blocks share."""
+    """Run code or a doctest in the interpreter that the shell's Python blocks share."""
     step = attempt.step
     call = Prepared(
         shlex.join(["doc_python", step.language, step.source, str(step.line), step.code])
@@ -69,7 +69,7 @@ def _python(attempt: Attempt) -> None:
 
 
 def _file(attempt: Attempt) -> None:
-    """Text that the reader saves under a name."""
+    """Save the block's text under its name, as the reader would."""
     step = attempt.step
     attempt.terminal.preparer.note_file(step.file or "", step.code)
     attempt.send(Prepared(saving(glob_word(step.file or ""), step.code)))

@@ -77,13 +77,13 @@ _FLAGS: dict[str, dict[str, Any]] = {
 
 
 def add_flags(add: Callable[..., object], prefix: str = "") -> None:
-    """`add` is a parser's `add_argument`. pytest's flags have the prefix `execdocs-`."""
+    """Add the flags through a parser's `add_argument`. pytest's have the prefix `execdocs-`."""
     for name, settings in _FLAGS.items():
         add(f"--{prefix}{name}", **settings)
 
 
 def read_flags(arguments: argparse.Namespace, folder: Path, prefix: str = "") -> Options:
-    """Paths start from the folder. Raises ValueError if the flags do not go together."""
+    """The options that the flags give, with paths from `folder`. Raises ValueError."""
     given = {
         name.replace("-", "_"): getattr(arguments, (prefix + name).replace("-", "_"))
         for name in _FLAGS

@@ -75,7 +75,7 @@ def copy_folder(source: Path, target: Path) -> list[str]:
 
 
 def _copy_history(source: Path, target: Path) -> None:
-    """Commits and tags, but no settings, hooks or stashes, any of which may hold a token."""
+    """Copy commits and tags, but no settings, hooks or stashes: they may hold a token."""
     # With `--shared`, only what the commits reach is copied. A partial clone lacks some of that.
     is_partial = ".promisor=true" in _git(source, "config", "--list")
     options = ["--no-hardlinks" if is_partial else "--shared", "--dissociate", "--template="]
@@ -86,7 +86,7 @@ def _copy_history(source: Path, target: Path) -> None:
 
 
 def _contents(folder: Path, left_out: set[Path]) -> Iterator[Path]:
-    """Each folder comes before what it holds. A submodule has its own rules of what to ignore."""
+    """All paths below the folder, parents first, less what git or a submodule ignores."""
     if (folder / ".git").exists():
         left_out = {*left_out, folder / ".git", *_ignored(folder)}
     for path in folder.iterdir():

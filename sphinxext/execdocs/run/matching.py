@@ -49,13 +49,13 @@ class Expectation:
         del self._tail[:-_MOST_TO_KEEP]
 
     def is_met(self) -> bool:
-        """Call this once the output has ended."""
+        """Whether the output matches. Call this once it has ended."""
         is_exact = not self._tail and self.output == f"{self._readings[0]}\n"
         return is_exact or any(matcher.is_met() for matcher in self._matchers)
 
     @cached_property
     def _matchers(self) -> list["Matcher"]:
-        """Made late, since most output is exactly what the page shows."""
+        """A matcher for each reading. Most output is just what the page shows, and needs none."""
         matchers = [Matcher(reading) for reading in self._readings]
         for matcher in matchers:
             matcher.feed(bytes(self._head))
@@ -63,7 +63,7 @@ class Expectation:
 
     @property
     def output(self) -> str:
-        """All of it, or of a flood the whole lines at its start and its end."""
+        """The output, or just its first and last lines if it was too long to keep."""
         if self.is_whole:
             return (self._head + self._tail).decode(errors="replace")
         ends = self._head.rpartition(b"\n")[0], self._tail.partition(b"\n")[2]
@@ -71,7 +71,9 @@ class Expectation:
 
 
 class Matcher:
-    """`...` stands for any text; alone on a line, for any number of whole lines.
+    """Matches output, fed in pieces, against one expected text.
+
+    `...` stands for any text; alone on a line, for any number of whole lines.
 
     The text between wildcards is found from left to right. Taking the first place for each piece
     is always right, so nothing is tried twice. Both sides start and end with a newline.
@@ -100,7 +102,7 @@ class Matcher:
             self._open_line, self._blank_lines = self._open_line[-1024:], 0
 
     def is_met(self) -> bool:
-        """Call this once the output has ended."""
+        """Whether the output matches. Call this once it has ended."""
         if rest := self._open_line + self._decoder.decode(b"", final=True):
             self._take_lines(rest)
         self._advance("")
@@ -110,7 +112,7 @@ class Matcher:
         return self._found == len(self._pieces) - 1 and self._window.endswith(piece)
 
     def _take_lines(self, lines: str) -> None:
-        """Blank lines at either end of the output do not count: a page cannot show them."""
+        """Match whole lines. Blank ones at either end of the output do not count."""
         text = as_seen(lines)
         if self._blank_lines is None:
             text = text.lstrip("\n")

@@ -94,7 +94,7 @@ def _add_diff(
     output: str,
     spell: Callable[[str], str],
 ) -> None:
-    """`spell` gives a line of output as this kind of block has to show it."""
+    """Give the failure its diff and edits. `spell` writes a line as the block must show it."""
     from .revision import diff, edits_between, revised
 
     secrets = attempt.session.transcript.secrets

@@ -62,11 +62,11 @@ class Mode:
         raise NotImplementedError
 
     def held_back(self) -> str | None:
-        """Why the step that has just run counts as skipped, if it does: it asked for root."""
+        """Why what has run since the last call does not count, if so: it was refused root."""
         return None
 
     def hurry(self, grace: float) -> None:
-        """A signal has come, so a cleanup step's `docker stop` may wait no longer than this."""
+        """After a signal, limit how long a cleanup step's `docker stop` may wait."""
 
     def adapt(self, code: str, in_inner_shell: bool) -> str:
         """The code as it has to be typed here."""
@@ -79,7 +79,7 @@ class Mode:
         return ()
 
     def pretended(self) -> Sequence[str]:
-        """All that was only pretended so far. Each new entry leaves the last step unchecked."""
+        """What was only pretended since the last call. Each leaves the step unchecked."""
         return ()
 
 
@@ -124,7 +124,7 @@ class Live(Mode):
 
     def prepare(self, workspace: Workspace) -> None:
         path, allow_root = self.env.get("PATH", os.defpath), self._options.allow_root
-        self._control = workspace.control
+        self._note_control(workspace)
         if not allow_root and (prefix := without_root(path)):
             self.command, self.forbids_root = (*prefix, *self.command), True
         self.setup = install_wrappers(self.env, workspace, self._lease.share, allow_root)
@@ -134,18 +134,14 @@ class Live(Mode):
             self._held.callback(self._name_strays, engines, unclaimed(engines))
 
     def held_back(self) -> str | None:
-        if not self.pretended():
+        if not os.access(self._root_was_asked, os.F_OK):
             return None
-        (self._control / ROOT_WAS_ASKED).unlink()
+        self._root_was_asked.unlink()
         return _CALLS_SUDO
 
     def hurry(self, grace: float) -> None:
         with suppress(OSError):  # with no control folder, there is no container
-            (self._control / GRACE_LEFT).write_text(str(int(grace)))
-
-    def pretended(self) -> Sequence[str]:
-        """A refused `sudo`. A background job may call it after its own step has ended."""
-        return [_CALLS_SUDO] if os.access(self._control / ROOT_WAS_ASKED, os.F_OK) else []
+            self._grace_left.write_text(str(int(grace)))
 
     def skip_reason(self, step: Step, in_inner_shell: bool) -> str | None:
         if not step.optional:
@@ -166,6 +162,11 @@ class Live(Mode):
             self._options.announce(f"{self._scenario.id}: {note}")
         return failures and [*failures, *notes]
 
+    def _note_control(self, workspace: Workspace) -> None:
+        """Find the files through which the runner and the wrappers tell each other things."""
+        self._root_was_asked = workspace.control / ROOT_WAS_ASKED
+        self._grace_left = workspace.control / GRACE_LEFT
+
     def _with_optional_steps(self) -> Needs:
         needs = self._scenario.needs
         for step in self._scenario.steps:
@@ -175,14 +176,14 @@ class Live(Mode):
         return needs
 
     def _unmet_when_optional(self, needs: Needs) -> str | None:
-        """An earlier step may install a command, so only the shell can tell of those."""
+        """Why the host cannot meet the needs, commands aside: a step may yet install those."""
         return self._unmet(replace(needs, commands=()))
 
     def _unmet(self, needs: Needs) -> str | None:
         return unmet(needs, allow_root=self._options.allow_root)
 
     def _from_host(self, needs: Needs) -> Needs:
-        """What has to be leased."""
+        """The needs that have to be leased from this host."""
         return needs
 
     def _name_strays(self, engines: list[Engine], before: set[str]) -> None:
@@ -203,7 +204,8 @@ class InImage(Live):
         self.host = replace(self.host, image=image.name, image_id=image.id)
 
     def prepare(self, workspace: Workspace) -> None:
-        self._control, variables = workspace.control, declared_variables(self._scenario)
+        self._note_control(workspace)
+        variables = declared_variables(self._scenario)
         self.command = self._image.create(workspace, variables, self._lease.render_nodes)
 
     def _unmet(self, needs: Needs) -> str | None:
@@ -223,6 +225,7 @@ class Rehearsed(Mode):
         super().__init__()
         self._scenario, self._rehearsal = scenario, rehearsal
         self.host = HostRecord(os.uname().nodename, sandboxed=rehearsal.sandboxed)
+        self._reported = 0
 
     def prepare(self, workspace: Workspace) -> None:
         workspace.control.mkdir()
@@ -236,7 +239,9 @@ class Rehearsed(Mode):
         return self.stage.adapt(code, in_inner_shell)
 
     def pretended(self) -> Sequence[str]:
-        return self.stage.unchecked()
+        new = self.stage.unchecked()[self._reported :]
+        self._reported += len(new)
+        return new
 
 
 def declared_variables(scenario: Scenario) -> list[str]:

@@ -25,7 +25,7 @@ def clues_in(output: list[str]) -> Iterator[Clue]:
 
 
 def remedies(failure: StepFailed, status: int, mode: Mode) -> Iterator[str]:
-    """None, or a sentence for each thing that looks wrong."""
+    """A sentence of advice for each thing that looks wrong."""
     for kind, name in failure.clues:
         if kind == "missing-host-file" and not mode.is_live:
             yield (

@@ -30,7 +30,7 @@ class Result(NamedTuple):
 
     @property
     def stale_steps(self) -> list[Step]:
-        """Those that failed only because they printed something else."""
+        """The steps that failed only because they printed something else."""
         return [each.example.parsed for each in self.failures if cause_of(each).is_mismatch]
 
     @property
@@ -68,7 +68,7 @@ class Result(NamedTuple):
 
 
 def summary_lines(runs: Iterable[tuple[str, str, Sequence[str]]], title: str) -> Iterator[str]:
-    """From each scenario's id, outcome and notes. A note that many share is given once."""
+    """A run's last lines, from each scenario's id, outcome and notes. Each note stands once."""
     outcomes: Counter[str] = Counter()
     noted: dict[str, list[str]] = defaultdict(list)
     for scenario, outcome, notes in runs:

@@ -70,7 +70,7 @@ def diff(old: Lines, new: Lines) -> Lines:
 
 
 def _without_needless_edits(old: Lines, new: Lines, output: str) -> Lines:
-    """A `...` inside a line may cover several lines, which then need not be added."""
+    """Undo edits that the match does not need, as where a `...` covers several lines."""
     edits = edits_between(old, new)
     for index, (start, end, lines) in enumerate(edits[:_MOST_EDITS_TO_PRUNE]):
         size = end - start

@@ -38,7 +38,9 @@ _NO_NEEDS = Needs()
 
 
 class Runner:
-    """Raises InputError if a stand-in is invalid, or if the sandbox or the image is missing.
+    """Runs the scenarios of one plan.
+
+    Raises InputError if a stand-in is invalid, or if the sandbox or the image is missing.
 
     `run` may be called from several threads. A signal does not raise: it ends the running steps,
     and `interrupts.check()` then tells.
@@ -69,7 +71,7 @@ class Runner:
         return "rehearsal, not sandboxed" if self.options.no_sandbox else "rehearsal, sandboxed"
 
     def select(self, scenarios: Sequence[Scenario]) -> list[Scenario]:
-        """Those that the options ask for."""
+        """The scenarios that `--scenarios`, `--changed` and `--shard` leave to run."""
         options = self.options
         if options.scenarios is not None:
             wanted = set(options.scenarios)
@@ -89,7 +91,7 @@ class Runner:
         return list(due)
 
     def run(self, scenario: Scenario, following: Scenario | None = None) -> Result:
-        """Run it, again if it fails and reruns are allowed, and record each try.
+        """Run the scenario, again if it fails and reruns are allowed, and record each try.
 
         If the next scenario is known, its shell starts meanwhile. Only one thread may name one.
         """
@@ -229,7 +231,7 @@ class Runner:
         return (held.enter_context(store.open_log(folder, blank)),)
 
     def _keep(self, result: Result) -> Result:
-        """Store its record, if there is a results folder."""
+        """Store the result's record, if there is a results folder."""
         if folder := self.options.results:
             from ..results.store import write_record
 

@@ -10,7 +10,7 @@ from .failure import StepFailed
 from .shell.prepare import Prepared, readiness
 from .shell.session import Session, Stopped, TimedOut
 
-_FIRST_POLL, _SLOWEST_POLL = 0.02, 2.0
+_FIRST_POLL, _SLOWEST_POLL = 0.05, 2.0
 _TIME_TO_FALL_SILENT = 5.0  # for a server that the page has just stopped
 _ONLY_WAITS = re.compile(r"true|:|sleep \S+")
 _DETACHES = re.compile(r"\s(-[it]*d[it]*|--detach|--daemon\w*)\b")
@@ -52,7 +52,7 @@ def await_ready(attempt: Attempt, began: int) -> None:
         has_ended = job and not session.ask(f"echo ${{doc_jobs[{job[0]}]-}}").strip()
         if has_ended and not _has_detached(attempt, began) and session.run(probe, deadline).failure:
             raise attempt.failure("the server exited with status 0 before it was ready")
-        delay = min(delay * 1.5, _SLOWEST_POLL)
+        delay = min(delay * 2, _SLOWEST_POLL)
 
 
 def log(session: Session, command: str) -> list[str]:

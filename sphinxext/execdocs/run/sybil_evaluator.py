@@ -54,7 +54,7 @@ class ShellEvaluator:
         return None
 
     def close(self, namespace: dict[str, Any] | None = None) -> None:
-        """Raises Sybil's failure if a job that the last blocks started has failed."""
+        """End the shell. Raises Sybil's failure if a job of the last blocks has failed."""
         current, self._current = self._current, None
         with self._held:
             if current and not current[1].failures:

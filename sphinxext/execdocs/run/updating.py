@@ -23,7 +23,7 @@ _READ_AS_MARKDOWN = re.compile(r"^\s*(```|~~~|:::)")
 
 
 class UnsafeEditError(Exception):
-    """Why a block is left as it is."""
+    """A block cannot be rewritten safely. The message says why."""
 
 
 def update_pages(

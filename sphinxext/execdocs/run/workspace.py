@@ -22,7 +22,7 @@ _NOTE = re.compile(rf"(\d+|{_LEFT})\.[0-9a-f]{{12}}")
 
 
 class Workspace:
-    """A scenario starts in `work`. The runner keeps its own files in `control` and `machine`.
+    """A run's folder. Steps start in `work`; `control` and `machine` are the runner's.
 
     The note is named for the runner's process and the run, and is locked while that process lives.
     """
@@ -51,18 +51,18 @@ class Workspace:
         return workspace
 
     def fill(self, scenario: Scenario, root: Path, start_in: Path | None) -> list[str]:
-        """Copy that folder, and save the page's downloads. Returns notes of what is left out."""
+        """Copy `start_in` and the page's downloads to `work`. Returns notes of what is left out."""
         notes = copy_folder(start_in, self.work) if start_in else []
         for path in scenario_files(scenario):
             shutil.copy(root / path, self.work)
         return notes
 
     def remove_containers(self, grace: float) -> list[str]:
-        """Returns what could not be removed."""
+        """Remove the containers that the steps started. Returns what could not be removed."""
         return removal.remove_containers(self.control, self.run_id, grace)
 
     def remove(self) -> list[str]:
-        """Returns what could not be removed. A mount that the page has made is left as it is."""
+        """Remove the folder, but no mount that the page made. Returns what could not be removed."""
         errors = removal.remove_machine(self.machine, self.run_id)
         if is_full(self.folder):
             remove_tree(self.work)
@@ -151,7 +151,7 @@ def _take_over(note: Path) -> Workspace | None:
 
 
 def private_folder() -> Path:
-    """For this user's notes and wrappers."""
+    """The folder for this user's notes of runs, and for the wrappers."""
     return _private_folder(state_folder())
 
 

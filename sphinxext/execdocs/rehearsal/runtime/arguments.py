@@ -52,7 +52,7 @@ class Call:
         return self.values.get(name, [])
 
     def get(self, name: str) -> str:
-        """The last of them, or the empty text."""
+        """The last word given for an option or argument, or the empty text."""
         return "".join(self.all(name)[-1:])
 
     def check(self) -> None:
@@ -73,7 +73,7 @@ class Call:
                 raise ToolError(f"{finding_text}: No such file or directory", 2)
 
     def _authority(self) -> str:
-        """The stand-in may be the one that is wrong."""
+        """Name the stand-in that refuses a word, since it may be the one that is wrong."""
         if "place" in self.spec:
             return f"the stand-in at {self.spec['place']}"
         tool = f"{self.spec.get('grammar', self.name)} {self.reading.level.version}".strip()

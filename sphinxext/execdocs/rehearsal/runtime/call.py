@@ -13,8 +13,8 @@ from .world import (
     ToolError,
     World,
     append,
-    become,
-    lacks,
+    exec_command,
+    exit_not_found,
     matches,
     note_unchecked,
 )
@@ -58,8 +58,8 @@ def _choose(world: World, key: str, words: list[str]) -> Data:
             return spec
     utility = f"{world.setup['tools']}/{key}"
     if os.path.exists(utility):
-        become([utility, *words], os.environ)
-    return lacks(key)
+        exec_command([utility, *words], os.environ)
+    return exit_not_found(key)
 
 
 def run(call: Call) -> None:

@@ -10,7 +10,7 @@ import yaml
 
 from . import resources
 from .containers import is_running, records
-from .world import ToolError, World, become, note_unchecked, spawn
+from .world import ToolError, World, exec_command, note_unchecked, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,7 +116,7 @@ class Project:
 def main(call: Call) -> None:
     """Do for each service what the engine's subcommand of the same sense does."""
     if call.name == "podman":  # it hands these words to Docker's Compose
-        become(["docker", *call.words[call.words.index("compose") :]], os.environ)
+        exec_command(["docker", *call.words[call.words.index("compose") :]], os.environ)
     verb = "".join(call.verbs[1:2])
     if verb in {"", "ls", "version"}:
         return
@@ -177,12 +177,12 @@ def _apply(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
 
 
 def _switches(call: Call, *names: str) -> list[str]:
-    """Those of these options that were given, to hand on."""
+    """The switches among `names` that the call has, to pass on to `docker`."""
     return [f"--{name}" for name in names if call.get(name)]
 
 
 def _enter(call: Call, project: Project, verb: str) -> None:
-    """`exec` or `run`. Unlike those of `docker`, they keep standard input open with no `-i`."""
+    """Do `exec` or `run`. Unlike those of `docker`, they keep standard input open with no `-i`."""
     service, command = call.get("service"), call.all("command")
     closed = call.reading.values("--interactive")[-1:] == [""]
     words = _switches(call, "detach")
@@ -192,13 +192,13 @@ def _enter(call: Call, project: Project, verb: str) -> None:
     if call.get("workdir"):
         words += ["--workdir", call.get("workdir")]
     if verb == "exec":
-        become(["docker", "exec", *words, project.container(service), *command], os.environ)
+        exec_command(["docker", "exec", *words, project.container(service), *command], os.environ)
     if not call.get("service_ports"):
         project.services[service].pop("ports", None)
     if call.get("entrypoint"):
         project.services[service] |= {"entrypoint": call.get("entrypoint"), "command": None}
     words += _switches(call, "rm")
-    become(["docker", "run", *words, *project.launch(service, command)], os.environ)
+    exec_command(["docker", "run", *words, *project.launch(service, command)], os.environ)
 
 
 def _docker(*words: str, quiet: bool = False) -> None:
@@ -276,7 +276,7 @@ def _filled(value: object, env: dict[str, str]) -> object:
 
 
 def _merged(service: Data, later: Data) -> Data:
-    """A later file adds to a service's variables, ports and mounts, and replaces the rest."""
+    """Override a service: add to its variables, ports and mounts, and replace the rest."""
     merged = service | later
     for key in _OPTIONS.keys() & service.keys() & later.keys() - {"runtime", "working_dir"}:
         merged[key] = _listed(service[key]) + _listed(later[key])

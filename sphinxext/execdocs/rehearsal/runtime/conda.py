@@ -5,7 +5,7 @@ import re
 
 from .arguments import Call
 from .files import write_files
-from .world import ToolError, become
+from .world import ToolError, exec_command
 
 _USE_AN_ENVIRONMENT = {"activate", "install", "list", "remove", "run", "update"}
 # Pages source these so that `conda activate` works. Here it works without them.
@@ -43,4 +43,4 @@ def main(call: Call) -> None:
     if verb == "activate":
         open(f"{folder}/active", "a").close()
     if verb == "run":
-        become(call.all("command"), os.environ)
+        exec_command(call.all("command"), os.environ)

@@ -7,7 +7,7 @@ import sys
 
 from .mounts import as_root
 from .processes import signal_marked
-from .world import CONTAINER, ROOT, ToolError, World, found, hold, is_held, load, save, spawn
+from .world import CONTAINER, ROOT, ToolError, World, hold, is_held, load, on_path, save, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,17 +50,17 @@ def update(record: Data, **changes: object) -> None:
 
 
 def is_running(record: Data) -> bool:
-    """Whether a process is watching over it."""
+    """Whether the container runs: the process that started it holds a lock until it ends."""
     return is_held(f"{record['folder']}/running")
 
 
 def has_run(record: Data) -> bool:
-    """Whether it was ever started."""
+    """Whether the container was ever started."""
     return os.path.exists(f"{record['folder']}/running")
 
 
 def exit_status(record: Data) -> int:
-    """Of the last run, once it has ended."""
+    """Wait for the container to end, and return its exit status."""
     wait_until(lambda: not is_running(record), float("inf"))
     if not has_run(record):
         return 0
@@ -177,26 +177,26 @@ def prepare(
 ) -> tuple[list[str], dict[str, str]]:
     """The command line and environment that run a command in the container."""
     root = record["root"]
-    home = "/root" if world.mounts else f"{root}/root"
+    home = "/root" if world.can_mount else f"{root}/root"
     marks = {CONTAINER: record["id"], ROOT: "1", "HOSTNAME": record["hostname"]}
     own = world.environment(home, os.environ) | marks
-    if not world.mounts:
+    if not world.can_mount:
         command = [world.relocate(word, record) for word in command]
         env = {name: world.relocate(value, record) for name, value in env.items()}
     env = own | env
     if env["PATH"] != own["PATH"]:  # the image's programs are ours, wherever it keeps them
         env["PATH"] = f"{own['PATH']}:{env['PATH']}"
-    if not world.mounts:
+    if not world.can_mount:
         os.chdir(root + workdir)
-        return found(command, env), env | {"PWD": root + workdir}
+        return on_path(command, env), env | {"PWD": root + workdir}
     shared = [("--bind", path, path) for path in (world.state, f"{world.folder}/control")]
     sandbox = as_root(world, root, shared + record["volumes"])
     place = ["--unshare-uts", "--hostname", record["hostname"], "--chdir", workdir]
-    return [*sandbox, *place, *found(command, env)], env
+    return [*sandbox, *place, *on_path(command, env)], env
 
 
 def stop(record: Data, grace: float) -> None:
-    """Ask its processes to end, and after the grace period kill them."""
+    """Send SIGTERM to the container's processes, and SIGKILL after the grace period."""
     for number, seconds in ((TERMINATE, grace), (KILL, 5)):
         if is_running(record):
             signal_marked(CONTAINER, record["id"], number)
@@ -204,6 +204,6 @@ def stop(record: Data, grace: float) -> None:
 
 
 def remove(record: Data) -> None:
-    """Its files go when the scenario's do."""
+    """Delete the container's record. Its files are removed with the scenario's folder."""
     if os.path.exists(f"{record['folder']}/record"):
         os.remove(f"{record['folder']}/record")

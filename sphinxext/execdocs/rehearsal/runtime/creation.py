@@ -11,7 +11,7 @@ from .containers import find, is_running, records
 from .files import write_files
 from .mounts import make_root_folder
 from .resources import NOT_STARTED, image_name
-from .world import HOW_TO_ADD, ToolError, World, carries_on, matches, save, within
+from .world import HOW_TO_ADD, ToolError, World, matches, save, survey_goes_past, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _HARDWARE = (
 def create(call: Call) -> Data:
     """Make the container, and give its record."""
     world, name = call.world, image_name(call.get("image"))
-    image = world.described("image", name, lambda each: matches(name, each["image"]))
+    image = world.standin_for("image", name, lambda each: matches(name, each["image"]))
     identity = os.urandom(32).hex()
     folder = f"{world.state}/containers/{identity}"
     entrypoint, command = image.get("entrypoint", []), image.get("cmd", [])
@@ -70,7 +70,7 @@ def create(call: Call) -> Data:
 
 
 def variables(call: Call) -> dict[str, str]:
-    """Those that `--env-file` and `--env` pass in."""
+    """The variables that `--env-file` and `--env` pass in."""
     lines: list[str] = []
     for path in call.all("env_file"):
         with open(call.world.to_read(path), errors="replace") as file:
@@ -86,12 +86,12 @@ def variables(call: Call) -> dict[str, str]:
 
 
 def _runnable(call: Call, image: str, command: list[str]) -> list[str]:
-    """Options in place of a program are for an entry point, which only a stand-in can name."""
+    """The command to run. One that starts with an option needs a stand-in's entry point."""
     if not command or not command[0].startswith("-"):
         return command or ["bash"]
     if misplaced := next(iter(call.reading.sure_findings), None):
         raise ToolError(misplaced.message, _NO_PROGRAM)
-    if carries_on("image", image):
+    if survey_goes_past("image", image):
         return ["true"]
     message = f"{command[0]}: command not found. If {image} has an entry point that takes it"
     raise ToolError(f"{message}, add an `image` stand-in: {HOW_TO_ADD}", _NO_PROGRAM)
@@ -113,7 +113,7 @@ def _ports(call: Call) -> dict[str, str]:
 
 
 def _network(call: Call, identity: str) -> str:
-    """Whose loopback it has: its own, the host's or another container's."""
+    """The network whose localhost the container sees: its own, the host's or another's."""
     for name in call.all("network"):
         if name.startswith("container:"):
             return str(find(call.world, name.partition(":")[2])["network"])
@@ -122,7 +122,7 @@ def _network(call: Call, identity: str) -> str:
 
 
 def _check_conflicts(call: Call, record: Data) -> None:
-    """Options that are sound alone, and that the engine refuses together."""
+    """Refuse options that are sound alone, but that the engine refuses together."""
     allowed = ("no", "never", "on-failure") if call.name == "podman" else ("no",)
     if record["rm"] and record["restart"].partition(":")[0] not in allowed:
         raise ToolError("conflicting options: cannot specify both --restart and --rm", NOT_STARTED)
@@ -175,11 +175,11 @@ def _volumes(call: Call) -> list[Mount]:
 
 
 def _source(world: World, source: str) -> str:
-    """Like the daemon, make the folder if it is missing, and write where only root could."""
+    """The real folder behind a volume. Like the daemon, this makes one that is missing."""
     if source.startswith(("/", ".")):
         path = os.path.realpath(source)
         pretend = world.host + path
-        lent = world.mounts and os.path.exists(path) and not _same(path, pretend)
+        lent = world.can_mount and os.path.exists(path) and not _same(path, pretend)
         path = path if lent or within(path, world.folder) else pretend
     elif re.fullmatch(r"(\w[\w.-]+)?", source):
         path = f"{world.state}/volumes/{source or os.urandom(8).hex()}"
@@ -207,7 +207,7 @@ def _lay_out(world: World, record: Data, files: Data) -> None:
         workdir,
         *(top for top in tops if top not in {"/usr", "/bin", "/etc", "/lib"}),
     ]
-    for target, source in [] if world.mounts else volumes:
+    for target, source in [] if world.can_mount else volumes:
         nested = any(within(target, other) and target != other for other, _ in volumes)
         if os.path.isdir(root + target) and not nested:
             os.rename(root + target, f"{record['folder']}/hidden-{os.urandom(4).hex()}")

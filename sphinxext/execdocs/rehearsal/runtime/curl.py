@@ -94,6 +94,6 @@ def _read(call: Call, part: str) -> bytes:
 
 
 def _check_json(body: bytes) -> None:
-    """curl would send it, but no server would take it."""
+    """Refuse a JSON body that does not parse. curl would send it, but no server would take it."""
     if reason := why_not_json(os.fsdecode(body)):
         raise ToolError(f"the server would refuse this request's body: {reason}", _HTTP_ERROR)

@@ -12,7 +12,7 @@ import sys
 from . import containers, listing, resources
 from .containers import exists, find, is_running, records, update
 from .creation import create, real_path, variables
-from .world import ToolError, become, save, spawn
+from .world import ToolError, exec_command, save, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,12 +26,12 @@ _RUNNER_INPUT = 252  # where a step's shell keeps the runner's channel
 
 
 def hands_words_on(call: Call) -> bool:
-    """`podman compose` leaves its words to another program, which judges them."""
+    """Whether another program judges the words, as Compose does for `podman compose`."""
     return call.name == "podman" and call.verbs == ["compose"]
 
 
 def main(call: Call) -> None:
-    """A subcommand that is not named here leaves nothing behind that a later step could need."""
+    """Run the subcommand. One that leaves nothing for a later step is only checked."""
     if call.world.container:
         raise ToolError("there is no Docker daemon in the container; leave it first with `exit`")
     # Paths that were moved for the host's shell may be meant for the container.
@@ -79,7 +79,7 @@ def _exec(call: Call) -> None:
         _hand_over_input(call, record, bool(call.get("interactive")), call.all("command"))
         sys.exit(spawn(*command))
     if containers.detached(os.devnull, os.devnull, os.devnull) is not None:
-        become(*command)
+        exec_command(*command)
 
 
 def _attach(call: Call, with_input: bool) -> None:
@@ -93,7 +93,7 @@ def _hand_over_input(call: Call, record: Data, wanted: bool, command: list[str])
     """Leave standard input unread for the container, or take it away."""
     if not wanted:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    elif not call.world.mounts:
+    elif not call.world.can_mount:
         from ...syntax.commands import ends_at_prompt, read_command
 
         save(f"{call.world.state}/entered", record["id"])
@@ -184,7 +184,7 @@ def _copy(call: Call) -> None:
         inside = re.fullmatch(r"(\w[\w.-]*):(.+)", call.get(text))
         path = real_path(find(call.world, inside[1]), inside[2]) if inside else call.get(text)
         paths.append(place(path) + ("/." if inside and inside[2].endswith("/.") else ""))
-    become([f"{call.world.setup['tools']}/cp", "-R", "--", *paths], os.environ)
+    exec_command([f"{call.world.setup['tools']}/cp", "-R", "--", *paths], os.environ)
 
 
 # The subcommands that act on each container named, and print its name.

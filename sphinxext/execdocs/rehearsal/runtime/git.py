@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 from .remotes import FATAL, Git, Remote, address
-from .world import become, note, note_unchecked
+from .world import exec_command, note, note_unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _NEED_TRANSPORT = ("depth", "filter", "shallow_since", "shallow_exclude", "singl
 
 
 def hands_words_on(call: Call) -> bool:
-    """Fetching large files or submodules would need the network, so that is only checked."""
+    """Whether the real git gets the words. LFS and submodule fetches are only checked."""
     return call.verbs[:1] != ["lfs"] and call.verbs[:2] != ["submodule", "update"]
 
 
@@ -56,7 +56,7 @@ def main(call: Call) -> None:
         urls = dict.fromkeys(filter(address, [*words, *listed.split()]))
         _with_remotes(call, git, words, [Remote(world, git, url) for url in urls])
     else:
-        become([git.program, *words], git.env)
+        exec_command([git.program, *words], git.env)
 
 
 def _clone(call: Call, git: Git, words: list[str], places: list[str]) -> None:

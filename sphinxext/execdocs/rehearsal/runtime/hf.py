@@ -69,8 +69,8 @@ def _folder(call: Call, repo: str, kind: str) -> str:
 
 def _files(call: Call, repo: str, kind: str, named: list[str]) -> dict[str, str]:
     place = f"huggingface.co/{'' if kind == 'model' else kind + 's/'}{repo}"
-    described = call.world.described("repository", place, lambda each: each["at"] == place.lower())
-    if revisions := described.get("revisions"):
+    standin = call.world.standin_for("repository", place, lambda each: each["at"] == place.lower())
+    if revisions := standin.get("revisions"):
         wanted = call.get("revision") or next(iter(revisions))
         known = [name for name in revisions if wanted.startswith(name) or name.startswith(wanted)]
         if not known:

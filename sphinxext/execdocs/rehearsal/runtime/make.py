@@ -10,7 +10,7 @@ _NAMES = ("GNUmakefile", "makefile", "Makefile")
 
 
 def main(call: Call) -> None:
-    """Only a makefile that spells out all of its rules can be said to lack one."""
+    """Refuse a missing makefile, or a target missing from one that spells out all its rules."""
     for folder in call.all("directory"):
         os.chdir(call.world.to_read(folder))
     paths = call.all("file") or [name for name in _NAMES if os.path.exists(name)][:1]

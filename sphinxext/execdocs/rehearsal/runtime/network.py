@@ -8,7 +8,7 @@ import re
 import sys
 
 from .files import contents
-from .world import HOW_TO_ADD, ToolError, World, carries_on, hold, is_held, load, matches
+from .world import HOW_TO_ADD, ToolError, World, hold, is_held, load, matches, survey_goes_past
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _network(world: World) -> str:
 
 
 def _peer(world: World, name: str) -> str | None:
-    """A container is known by name to those that share a network of the page's making."""
+    """The network of the container with this host name, if the caller's container can reach it."""
     from .containers import records
 
     if not (own := world.container):
@@ -106,20 +106,20 @@ def _route(routes: dict[str, str], method: str, path: str) -> tuple[int, bytes]:
 
 
 def _download(world: World, url: str) -> bytes:
-    if spec := world.described("download", url, lambda each: matches(url, each["download"])):
+    if spec := world.standin_for("download", url, lambda each: matches(url, each["download"])):
         if "files" not in spec:
             return str(spec.get("text", "")).encode()
         data, parts = _archive(world, spec["files"]), len(spec["download"])
         index = next(n for n, glob in enumerate(spec["download"]) if matches(url, [glob]))
         return data[len(data) * index // parts : len(data) * (index + 1) // parts]
-    if carries_on("download", url):
+    if survey_goes_past("download", url):
         return _archive(world, {}) if url.endswith((".tar.gz", ".tgz")) else b""
     message = f"a rehearsal cannot reach {url}. If it is right, add a `download` stand-in"
     raise ToolError(f"{message}: {HOW_TO_ADD}", NO_HOST)
 
 
 def _archive(world: World, files: Data) -> bytes:
-    """The same bytes on every call, so that parts fetched one by one fit together."""
+    """The files as a .tar.gz. It is the same on every call, so its parts fit together."""
     import gzip
     import io
     import tarfile

@@ -20,7 +20,7 @@ def main(call: Call) -> None:
 
 
 def check_requirements(call: Call) -> None:
-    """Check those on the command line and in the files that it names. `uv pip` shares this."""
+    """Check the requirements on the command line and in the files that it names."""
     world, files = call.world, call.all("r")
     wanted = call.all("package") + call.all("editable")
     if not (wanted or files or call.get("group") or call.get("requirements_from_script")):
@@ -37,7 +37,7 @@ def check_requirements(call: Call) -> None:
 
 
 def check_requirement(world: World, wanted: str) -> None:
-    """A name with any versions and markers, a URL, an archive or a project's folder."""
+    """Refuse all but a name with any versions, a URL, an archive or a project's folder."""
     if re.fullmatch(r"[\w.-]+\.txt", wanted) and (
         "requirements" in wanted or os.path.isfile(wanted)
     ):

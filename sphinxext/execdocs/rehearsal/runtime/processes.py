@@ -11,7 +11,7 @@ def marked(name: str, value: str) -> list[int]:
 
 
 def signal_marked(name: str, value: str, number: int) -> bool:
-    """Send them a signal, and say whether there were any."""
+    """Signal the processes that have this variable, and say whether there were any."""
     processes = marked(name, value)
     for process in processes:
         try:

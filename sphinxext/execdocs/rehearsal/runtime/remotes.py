@@ -8,7 +8,7 @@ import subprocess
 
 from ...syntax.checkouts import repository_key
 from .files import contents
-from .world import CHECKOUT, HOW_TO_ADD, ToolError, World, carries_on, load, note, save
+from .world import CHECKOUT, HOW_TO_ADD, ToolError, World, load, note, save, survey_goes_past
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ directory = *
 
 
 def address(url: str) -> str | None:
-    """What is the same in every spelling of a repository's URL. None if this is no such URL."""
+    """The same key for every spelling of a repository's URL. None if it is no such URL."""
     return repository_key(url) if re.fullmatch(_REMOTE, url) else None
 
 
@@ -82,7 +82,7 @@ class Remote:
     def __init__(self, world: World, git: Git, url: str) -> None:
         self._world, self._git, key = world, git, repository_key(url)
         self.folder = f"{world.state}/remotes/{re.sub(r'[^a-z0-9.-]', '_', key)}.git"
-        described = world.described("repository", url, lambda each: each["at"] == key)
+        described = world.standin_for("repository", url, lambda each: each["at"] == key)
         self.revisions = {name: _ref(name) for name in described.get("revisions", ())}
         if not os.path.exists(f"{self.folder}/kind"):
             git.ask("init", "--bare", "--template=", "--initial-branch=main", self.folder)
@@ -97,7 +97,7 @@ class Remote:
         return self._git.ask(f"--git-dir={self.folder}", *words, feed=feed, check=check, **env)
 
     def spell(self, word: str, *, as_ref: bool = False) -> str:
-        """A described revision as this repository calls it. Its commits have other hashes."""
+        """Translate a revision that the stand-in describes into this repository's hash or ref."""
         revision, colon, target = word.partition(":")
         short = re.sub(r"^(refs/)?(origin|tags|heads)/", "", revision)
         for name, ref in self.revisions.items():
@@ -122,7 +122,7 @@ class Remote:
             return "described"
         if checkout:
             return self._borrow(checkout)
-        if not carries_on("repository", url):
+        if not survey_goes_past("repository", url):
             hint = (
                 f"name a checkout of it in `execdocs_repositories`, or add a stand-in: {HOW_TO_ADD}"
             )
@@ -131,7 +131,7 @@ class Remote:
         return "unknown"
 
     def _commit(self, revisions: Data) -> None:
-        """One line of history, with the first revision at its tip."""
+        """Commit the revisions as one line of history, with the first at its tip."""
         stream = b""
         for mark, (name, files) in enumerate(reversed(revisions.items()), 1):
             head = f"commit {_ref(name)}\nmark :{mark}\ncommitter <> 1000000000 +0000\n"

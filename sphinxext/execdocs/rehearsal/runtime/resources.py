@@ -27,19 +27,19 @@ def image_name(reference: str) -> str:
 
 
 def names(world: World, kind: str) -> list[str]:
-    """Those of the `images`, `networks` or `volumes` that the page has made or fetched."""
+    """The names of the `images`, `networks` or `volumes` that the page has made or fetched."""
     folder = f"{world.state}/{kind}"
     listed = os.listdir(folder) if os.path.isdir(folder) else []
     return sorted(name.replace("%", "/") for name in listed)
 
 
 def add(world: World, kind: str, name: str) -> None:
-    """Note that one exists now."""
+    """Note that an image, network or volume exists now."""
     os.makedirs(f"{world.state}/{kind}/{name.replace('/', '%')}", exist_ok=True)
 
 
 def discard(world: World, kind: str, name: str) -> None:
-    """Forget one. A volume's files go when the scenario's do."""
+    """Forget an image, network or volume. Its files are removed with the scenario's folder."""
     if name in names(world, kind):
         path = f"{world.state}/{kind}/{name.replace('/', '%')}"
         os.rename(path, f"{world.state}/removed-{os.urandom(8).hex()}")
@@ -92,7 +92,7 @@ def _handle_networks_or_volumes(call: Call, kind: str, verb: str) -> None:
 
 
 def _handle_images(call: Call, verb: str) -> None:
-    """Any image is taken to exist: whether a registry has it is for `check --online` to say."""
+    """Pull, build, tag, save or remove images. Every registry is taken to have every image."""
     world = call.world
     given, tags = (list(map(image_name, call.all(name))) for name in ("image", "tag"))
     if verb == "build":
@@ -110,7 +110,7 @@ def _handle_images(call: Call, verb: str) -> None:
 
 
 def _remove_image(call: Call, name: str) -> None:
-    """Removing one of an image's several names is always allowed."""
+    """Remove an image, unless a container uses it and it has no other name."""
     is_last_name = name not in names(call.world, "retagged")
     users = [record["name"] for record in records(call.world) if record["image"] == name]
     if users and is_last_name and not call.get("force"):

@@ -6,7 +6,7 @@ import os
 import re
 
 from .mounts import as_root, scenario_mounts
-from .world import ROOT, ToolError, World, become, found, note_unchecked, spawn
+from .world import ROOT, ToolError, World, exec_command, note_unchecked, on_path, spawn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,9 +39,9 @@ def main(call: Call) -> None:
 
 
 def environment(world: World, user: str, kept: Iterable[str]) -> dict[str, str]:
-    """That of a user's new session: of the caller's variables, only those kept, and never PATH."""
+    """The variables of a user's new session. Of the caller's it has only `kept`, never PATH."""
     is_root = user in {"root", "#0"}
-    home = ("/root" if world.mounts else f"{world.host}/root") if is_root else os.environ["HOME"]
+    home = ("/root" if world.can_mount else f"{world.host}/root") if is_root else os.environ["HOME"]
     env = world.environment(home, os.environ)
     env |= {name: os.environ[name] for name in kept if name in os.environ and name != "PATH"}
     env.pop(ROOT, None)
@@ -50,13 +50,13 @@ def environment(world: World, user: str, kept: Iterable[str]) -> dict[str, str]:
 
 def switch(world: World, command: list[str], env: dict[str, str], folder: str) -> None:
     """Become the command, in a folder if one is given, and as root if the environment says so."""
-    if world.mounts and not world.container and not world.is_root and ROOT in env:
+    if world.can_mount and not world.container and not world.is_root and ROOT in env:
         files = [("--bind", world.host + path, path) for path in world.setup["kernel_files"]]
         sandbox = as_root(world, world.host, scenario_mounts(world) + files)
-        become([*sandbox, "--chdir", os.path.abspath(folder), *found(command, env)], env)
+        exec_command([*sandbox, "--chdir", os.path.abspath(folder), *on_path(command, env)], env)
     os.chdir(folder or ".")
-    if world.mounts or os.geteuid() == 0 or world.standins(command[0]):
-        become(command, env)
+    if world.can_mount or os.geteuid() == 0 or world.standins(command[0]):
+        exec_command(command, env)
     # There is no way to be root here, so a failure may not be the page's.
     if spawn(command, env):
         note_unchecked("privilege", " ".join(["sudo", *command]))

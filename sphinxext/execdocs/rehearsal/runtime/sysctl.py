@@ -7,7 +7,7 @@ from .world import ToolError
 
 
 def main(call: Call) -> None:
-    """A key that neither the pretend host nor this kernel has is refused."""
+    """Print or set each key. One that neither the pretend host nor this kernel has is refused."""
     world = call.world
     if (call.get("load") or call.get("system")) and not world.is_root:
         raise ToolError("permission denied: this needs root")
@@ -34,7 +34,7 @@ def main(call: Call) -> None:
 
 
 def _require_files(call: Call) -> None:
-    """Those that `-p` is to load. With none, it has the value `true`."""
+    """Refuse a file for `-p` that is missing. A bare `-p` has the value `true`."""
     for path in {*call.all("load"), *call.all("setting")} - {"true", "-"}:
         if not os.path.isfile(call.world.to_read(path)):
             raise ToolError(f'cannot open "{path}": No such file or directory')

@@ -7,7 +7,7 @@ from .arguments import Call
 from .modules import WITHOUT_PIP
 from .pip import check_requirement, check_requirements
 from .venv import add_pip, make_environment
-from .world import STAGE, ToolError, become
+from .world import STAGE, ToolError, exec_command
 
 _NEED_A_PROJECT = {"add", "export", "lock", "remove", "sync", "tree"}
 
@@ -85,4 +85,4 @@ def _run(call: Call) -> None:
         command = ["python3", *command]
     elif call.verbs != ["run"]:
         command[0] = command[0].partition("@")[0]
-    become(command, os.environ)
+    exec_command(command, os.environ)

@@ -18,7 +18,7 @@ def main(call: Call) -> None:
 
 
 def make_environment(call: Call, name: str) -> None:
-    """It has this interpreter's packages, since nothing is ever installed in it."""
+    """Make an environment that sees this interpreter's packages, as nothing gets installed."""
     world = call.world
     folder, prompt = world.to_write(name), call.get("prompt") or None
     EnvBuilder(symlinks=True, clear=bool(call.get("clear")), prompt=prompt).create(folder)

@@ -56,7 +56,7 @@ class World:
             self.container = load(f"{self.state}/containers/{container}/record")
 
     @property
-    def mounts(self) -> bool:
+    def can_mount(self) -> bool:
         """Whether `sudo` and containers get file systems of their own, from a nested sandbox.
 
         If not, a path such as /workspace is rewritten to a folder of the scenario.
@@ -69,16 +69,16 @@ class World:
         return ROOT in os.environ
 
     def standins(self, key: str) -> list[Data]:
-        """Those of a key, in order of precedence."""
+        """The stand-ins with this key, in order of precedence."""
         path = f"{self.setup['standins']}/{key}"
         self.note_use(key)
         return list(load(path)) if os.path.exists(path) else []
 
     def note_use(self, key: str) -> None:
-        """The scenario is due again when the stand-ins of this key change."""
+        """Record a key as used, so that the scenario is due again when its stand-ins change."""
         append(f"{self.state}/used", key)
 
-    def described(self, kind: str, name: str, wanted: Callable[[Data], object]) -> Data:
+    def standin_for(self, kind: str, name: str, wanted: Callable[[Data], object]) -> Data:
         """The first stand-in of a kind that is wanted for a name, or an empty mapping."""
         spec = next(filter(wanted, self.standins(f"@{kind}")), {})
         if spec.get("draft"):
@@ -89,7 +89,7 @@ class World:
         """What a fresh login has, and the marks by which the runner knows its processes."""
         marks = {name: value for name, value in inherited.items() if name.startswith("EXECDOCS_")}
         basics = {"PATH": self.setup["path"], "HOME": home, "LANG": "C.UTF-8", "TERM": "dumb"}
-        if not self.mounts:
+        if not self.can_mount:
             basics["TMPDIR"] = f"{self.host}/tmp"
         return basics | HANDLER | marks | {STAGE: self.folder}
 
@@ -97,7 +97,7 @@ class World:
         """With no mounts, point each mention of a pretend path at where it really is."""
         root = container["root"] if container else self.host
         paths = set((container or self.setup)["paths"]) - {"/", "/dev"}
-        if self.mounts or not paths:
+        if self.can_mount or not paths:
             return text
         own = "|".join(map(re.escape, (self.folder, *self.setup["own"])))
         pretend = "|".join(map(re.escape, paths))
@@ -117,7 +117,7 @@ class World:
         return moved
 
     def _moved(self, path: str) -> str:
-        if self.mounts or re.fullmatch(DEVICES, path):
+        if self.can_mount or re.fullmatch(DEVICES, path):
             return path
         real = os.path.realpath(path)
         root = self.container["root"] if self.container else self.host
@@ -152,16 +152,16 @@ def note_unchecked(kind: str, name: str) -> None:
     append(f"{os.environ[STAGE]}/state/unchecked", f"{kind}\t{name}")
 
 
-def carries_on(kind: str, name: str) -> bool:
-    """Whether this is a survey, which notes what it lacks and does not stop for it."""
+def survey_goes_past(kind: str, name: str) -> bool:
+    """In a survey, note what is missing and return True. In a rehearsal, return False."""
     if surveying := os.path.exists(f"{os.environ[STAGE]}/state/survey"):
         note_unchecked(kind, name)
     return surveying
 
 
-def lacks(program: str) -> NoReturn:
+def exit_not_found(program: str) -> NoReturn:
     """End as a shell does when there is no such program."""
-    if carries_on("tool", program):
+    if survey_goes_past("tool", program):
         os._exit(0)
     print(f"{program}: {NOT_FOUND}", file=sys.stderr, flush=True)
     os._exit(127)
@@ -204,15 +204,15 @@ def is_held(path: str) -> bool:
     return False
 
 
-def found(command: Sequence[str], env: Mapping[str, str]) -> list[str]:
-    """The command, once it is known to be on the path: bubblewrap would not say how to add it."""
+def on_path(command: Sequence[str], env: Mapping[str, str]) -> list[str]:
+    """Return the command if it is on the PATH, or exit with our own advice, not bubblewrap's."""
     folders = os.get_exec_path(env)
     if "/" in command[0] or any(os.path.isfile(f"{each}/{command[0]}") for each in folders):
         return list(command)
-    lacks(command[0])
+    exit_not_found(command[0])
 
 
-def become(command: Sequence[str], env: Mapping[str, str]) -> NoReturn:
+def exec_command(command: Sequence[str], env: Mapping[str, str]) -> NoReturn:
     """Replace this process, as a shell's `exec` would."""
     import signal
 
@@ -223,7 +223,7 @@ def become(command: Sequence[str], env: Mapping[str, str]) -> NoReturn:
         os.execvpe(command[0], list(command), {**env, **HANDLER})
     except (FileNotFoundError, ValueError):
         if "/" not in command[0]:
-            lacks(command[0])
+            exit_not_found(command[0])
         reason, status = "No such file or directory", 127
     except OSError as error:
         reason, status = str(error.strerror), 126
@@ -238,7 +238,7 @@ def spawn(command: Sequence[str], env: Mapping[str, str]) -> int:
     sys.stdout.flush()
     child = os.fork()
     if not child:
-        become(command, env)
+        exec_command(command, env)
     stops = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
     before = [signal.signal(stop, lambda number, _: os.kill(child, number)) for stop in stops]
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -16,14 +16,14 @@ class IsolationError(Exception):
 
 
 class Engine(NamedTuple):
-    """`command` reaches it, such as `sudo docker --context gpu`."""
+    """A container engine, and the command that reaches it, such as `sudo docker --context gpu`."""
 
     command: tuple[str, ...]
 
     def call(
         self, *arguments: str, timeout: float | None = _TIMEOUT, stdin: str = ""
     ) -> "subprocess.CompletedProcess[str]":
-        """Never raises. In a session of its own, a second Ctrl-C does not cut a removal short."""
+        """Run a subcommand. Never raises, and a second Ctrl-C does not cut it short."""
         command = [*self.command, *arguments]
         try:
             return subprocess.run(
@@ -38,17 +38,17 @@ class Engine(NamedTuple):
             return subprocess.CompletedProcess(command, 125, "", str(error))
 
     def ask(self, *arguments: str) -> str:
-        """What it prints, which is nothing if it fails."""
+        """What a subcommand prints, which is nothing if it fails."""
         return self.call(*arguments).stdout.strip()
 
     def containers(self, label: str, *filters: str) -> list[str]:
-        """The ids of those that have the label, running or not."""
+        """The ids of the containers with the label, running or not."""
         chosen = (f"--filter={each}" for each in (f"label={label}", *filters))
         return self.ask("ps", "--all", "--quiet", "--no-trunc", *chosen).split()
 
 
 def note_label(control: Path, engine: Engine, label: str) -> None:
-    """Call this before making anything with the label, so that even a killed run's is found."""
+    """Record a label before anything gets it, so that even a killed run's things are found."""
     control.mkdir(parents=True, exist_ok=True)
     with (control / _LOG).open("a") as log:
         print(json.dumps([engine.command, label]), file=log)

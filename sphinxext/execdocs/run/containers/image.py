@@ -86,7 +86,7 @@ class CleanMachine:
         return [*engine.command, "start", "--attach", "--interactive", name]
 
     def _copy_in(self, work: Path, container: str) -> None:
-        """The engine would write through a mount, over the user's own files."""
+        """Copy the scenario's files in, unless that would write through a mount of the user's."""
         mounts = json.loads(self._call("inspect", "--format={{json .Mounts}}", container))
         for place in (Path(each["Destination"]) for each in mounts or () if each["Type"] == "bind"):
             if place.is_relative_to("/work") and (work / place.relative_to("/work")).exists():

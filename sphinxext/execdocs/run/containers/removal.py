@@ -30,7 +30,7 @@ def remove_containers(control: Path, run_id: str, grace: float) -> list[str]:
 
 
 def remove_machine(control: Path, run_id: str) -> list[str]:
-    """The container of an `--image` run has a known name, so one call nearly always does."""
+    """Remove the container of an `--image` run. Returns what could not be removed."""
     for engine, _ in noted_labels(control):
         if engine.call("rm", "--force", "--volumes", f"execdocs-{run_id}").returncode:
             return remove_containers(control, run_id, 0)
@@ -62,7 +62,7 @@ def unclaimed(engines: list[Engine]) -> set[str]:
 
 
 def remove_work_as_root(control: Path, folder: Path) -> None:
-    """What a container's root wrote to `work` in the folder, only a container may remove.
+    """Remove `work` from within a container, since a container's root wrote to it.
 
     The page may have removed its image, so this one is empty, and borrows the host's programs.
     """

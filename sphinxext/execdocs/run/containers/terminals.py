@@ -9,7 +9,7 @@ _MERGING = ("-c", 'exec "$@" 2>&1', "sh")
 
 
 def without_terminal(engine: Engine, verb: str, launch: Launch) -> Launch:
-    """For `run`, `create` and `exec`. A detached container keeps its own, which holds it open."""
+    """Drop `-t` from `run`, `create` or `exec`, unless it holds a detached container open."""
     if launch.has("-d", "--detach") or not launch.has("-t", "--tty") or not launch.target:
         return launch
     launch = launch.without("-t", "--tty")
@@ -17,7 +17,7 @@ def without_terminal(engine: Engine, verb: str, launch: Launch) -> Launch:
 
 
 def refuse_attaching(engine: Engine, launch: Launch) -> None:
-    """For `attach` and `start -i`."""
+    """Refuse `attach` or `start -i` for a container that has a terminal."""
     asked = ("container", "inspect", "--format={{.Config.Tty}}", *launch.operands[:1])
     if not launch.has("--no-stdin") and engine.ask(*asked) == "true":
         raise IsolationError(

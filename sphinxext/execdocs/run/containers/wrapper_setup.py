@@ -27,7 +27,7 @@ _IMPORT = (
 def install_wrappers(
     env: dict[str, str], workspace: Workspace, share: Share, allow_root: bool
 ) -> str:
-    """Changes env, for scripts. Returns shell functions, which also survive a new PATH."""
+    """Put the wrappers on env's PATH. Returns them as shell functions too, for a new PATH."""
     path, home = env.get("PATH", os.defpath), private_folder()
     if not (calls := _calls(path, allow_root)):
         return ""

@@ -125,6 +125,15 @@ def test_what_git_ignores_in_a_checkout_is_not_there(theatre_in, tmp_path, monke
     assert theatre.output(code) == ["shown", "3"]
 
 
+def test_a_checkout_that_git_cannot_read_keeps_its_dot_files(theatre_in, tmp_path, monkeypatch):
+    (tmp_path / ".git").write_text("gitdir: /gone\n")
+    (tmp_path / "kiln").mkdir()
+    for name in ("__init__.py", ".env"):
+        (tmp_path / "kiln" / name).touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    assert theatre_in("sandboxed").output(f"ls -A {tmp_path}/kiln") == ["__init__.py"]
+
+
 def test_curl_reaches_the_page_s_own_server_and_no_other(theatre, server):
     code = f"""
     echo hello >page; mkfifo said

@@ -1,13 +1,11 @@
 """What the sandbox may see of the folders that Python imports from."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from importlib.machinery import all_suffixes
 from pathlib import Path
 
-from ..syntax.checkouts import enclosing_checkout, without_git_variables
+from ..syntax.checkouts import enclosing_checkout, ignored_in
 
 _METADATA = (".dist-info", ".egg-info")
 
@@ -30,7 +28,10 @@ def _own_parts(folder: Path, git: str | None) -> list[Path]:
     """
     if not (folder.is_dir() and enclosing_checkout(folder)):
         return [folder]
-    ignored = _ignored(folder, git)
+    try:
+        ignored = ignored_in(folder, git or "git")
+    except OSError:  # With no git to ask, the usual places for secrets are hidden.
+        ignored = set(folder.glob("[!.]*/**/.*"))
     if folder in ignored:  # something that was built or installed there
         return [folder]
     # A build leaves modules that git ignores, such as `_version.py`, and a package needs them.
@@ -60,13 +61,3 @@ def _leads_to(link: Path, hidden: set[Path]) -> bool:
     """Whether the path is a link to a hidden file. A mount would follow it, and show the file."""
     target = link.resolve() if link.is_symlink() else link
     return target != link and not hidden.isdisjoint((target, *target.parents))
-
-
-def _ignored(folder: Path, git: str | None) -> set[Path]:
-    """The files and folders at or below `folder` that git ignores."""
-    words = "-c safe.directory=* ls-files -z --others --ignored --exclude-standard --directory"
-    if not git:
-        return set()
-    command, env = [git, *words.split()], without_git_variables()
-    listed = subprocess.run(command, cwd=folder, env=env, capture_output=True).stdout
-    return {folder / name for name in os.fsdecode(listed).split("\0") if name}

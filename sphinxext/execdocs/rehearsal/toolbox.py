@@ -6,6 +6,7 @@ import shutil
 import site
 import sys
 from importlib import import_module
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -103,9 +104,11 @@ def _fill_library(library: Path) -> None:
     """Lay out all that a stand-in imports. A container's volume may hide where it really is."""
     package, target = Path(__file__).parents[1], library / runtime.NAME
     for source in (path for pattern in _RUNTIME for path in package.glob(pattern)):
-        copy = target / source.relative_to(package)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, copy)
+        # With its bytecode, if it has any, so that it need not be compiled again.
+        for file in filter(Path.exists, (source, Path(cache_from_source(str(source))))):
+            copy = target / file.relative_to(package)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(file, copy)
     # The real packages import much that a stand-in has no use for, so these are empty.
     for folder in (target, target / "rehearsal", target / "syntax"):
         (folder / "__init__.py").touch()

@@ -3,13 +3,11 @@
 import errno
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ..plan import Finding, InputError
-from ..syntax.checkouts import without_git_variables
+from ..syntax.checkouts import ask_git, enclosing_checkout, ignored_in
 
 
 def remove_tree(folder: Path) -> None:
@@ -53,12 +51,12 @@ def copy_folder(source: Path, target: Path) -> list[str]:
     """Fill the empty target, less what git ignores. Returns a note for each link left out.
 
     Nothing in the copy leads back to the source: no link, no remote and no shared git folder.
+    Raises OSError, also if git cannot read the checkout.
     """
     source, notes = source.resolve(), []
     if (source / ".git").exists():
         _copy_history(source, target)
-    is_in_checkout = any((folder / ".git").exists() for folder in source.parents)
-    left_out = {target.parent, *(_ignored(source) if is_in_checkout else ())}
+    left_out = {target.parent, *(ignored_in(source) if enclosing_checkout(source.parent) else ())}
     for path in _contents(source, left_out):
         copy = target / path.relative_to(source)
         if path.is_symlink():
@@ -77,34 +75,20 @@ def copy_folder(source: Path, target: Path) -> list[str]:
 def _copy_history(source: Path, target: Path) -> None:
     """Copy commits and tags, but no settings, hooks or stashes: they may hold a token."""
     # With `--shared`, only what the commits reach is copied. A partial clone lacks some of that.
-    is_partial = ".promisor=true" in _git(source, "config", "--list")
+    is_partial = ".promisor=true" in ask_git(source, "config", "--list")
     options = ["--no-hardlinks" if is_partial else "--shared", "--dissociate", "--template="]
-    _git(source, "clone", "--no-checkout", "--origin=origin", *options, ".", str(target))
-    _git(target, "remote", "remove", "origin")
-    _git(target, "reset", "--quiet")
+    ask_git(source, "clone", "--no-checkout", "--origin=origin", *options, ".", str(target))
+    ask_git(target, "remote", "remove", "origin")
+    ask_git(target, "reset", "--quiet")
     remove_tree(target / ".git/logs")  # these name the user, and the source
 
 
 def _contents(folder: Path, left_out: set[Path]) -> Iterator[Path]:
     """All paths below the folder, parents first, less what git or a submodule ignores."""
     if (folder / ".git").exists():
-        left_out = {*left_out, folder / ".git", *_ignored(folder)}
+        left_out = {*left_out, folder / ".git", *ignored_in(folder)}
     for path in folder.iterdir():
         if path not in left_out:
             yield path
             if path.is_dir() and not path.is_symlink():
                 yield from _contents(path, left_out)
-
-
-def _ignored(folder: Path) -> list[Path]:
-    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return [folder / name for name in _git(folder, "ls-files", *options).split("\0")]
-
-
-def _git(folder: Path, *arguments: str) -> str:
-    command = ["git", *arguments]
-    git = subprocess.run(command, cwd=folder, env=without_git_variables(), capture_output=True)
-    if git.returncode:
-        message = f"git cannot read this checkout: {os.fsdecode(git.stderr).strip()}"
-        raise InputError(Finding(str(folder), 0, "start-in", message))
-    return os.fsdecode(git.stdout)

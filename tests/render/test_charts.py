@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.plan import InputError
-from sphinxext.execdocs.render.recorded import rounded
+from sphinxext.execdocs.render.results_chart import rounded
 from sphinxext.execdocs.results.store import write_record
 from tests.browser import Visit, serve
 from tests.records import NODE, SIMULATED, record

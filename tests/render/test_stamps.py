@@ -1,12 +1,13 @@
 import html
 import re
+from dataclasses import replace
 
 import pytest
 
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.results.record import HostRecord, StepRecord
 from sphinxext.execdocs.results.store import write_record
-from tests.records import SIMULATED, record
+from tests.records import NODE, SIMULATED, record
 from tests.support import Project
 
 PAGE = """
@@ -66,6 +67,10 @@ CASES = {
         [{"host": HostRecord("laptop", cpu="Acme 9000", image="debian:12")}],
         "Verified on Acme 9000, using no GPU, in debian:12, 2026-01-01.",
     ),
+    "prepared": (
+        [{"host": replace(NODE, start_in=True)}],
+        "Verified on 8 x MI300X, from a prepared folder, 2026-01-01.",
+    ),
     "edited": (
         [{"fingerprint": "1:other"}],
         "Commands changed since the last run on 8 x MI300X, 2026-01-01.",
@@ -113,7 +118,7 @@ def test_the_status_page_holds_every_stamp_with_the_failures_first(site):
     assert stamps(site, "status") == [CASES[page][1] for page in pages]
     text = (site.folder / "html/status.html").read_text()
     assert (
-        "4 of 11 verified, 1 partly verified, 2 failed, 1 changed since their last run, 3 not"
+        "5 of 12 verified, 1 partly verified, 2 failed, 1 changed since their last run, 3 not"
         in text
     )
     assert 'href="passed.html"' in text
@@ -125,6 +130,21 @@ def test_a_torn_record_and_one_from_the_future_are_named_even_in_a_quiet_build(s
         assert name in site.reasons
         assert name in status
     assert str(site.folder) not in status
+
+
+def test_a_scenario_goes_by_its_heading_and_where_that_is_shared_by_its_name_too(project):
+    parts = ["## One", "a", "### Within", "b", "c", "## Two", "d"]
+    step = "```{{scenario}} {}\n```\n```sh\ntrue\n```"
+    lines = (each if "#" in each else step.format(each) for each in parts)
+    project.write("guide.md", "\n".join(["# Guide", *lines, "```{scenario-status}\n```"]))
+    build(project)
+    text = (project.folder / "html/guide.html").read_text()
+    assert re.findall(r'href="#(\w+)" title="guide#\w">([^<]*)', text) == [
+        ("one", "One"),
+        ("within", "Within, b"),
+        ("within", "Within, c"),
+        ("two", "Two"),
+    ]
 
 
 def test_an_incremental_build_follows_records_and_other_pages(project):

@@ -5,23 +5,38 @@ from typing import TypeVar
 
 from docutils import nodes
 
-from ..markup.nodes import Cases, Slot, Start, StepBlock, Varying, add_note, shown_for
+from ..markup.nodes import (
+    Cases,
+    Slot,
+    Start,
+    StepBlock,
+    Varying,
+    add_note,
+    note_of,
+    outermost,
+    shown_for,
+    with_caption,
+)
 from ..plan.wording import phrases
 
 H = TypeVar("H", bound=Hashable)
 
 
-def for_block(block: StepBlock) -> list[nodes.Element]:
-    """What goes above it."""
-    needs = {key: (tuple(phrases(step.needs)), step.skip) for key, step in block.steps.items()}
-    files = {key: step.file for key, step in block.steps.items() if step.file}
-    return per_variant(needs, lambda each: _badges("Needs", *each)) + _file(files)
-
-
-def for_scenario(start: Start) -> list[nodes.Element]:
-    """What goes above its first step."""
-    needs = {variant: tuple(phrases(each)) for variant, each in start.needs.items()}
-    return per_variant(needs, lambda each: _badges("These steps need", each, None))
+def add_badges(doctree: nodes.document) -> None:
+    """Put each block's above it, and a scenario's above its first step, outside any tab or list."""
+    waiting: list[nodes.Element] = []
+    for node in list(doctree.findall(nodes.Element)):
+        if start := note_of(node, Start):
+            wanted = {variant: tuple(phrases(each)) for variant, each in start.needs.items()}
+            waiting = per_variant(wanted, lambda each: _badges("These steps need", each, None))
+        elif block := note_of(node, StepBlock):
+            needs = {key: (tuple(phrases(s.needs)), s.skip) for key, s in block.steps.items()}
+            files = {key: step.file for key, step in block.steps.items() if step.file}
+            own = per_variant(needs, lambda each: _badges("Needs", *each)) + _file(files)
+            for below, badges in ((outermost(node), waiting), (with_caption(node), own)):
+                if badges:
+                    below.parent.insert(below.parent.index(below), badges)
+            waiting = []
 
 
 def per_variant(cases: Cases[H], build: Callable[[H], nodes.Element | None]) -> list[nodes.Element]:

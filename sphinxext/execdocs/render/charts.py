@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst.directives import choice, unchanged_required
-from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
@@ -21,17 +20,12 @@ from .bars import Bar, svg
 from .scriptless import folded
 
 
-class ChartDirective(SphinxDirective):
-    """Its argument says what to draw, and its content goes under the chart."""
+class DataChart(SphinxDirective):
+    """A bar for each record of a list, with the source of the numbers and its content below."""
 
     required_arguments = 1
     final_argument_whitespace = True
     has_content = True
-
-
-class DataChart(ChartDirective):
-    """A bar for each record of a list, with the source of the numbers."""
-
     required_options = ("title", "value", "label", "source")
     option_spec: ClassVar[OptionSpec] = {
         **dict.fromkeys((*required_options, "series", "unit", "url"), unchanged_required),
@@ -109,21 +103,14 @@ def chart_of(
     key = "; ".join(filter(None, (unit, better and f"{better} is better")))
     heading = nodes.paragraph("", "", nodes.strong("", title), nodes.Text(key and f" ({key})"))
     heading["classes"].append(GENERATED)
-    if any(bar.series for bar in bars):
-        headings = ["Case", "Series", unit or "Value"]
-        rows = [cells.row([bar.label, bar.series, bar.shown]) for bar in bars]
-    else:
-        headings = ["Case", unit or "Value"]
-        rows = [cells.row([bar.label, bar.shown]) for bar in bars]
+    columns = [0, 1, 2] if any(bar.series for bar in bars) else [0, 2]
+    lines = [("Case", "Series", unit or "Value"), *((b.label, b.series, b.shown) for b in bars)]
+    headings, *rows = ([line[column] for column in columns] for line in lines)
     return nodes.container(
         "",
         heading,
         nodes.raw("", svg(title, bars), format="html"),
-        *folded("As a table", cells.table(headings, rows)),
+        *folded("As a table", cells.table(headings, list(map(cells.row, rows)))),
         *notes,
         classes=["execdocs-chart"],
     )
-
-
-def setup(app: Sphinx) -> None:
-    app.add_directive("data-chart", DataChart)

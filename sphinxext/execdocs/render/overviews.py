@@ -1,50 +1,55 @@
 """The base of directives that show other pages' scenarios, such as the status table."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar
-
 from docutils import nodes
-from sphinx.environment import BuildEnvironment
-from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.matching import patmatch
 
-from ..extract import scenarios_in
 from ..markup.cells import Cells
 from ..markup.nodes import Place
 from ..markup.page import PageState
 from ..markup.sources import Sources
-from ..plan import Scenario
-from .history import OVERVIEW
+from .site import OVERVIEW, SITES, SiteScenario
 
 
-class Overview(SphinxPostTransform):
-    """Fills in a directive's node once every page is read, and again when records change."""
+class overview(nodes.General, nodes.Element):
+    """Stands for such a directive until every page and record is read. It has the options."""
 
-    default_priority = 5  # before references are resolved
-    node_type: ClassVar[type[nodes.Element]]
 
-    def run(self, **kwargs: Any) -> None:
-        for node in list(self.document.findall(self.node_type)):
-            place = Place(node.source or "", node.line or 0)
-            cells = Cells(PageState(False, Sources(place.source)), place)
-            node.replace_self(self.fill(node, _on_pages(self.env, node["pages"]), cells))
+class Overview(SphinxDirective):
+    """Its `draw` runs when the page is written, which is again whenever the records change."""
 
-    def fill(self, node: nodes.Element, scenarios: list[Scenario], cells: Cells) -> nodes.Element:
-        """What takes the node's place."""
+    def run(self) -> list[nodes.Node]:
+        self.env.metadata[self.env.docname][OVERVIEW] = ""
+        node = overview(directive=type(self), **self.options)
+        self.set_source_info(node)
+        self.prepare(node)
+        return [node]
+
+    def prepare(self, node: overview) -> None:
+        """Add to the node what else `draw` needs."""
+
+    @staticmethod
+    def draw(app: Sphinx, node: overview, scenarios: list[SiteScenario]) -> nodes.Element:
+        """What takes the node's place. `node["docname"]` is the page that is being written."""
         raise NotImplementedError
 
 
-def placeholder(directive: SphinxDirective, node: nodes.Element, default: str) -> nodes.Element:
-    """Ready a directive's node for its `Overview`. `default` stands in for `:pages:`."""
-    directive.env.metadata[directive.env.docname][OVERVIEW] = ""
-    directive.set_source_info(node)
-    node["pages"] = [glob.strip() for glob in directive.options.get("pages", default).split(",")]
-    return node
+def draw_overviews(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Each gets the scenarios of its `:pages:`, in the order of the site's contents."""
+    pages = SITES[app.env].pages
+    for node in list(doctree.findall(overview)):
+        node["docname"], globs = docname, node.get("pages", "**").split(",")
+        scenarios = [
+            scenario
+            for page in dict.fromkeys([*app.env.collect_relations(), *pages])
+            if any(patmatch(page, glob.strip()) for glob in globs)
+            for scenario in pages.get(page, ())
+        ]
+        node.replace_self(node["directive"].draw(app, node, scenarios))
 
 
-def _on_pages(env: BuildEnvironment, globs: Sequence[str]) -> list[Scenario]:
-    """In the order of the site's contents."""
-    rank = {page: number for number, page in enumerate(env.collect_relations())}
-    chosen = (s for s in scenarios_in(env) if any(patmatch(s.page, glob) for glob in globs))
-    return sorted(chosen, key=lambda scenario: rank.get(scenario.page, len(rank)))
+def cells_at(node: overview) -> Cells:
+    """What makes the tables that take the node's place."""
+    place = Place(node.source or "", node.line or 0)
+    return Cells(PageState(False, Sources(place.source)), place)

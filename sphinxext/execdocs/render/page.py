@@ -9,59 +9,45 @@ from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
-from sphinx.builders.html import StandaloneHTMLBuilder
-from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 from sphinx.util.fileutil import copy_asset
 
-from ..markup.nodes import (
-    Picker,
-    Shown,
-    Start,
-    StepBlock,
-    Target,
-    Varying,
-    note_of,
-    outermost,
-    take_note,
-    with_caption,
-)
-from . import badges, picker
+from ..markup.nodes import Picker, Shown, Start, StepBlock, Target, Varying, note_of, take_note
+from . import picker
+from .badges import add_badges
 from .files import PageFiles
+from .overviews import draw_overviews
 from .proof import TabPath, add_proofs
 from .scriptless import PlainCopies
+from .site import is_website
 from .state import ScriptState
+from .variants import is_absent
 
 STATIC = Path(__file__).parent / "static"
 _SCRIPTS = ("tabs", "arrival", "choice", "proof", "copy")  # each needs those before it
 _SCRIPTED_NOTES = (Shown, Varying, Target, StepBlock, TabPath)
 
 
-def is_website(app: Sphinx) -> bool:
-    """Whether the pages are written one to a file, for a browser that may run scripts."""
-    builder = app.builder
-    return (
-        isinstance(builder, StandaloneHTMLBuilder)
-        and not isinstance(builder, SingleFileHTMLBuilder)
-        and not builder.embedded
-    )
-
-
 def _render(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not app.builder.format:
         return
     state = ScriptState("sphinx_copybutton" in app.extensions) if is_website(app) else None
+    draw_overviews(app, doctree, docname)
     add_proofs(app, doctree, PageFiles(app, "_scripts", docname, ".sh") if state else None)
-    _add_badges(doctree)
+    add_badges(doctree)
     with_pickers = list(_with_pickers(doctree))
     links = PlainCopies(app, docname, with_pickers).links(doctree) if state else {}
     for node, current in with_pickers:
         if take_note(node, Start):
             node["classes"].append("execdocs-scenario")
-        elif own := take_note(node, Picker):
-            if state:
-                node.replace_self(picker.control(own, state.number_of(own), node, links[id(own)]))
+        elif (own := take_note(node, Picker)) and state:
+            node.replace_self(picker.control(own, state.number_of(own), node, links[id(own)]))
         elif any(note_of(node, kind) for kind in _SCRIPTED_NOTES):
-            _show_first_variant(node, current, state)
+            if current and is_absent(node, current.variants[0].id):
+                node = _hide(node, keep=state is not None)
+            if state:
+                state.add(node, current)
+            for kind in _SCRIPTED_NOTES:
+                take_note(node, kind)
     if state and not state.is_empty:
         doctree["execdocs_scripted"] = True
         doctree += state.as_node()
@@ -74,35 +60,6 @@ def _with_pickers(doctree: nodes.document) -> Iterator[tuple[nodes.Element, Pick
         start = note_of(node, Start)
         current = start.picker if start else note_of(node, Picker) or current
         yield node, current
-
-
-def _add_badges(doctree: nodes.document) -> None:
-    scenario_badges: list[nodes.Element] = []
-    for node in list(doctree.findall(nodes.Element)):
-        if start := note_of(node, Start):
-            scenario_badges = badges.for_scenario(start)
-        elif block := note_of(node, StepBlock):
-            # Above the first step, and outside any tab or list that it stands in.
-            _put_above(outermost(node), scenario_badges)
-            scenario_badges = []
-            _put_above(with_caption(node), badges.for_block(block))
-
-
-def _put_above(node: nodes.Element, new: list[nodes.Element]) -> None:
-    if new:
-        node.parent.insert(node.parent.index(node), new)
-
-
-def _show_first_variant(
-    node: nodes.Element, current: Picker | None, state: ScriptState | None
-) -> None:
-    shown = note_of(node, Shown)
-    if shown and current and current.variants[0].id not in shown.variants:
-        node = _hide(node, keep=state is not None)
-    if state:
-        state.add(node, current)
-    for kind in _SCRIPTED_NOTES:
-        take_note(node, kind)
 
 
 def _hide(node: nodes.Element, keep: bool) -> nodes.Element:
@@ -133,7 +90,6 @@ def _add_scripts(app: Sphinx, page: str, _template: str, _context: Any, doctree:
 
 
 def setup(app: Sphinx) -> None:
-    picker.setup(app)
     app.connect("builder-inited", _add_assets)
     app.connect("doctree-resolved", _render)
     app.connect("html-page-context", _add_scripts)

@@ -1,7 +1,7 @@
 """Each scenario's stamp and script, where its reader starts: by the picker, or above the steps."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from ..extract.offers import Offer
-from ..extract.store import extracts_in
 from ..markup.nodes import (
     Picker,
     Start,
@@ -25,13 +24,9 @@ from ..markup.nodes import (
 from ..plan import Scenario
 from .badges import per_variant
 from .files import PageFiles
-from .history import is_stamped, standing
-from .invitation import address
 from .scriptless import fallback, folded
-from .signposts import signpost
-from .stamps import VERDICTS, Stamp, stamp
-
-_WANT_A_RUN = ("not-run", "changed")
+from .site import SITES, SiteScenario
+from .stamps import VERDICTS, Stamp
 
 
 @dataclass(frozen=True)
@@ -41,49 +36,29 @@ class TabPath:
     names: tuple[str, ...]
 
 
-@dataclass
-class _Place:
-    """Where some scenarios start."""
-
-    node: nodes.Element
-    scenarios: list[Scenario] = field(default_factory=list)
-
-
 def add_proofs(app: Sphinx, doctree: nodes.document, scripts: PageFiles | None) -> None:
-    """`scripts` is None for a format that cannot offer a script."""
-    for place in _places(app, doctree):
-        proof = _Proof(app, place.scenarios, scripts)
-        if not (content := proof.content()):
-            continue
-        box = nodes.container("", *content, classes=["execdocs-proof", "no-search"], is_div=True)
-        if note_of(place.node, Picker):
-            place.node.append(box)
-        else:
-            place.node.parent.insert(place.node.parent.index(place.node), box)
-
-
-def _places(app: Sphinx, doctree: nodes.document) -> list[_Place]:
-    places: dict[int, _Place] = {}
-    picker = None
-    blocks: list[nodes.Element] = []
+    """Add the stamps and the links to scripts. `scripts` is None in a format with no downloads."""
+    starts: dict[nodes.Element, list[SiteScenario]] = {}
+    picker, blocks = None, []
     for node in doctree.findall(nodes.Element):
-        if note_of(node, Start):
+        if note_of(node, StepBlock):
+            blocks.append(node)
+        elif note_of(node, Start):
             blocks = []
         elif note_of(node, Picker):
             picker = node
-        elif note_of(node, StepBlock):
-            blocks.append(node)
         elif offer := take_note(node, Offer):
             beginning = _first_subsection(blocks) or _lead_in(blocks[0] if blocks else node)
-            for scenario in _offered(app, offer):
-                start = picker if picker and scenario.variant else beginning
-                places.setdefault(id(start), _Place(start)).scenarios.append(scenario)
-    return list(places.values())
-
-
-def _offered(app: Sphinx, offer: Offer) -> Iterator[Scenario]:
-    scenarios = extracts_in(app.env)[offer.page].scenarios
-    return (scenarios[index] for index in offer.scenarios if not scenarios[index].runs_nothing)
+            for each in (SITES[app.env].pages[offer.page][index] for index in offer.scenarios):
+                if (scripts or each.is_stamped) and not each.scenario.runs_nothing:
+                    start = picker if picker and each.scenario.variant else beginning
+                    starts.setdefault(start, []).append(each)
+    for start, scenarios in starts.items():
+        box = _Proof(app, scenarios, scripts).box()
+        if note_of(start, Picker):
+            start.append(box)
+        else:
+            start.parent.insert(start.parent.index(start), box)
 
 
 def _first_subsection(blocks: Sequence[nodes.Element]) -> nodes.Element | None:
@@ -111,89 +86,76 @@ def _lead_in(block: nodes.Element) -> nodes.Element:
 class _Proof:
     """A line with a stamp and a script for each path through the tabs. It follows the picker."""
 
-    def __init__(
-        self, app: Sphinx, scenarios: Sequence[Scenario], scripts: PageFiles | None
-    ) -> None:
-        self._app, self._scenarios = app, scenarios
-        self._stamped = all(is_stamped(app.env, each) for each in scenarios)
-        self._urls = {s.id: _write_script(app, s, scripts) for s in scenarios} if scripts else {}
-        self._names_parts = len({scenario.name for scenario in scenarios}) > 1
+    def __init__(self, app: Sphinx, scenarios: list[SiteScenario], scripts: PageFiles | None):
+        self._scenarios = scenarios
+        self._scripts: dict[str, str] = {}  # addresses, by scenario id
+        self._commands: dict[str, str] = {}  # those of the commands for a reader's own run
+        if not scripts:
+            return
+        page = SITES[app.env].commands_page
+        for each in scenarios:
+            self._scripts[each.scenario.id] = _write_script(app, each.scenario, scripts)
+            if page and each.commands_anchor and each.stamp.state in ("not-run", "changed"):
+                url = app.builder.get_relative_uri(each.scenario.page, page)
+                self._commands[each.scenario.id] = f"{url}#{each.commands_anchor}"
 
-    def content(self) -> list[nodes.Element]:
-        if not (self._stamped or self._urls):
-            return []
-        parts: dict[str | None, dict[tuple[str, ...], list[Scenario]]] = {}
-        for scenario in self._scenarios:
-            parts.setdefault(scenario.name, {}).setdefault(scenario.tabs, []).append(scenario)
-        content: list[nodes.Element] = [
-            nodes.container(
-                "", *map(self._line, paths.values()), classes=["execdocs-part"], is_div=True
-            )
-            for paths in parts.values()
-        ]
-        if self._urls and len({scenario.variant for scenario in self._scenarios}) > 1:
-            content.append(fallback(*folded("The script for each", self._every_script())))
-        return content
+    def box(self) -> nodes.Element:
+        parts: dict[str | None, dict[tuple[str, ...], list[SiteScenario]]] = {}
+        for each in self._scenarios:
+            parts.setdefault(each.scenario.name, {}).setdefault(each.scenario.tabs, []).append(each)
+        box = nodes.container(classes=["execdocs-proof", "no-search"], is_div=True)
+        for paths in parts.values():
+            lines = (self._line(each, names_part=len(parts) > 1) for each in paths.values())
+            box += nodes.container("", *lines, classes=["execdocs-part"], is_div=True)
+        if self._scripts and len({each.scenario.variant for each in self._scenarios}) > 1:
+            # Plain HTML is smaller than what docutils would write.
+            html = f"<ul>{''.join(map(self._item, self._scenarios))}</ul>"
+            box += fallback(*folded("The script for each", nodes.raw("", html, format="html")))
+        return box
 
-    def _line(self, scenarios: list[Scenario]) -> nodes.Element:
-        line = nodes.container(classes=["execdocs-offer"], is_div=True)
-        texts = {
-            each.variant: (self._path(each), stamp(self._app.env, each) if self._stamped else None)
-            for each in scenarios
-        }
-        line += per_variant(texts, lambda text: self._labelled(*text, scenarios))
-        if self._urls:
-            urls = {scenario.variant: self._urls[scenario.id] for scenario in scenarios}
+    def _line(self, scenarios: list[SiteScenario], names_part: bool) -> nodes.Element:
+        """For the variants of one path."""
+
+        def by_variant(urls: dict[str, str]) -> dict[str | None, str]:
+            return {s.variant: urls[s.id] for s, *_ in scenarios if s.id in urls}
+
+        def labelled(case: tuple[str, Stamp | None]) -> nodes.Element | None:
+            (path, stamp), line = case, nodes.paragraph()
+            if path:
+                line += [nodes.strong("", f"{path}:" if stamp else path), nodes.Text(" ")]
+            if stamp:
+                line += (shown := stamp.as_node())
+                if stamp.state in ("not-run", "changed") and (urls := by_variant(self._commands)):
+                    title = "Run it on your node, and send it in"
+                    shown[:] = [_link(stamp.text, urls, reftitle=title)]
+            return line if line.children else None
+
+        cases = {}
+        for scenario, _, post, stamp, _, is_stamped in scenarios:
+            path = ", ".join(filter(None, (post.part if names_part else "", *post.tabs)))
+            cases[scenario.variant] = path, stamp if is_stamped else None
+        offer = nodes.container("", *per_variant(cases, labelled), is_div=True)
+        offer["classes"].append("execdocs-offer")
+        if urls := by_variant(self._scripts):
             link = _link("Download as script", urls, classes=["execdocs-download"])
-            line += nodes.paragraph("", "", link)
-            if scenarios[0].tabs:
-                add_note(line, TabPath(scenarios[0].tabs))
-        return shown_for((scenario.variant for scenario in scenarios), line)
+            offer += nodes.paragraph("", "", link)
+            if scenario.tabs:
+                add_note(offer, TabPath(scenario.tabs))
+        return shown_for(cases, offer)
 
-    def _path(self, scenario: Scenario) -> str:
-        post = signpost(self._app.env, scenario)
-        part = post.part if self._names_parts else ""
-        return ", ".join(filter(None, (part, *post.tabs)))
-
-    def _labelled(
-        self, path: str, earned: Stamp | None, scenarios: list[Scenario]
-    ) -> nodes.Element | None:
-        line = nodes.paragraph()
-        if path:
-            line += [nodes.strong("", f"{path}:" if earned else path), nodes.Text(" ")]
-        if earned:
-            shown = earned.as_node()
-            if earned.state in _WANT_A_RUN and (urls := self._invitations(scenarios)):
-                shown[:] = [
-                    _link(earned.text, urls, reftitle="Run it on your node, and send it in")
-                ]
-            line += shown
-        return line if line.children else None
-
-    def _invitations(self, scenarios: Sequence[Scenario]) -> dict[str | None, str]:
-        urls = {each.variant: address(self._app, each) for each in scenarios if self._urls}
-        return {variant: url for variant, url in urls.items() if url}
-
-    def _every_script(self) -> nodes.Element:
-        """As plain HTML, which is smaller than what docutils would write."""
-        items = []
-        for scenario in self._scenarios:
-            label = escape(signpost(self._app.env, scenario).label)
-            item = f'<li><a href="{escape(self._urls[scenario.id])}">{label}</a>'
-            if self._stamped:
-                now = standing(self._app.env, scenario)
-                verdict = VERDICTS[now.state] + (
-                    " (contributed)" if now.record and now.record.contributed else ""
-                )
-                if now.state in _WANT_A_RUN and (url := address(self._app, scenario)):
-                    verdict = f'<a href="{escape(url)}">{verdict}</a>'
-                item += f": {verdict}"
-            items.append(item)
-        return nodes.raw("", f"<ul>{''.join(items)}</ul>", format="html")
+    def _item(self, each: SiteScenario) -> str:
+        """For the list that a reader with no JavaScript gets."""
+        script, label = escape(self._scripts[each.scenario.id]), escape(each.post.label)
+        verdict = VERDICTS[each.stamp.state]
+        if each.run and each.run.contributed:
+            verdict += " (contributed)"
+        if url := self._commands.get(each.scenario.id):
+            verdict = f'<a href="{escape(url)}">{verdict}</a>'
+        return f'<li><a href="{script}">{label}</a>' + (f": {verdict}" if each.is_stamped else "")
 
 
 def _write_script(app: Sphinx, scenario: Scenario, scripts: PageFiles) -> str:
-    """Returns its address from the page."""
+    """Write the scenario's script, and give its address from the page."""
     from ..run.script import script_for  # Reading the pages has no use for it.
 
     parts = (scenario.page.rpartition("/")[2], scenario.name, scenario.variant, *scenario.tabs)

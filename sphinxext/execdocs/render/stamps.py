@@ -1,16 +1,13 @@
 """What the records say of a scenario, as a sentence."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from docutils import nodes
-from sphinx.environment import BuildEnvironment
 
-from ..plan import Scenario, Step
-from ..results.record import Record, StepRecord
+from ..plan import Scenario
+from ..results.record import Record
 from ..results.standing import State
-from .history import standing
 
 # Each state in a few words, worst first.
 VERDICTS: dict[State, str] = {
@@ -34,9 +31,8 @@ class Stamp(NamedTuple):
         return nodes.inline("", self.text, classes=["execdocs-stamp", f"execdocs-{self.state}"])
 
 
-def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
-    """The stamp that the scenario has earned with the commands that it has now."""
-    state, run = standing(env, scenario)
+def stamp_for(scenario: Scenario, state: State, run: Record | None) -> Stamp:
+    """From the scenario's standing."""
     if not run:
         return Stamp(state, f"{VERDICTS[state]}.")
     occasion = f"{machine(run)}, {run.moment.date()}"
@@ -44,20 +40,25 @@ def stamp(env: BuildEnvironment, scenario: Scenario) -> Stamp:
         occasion += ", in a run that a reader contributed"
     if state == "changed":
         return Stamp(state, f"{VERDICTS[state]} since the last run on {occasion}.")
-    lead = f"{VERDICTS[state]} on {occasion}{_images(run)}."
-    on_page: Sequence[Step | None] = scenario.steps
-    if len(on_page) != len(run.steps):  # The page has gained or lost a `:skip:` step since.
-        on_page = [None] * len(run.steps)
-    steps = list(zip(run.steps, on_page, strict=True))
-    if state != "failed":
-        return Stamp(state, lead + _caveats(run, steps))
-    for step, block in steps:
-        if step.outcome in ("failed", "timed-out"):
+    # A digest is cut to the twelve digits that Docker shows.
+    images = "".join(f", image {id[:19] if id else tag}" for tag, id in run.images.items())
+    lead, skipped = f"{VERDICTS[state]} on {occasion}{images}.", []
+    for index, step in enumerate(run.steps):
+        place, anchor = f"{Path(step.source).name} line {step.line}", ""
+        # The page may have gained or lost a `:skip:` step since. Its title is no help as a heading.
+        if len(run.steps) == len(scenario.steps) and (block := scenario.steps[index]).headings[1:]:
+            place, anchor = f"“{block.headings[-1]}”, {place}", block.anchor
+        if step.outcome in ("failed", "timed-out") and state == "failed":
             reason = _brief(step.reason or run.reason or step.outcome)
             command = f", in “{_brief(step.command, _LONGEST_COMMAND)}”" if step.command else ""
-            text = f"{lead} At {_step(step, block)}{command}: {reason}."
-            return Stamp(state, text, block.anchor if block and block.headings[1:] else "")
-    return Stamp(state, f"{lead} Reason: {_brief(run.reason)}." if run.reason else lead)
+            return Stamp(state, f"{lead} At {place}{command}: {reason}.", anchor)
+        if step.outcome == "skipped":
+            skipped.append(f"{place} ({_brief(step.reason)})" if step.reason else place)
+    if state == "failed":
+        return Stamp(state, f"{lead} Reason: {_brief(run.reason)}." if run.reason else lead)
+    if run.attempt > 1:
+        lead += " It passed on a retry."
+    return Stamp(state, f"{lead} Skipped: {'; '.join(skipped)}." if skipped else lead)
 
 
 def machine(run: Record) -> str:
@@ -65,27 +66,6 @@ def machine(run: Record) -> str:
     host = run.host
     hardware = host.hardware or f"{host.cpu or host.product or 'a host'}, using no GPU"
     return f"{hardware}, {host.setting}" if host.setting else hardware
-
-
-def _images(run: Record) -> str:
-    """A digest is cut to the twelve digits that Docker shows."""
-    return "".join(f", image {d[:19] if d else tag}" for tag, d in run.images.items())
-
-
-def _caveats(run: Record, steps: list[tuple[StepRecord, Step | None]]) -> str:
-    skipped = [
-        _step(step, block) + (f" ({_brief(step.reason)})" if step.reason else "")
-        for step, block in steps
-        if step.outcome == "skipped"
-    ]
-    flaky = " It passed on a retry." if run.attempt > 1 else ""
-    return flaky + (f" Skipped: {'; '.join(skipped)}." if skipped else "")
-
-
-def _step(step: StepRecord, block: Step | None) -> str:
-    """Its place, and its heading unless that is the page's title."""
-    place = f"{Path(step.source).name} line {step.line}"
-    return f"“{block.headings[-1]}”, {place}" if block and block.headings[1:] else place
 
 
 def _brief(text: str, length: int = _LONGEST_REASON) -> str:

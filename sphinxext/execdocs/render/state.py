@@ -5,8 +5,7 @@ are sent, each list of them once, with the places where they go.
 """
 
 import json
-from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from collections.abc import Mapping
 from typing import Any
 
 from docutils import nodes
@@ -25,7 +24,7 @@ class ScriptState:
     def __init__(self, has_copy_buttons: bool) -> None:
         self._entries: list[dict[str, Any]] = []
         self._has_copy_buttons = has_copy_buttons
-        self._pickers: list[Picker] = []
+        self._pickers: dict[int, tuple[int, Picker]] = {}  # with its number, by its `id`
         self._columns: dict[str, int] = {}
 
     @property
@@ -33,11 +32,7 @@ class ScriptState:
         return not (self._entries or self._pickers)
 
     def number_of(self, picker: Picker) -> int:
-        for number, known in enumerate(self._pickers):
-            if known is picker:
-                return number
-        self._pickers.append(picker)
-        return len(self._pickers) - 1
+        return self._pickers.setdefault(id(picker), (len(self._pickers), picker))[0]
 
     def add(self, node: nodes.Element, picker: Picker | None) -> None:
         entry = self._variations(node, picker) if picker else {}
@@ -56,7 +51,7 @@ class ScriptState:
 
     def as_node(self) -> nodes.raw:
         state = {
-            "pickers": [[variant.id for variant in picker.variants] for picker in self._pickers],
+            "pickers": [[v.id for v in picker.variants] for _, picker in self._pickers.values()],
             "columns": [json.loads(column) for column in self._columns],
             "entries": self._entries,
             "hasCopyButtons": self._has_copy_buttons,
@@ -71,9 +66,7 @@ class ScriptState:
         if shown := note_of(node, Shown):
             entry["shown"] = self._column(dict.fromkeys(shown.variants, 1), picker)
         if target := note_of(node, Target):
-            entry["hrefStart"] = shared = _shared_start(target.urls.values())
-            ends = {variant: url.removeprefix(shared) for variant, url in target.urls.items()}
-            entry["href"] = self._column(ends, picker)
+            entry["href"] = self._column(target.urls, picker)
         if varying := note_of(node, Varying):
             text = node.astext()
             entry["slots"] = [
@@ -92,14 +85,8 @@ class ScriptState:
         return self._columns.setdefault(column, len(self._columns))
 
 
-def _shared_start(texts: Iterable[str]) -> str:
-    """Their common prefix less a character, since the scripts take an empty rest for no value."""
-    alike = takewhile(lambda column: len(set(column)) == 1, zip(*texts, strict=False))
-    return "".join(column[0] for column in alike)[:-1]
-
-
 def _length(text: str) -> int:
-    """As JavaScript counts it."""
+    """The text's length as JavaScript counts it."""
     return len(text.encode("utf-16-le")) // 2
 
 

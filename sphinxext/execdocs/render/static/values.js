@@ -65,7 +65,7 @@ const execdocs = (() => {
     if (picker.select) picker.select.value = id;
     for (const entry of picker.entries) {
       if ("shown" in entry) entry.element.hidden = !value(entry.shown);
-      if ("href" in entry && value(entry.href)) entry.element.href = entry.hrefStart + value(entry.href);
+      if ("href" in entry && value(entry.href)) entry.element.href = value(entry.href);
       if ("commandsColumn" in entry) entry.commands = value(entry.commandsColumn);
       for (const { span, values } of entry.slots ?? []) span.textContent = value(values) || "";
     }

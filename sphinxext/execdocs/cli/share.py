@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     runs = ((history.standing(s).current, s) for s in load_plan(arguments.source).scenarios)
     copies = [for_sending(run, scenario) for run, scenario in runs if run]
     if not copies:
-        message = "it has no finished run of today's commands with --live, and no --image or --start-in"
+        message = "it has no finished run of today's commands on this host, without --start-in"
         raise InputError(Finding(str(results), 0, "not-shared", message))
     for copy in copies:
         path = write_record(output, copy)

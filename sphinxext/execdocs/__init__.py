@@ -20,8 +20,9 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from pathlib import PosixPath
     from types import NoneType
 
-    from . import integrations, markup, render
+    from . import markup, render
     from .extract import collector
+    from .integrations import datatemplates
 
     app.setup_extension("sphinx_design")
     sequence, folder = (list, tuple), (str, PosixPath, NoneType)
@@ -46,11 +47,11 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "The static check looks for paths in it, and a rehearsal clones from it.",
     )
     add("execdocs_ignore", [], "", sequence, "A list of static rules to silence everywhere.")
-    for part in (markup, integrations, collector, render):
+    for part in (markup, datatemplates, collector, render):
         part.setup(app)
     return {
         "version": __version__,
-        "env_version": 2,
+        "env_version": 3,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

@@ -157,7 +157,7 @@ def test_a_bad_file_is_reported_at_its_line(save, text, name, expected):
 @pytest.mark.parametrize(
     ("text", "name", "message"),
     [
-        ("```yaml\na: 1\n```", "d.yaml", ":1: syntax: remove the Markdown fence"),
+        ("```yaml\na: 1\n```", "d.yaml", ":1: syntax: .* starts with a symbol"),
         ("a:\n  b:\xa0c\n  d: e", "d.yaml", ":2: syntax: a no-break space"),
         ('{"a": 1,}', "d.json", "no comma after the last item"),
         ("// note\n{}", "d.json", "no comments"),

@@ -6,8 +6,14 @@ import sys
 
 import pytest
 
-from sphinxext.execdocs.extract import findings_under, held_back_under, load_plan, scenarios_under
-from sphinxext.execdocs.plan import InputError, cache
+from sphinxext.execdocs.extract import (
+    cache,
+    findings_under,
+    held_back_under,
+    load_plan,
+    scenarios_under,
+)
+from sphinxext.execdocs.plan import InputError
 from tests.support import BIN
 
 CONF = """
@@ -223,7 +229,7 @@ def test_every_page_of_a_project_that_has_not_heard_of_the_extension(project):
 
 def test_the_package_and_the_installed_versions_are_inputs(site):
     load(site)
-    inputs = cache.Cache(site.docs).load().inputs["/setup"]
+    inputs = cache.load(cache.folder_for(site.docs) / "plan")[0]["/setup"]
     for ending in ("execdocs/__init__.py", "plan/model.py", "markup/fill.py", "site-packages"):
         assert any(name.endswith(ending) for name in inputs), ending
 
@@ -233,9 +239,9 @@ def test_an_old_file_is_judged_by_its_status(tmp_path, monkeypatch):
     path = tmp_path / "file"
     path.write_text("1")
     status, _ = cache.stamp(str(path))
-    assert list(cache.changed({str(path): (status, b"never compared")})) == []
+    assert not cache.has_changed({str(path): (status, b"never compared")})
     path.write_text("22")
-    assert list(cache.changed({str(path): (status, b"compared")})) == [str(path)]
+    assert cache.has_changed({str(path): (status, b"compared")})
 
 
 def test_an_edit_during_the_reading_shows_next_time(site):
@@ -254,8 +260,8 @@ def test_workers_that_ask_at_once_share_one_reading(site):
 
 def test_a_damaged_or_unwritable_cache_is_harmless(site, monkeypatch):
     code, _ = load(site)
-    folder = cache.Cache(site.docs).folder
-    (folder / "plan").write_bytes((folder / "plan").read_bytes().replace(b"page1", b"wrong"))
+    folder = cache.folder_for(site.docs)
+    (folder / "plan").write_bytes((folder / "plan").read_bytes()[:-100])
     assert load(site)[0] == code
     (folder / "doctrees/environment.pickle").write_bytes(b"junk")
     site.write("index.rst", "Changed")

@@ -79,8 +79,6 @@ def test_all_errors_come_in_one_pass_and_once_for_all_variants(project):
 
         .. docker-image:: models  !bad-value
 
-        .. variants:: other in models  !two-pickers
-
         .. scenario:: two words  !bad-scenario
 
         .. when:: model.gpus > 1
@@ -173,6 +171,7 @@ def test_a_missing_catalog_is_one_error(project, start):
     [
         "models  !bad-expression",
         "model in []  !bad-value",
+        "other in models\n.. variants:: model in models  !two-pickers",
         "model in image  !bad-value",
         "model in range(5001)  !too-large",
         "model in models  !duplicate-id\n   :id: family",

@@ -9,7 +9,7 @@ from sphinx.util.inventory import InventoryFile
 from sphinxext.execdocs.check.rules import RULES
 from sphinxext.execdocs.cli import COMMANDS
 from sphinxext.execdocs.data.filters import FILTERS
-from sphinxext.execdocs.markup.directives import DIRECTIVES
+from sphinxext.execdocs.markup import DIRECTIVES
 from tests.reading import Reading
 from tests.site.building import DOCS
 
@@ -69,7 +69,7 @@ def test_an_option_with_no_description_fails_the_build(project):
     project.configure(
         f"import sys; sys.path.insert(0, {str(DOCS / 'sphinx')!r})\n"
         "extensions.append('from_code')\n"
-        "from sphinxext.execdocs.markup.directives import Variants\n"
+        "from sphinxext.execdocs.markup.variants import Variants\n"
         "Variants.option_spec['novel'] = str\n"
     )
     project.write("guide.md", "# Guide\n\n```{from-code} options variants\n```\n")

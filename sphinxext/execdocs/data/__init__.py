@@ -4,7 +4,7 @@
 """
 
 from .catalog import Catalog, load_catalog, matching_files
-from .reader import read_data, read_documents
+from .reader import read_data
 from .values import Code, DataError, Link, Located, Names, PageLink, as_text
 
 __all__ = [
@@ -19,5 +19,4 @@ __all__ = [
     "load_catalog",
     "matching_files",
     "read_data",
-    "read_documents",
 ]

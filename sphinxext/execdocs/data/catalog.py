@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 from ..plan import Finding, Image, Repository
 from ..plan.findings import did_you_mean
 from .reader import read_data
-from .values import Fields, Items, is_scalar, records_in
+from .values import Fields, Items, is_scalar, members_of
 
-_WORD = (r"\S+", "one word")
-_IMAGE_KEYS = {"tag": _WORD}
-_DIGEST_KEYS = {"digest": (r"[a-z0-9]+:\S+", "of the form `sha256:...`")}
-_MODEL_KEYS = {"id": _WORD, "name": (r"(?s).*\S.*", "text"), "repo": _WORD}
+_WORD = (r"\S+", "one word")  # a pattern, and its description
+_FORMS = {"digest": (r"[a-z0-9]+:\S+", "of the form `sha256:...`"), "name": (r"(?s).*\S.*", "text")}
 
 
 class Catalog(NamedTuple):
@@ -26,7 +24,7 @@ class Catalog(NamedTuple):
 
 
 def load_catalog(path: Path, schema: Path | None = None) -> Catalog:
-    """Raises InputError if the file cannot be read at all."""
+    """Read and check a data file. Raises InputError if it cannot be read at all."""
     document = read_data(path)
     data, findings = document.value, list(document.findings)
     if isinstance(data, Fields):
@@ -36,7 +34,7 @@ def load_catalog(path: Path, schema: Path | None = None) -> Catalog:
 
         findings += violations(data, str(path), schema)
     images, repositories = [], []
-    for key, record in records_in(data):
+    for key, record in _records(data):
         tag, digest, repo = map(record.get, ("tag", "digest", "repo"))
         if isinstance(tag, str) and (digest or key in {"image", "images"}):
             digest = str(digest) if digest else None
@@ -46,8 +44,16 @@ def load_catalog(path: Path, schema: Path | None = None) -> Catalog:
     return Catalog(data, findings, images, repositories)
 
 
+def _records(value: object, key: str = "") -> Iterator[tuple[str, Fields]]:
+    """Every record at any depth, with the key that it or its list stands under."""
+    if isinstance(value, Fields):
+        yield key, value
+    for name, member in members_of(value):
+        yield from _records(member, key if name is None else name)
+
+
 def matching_files(folder: Path, pattern: str) -> list[Path]:
-    """In the order of version numbers: 0.9 comes before 0.10. Hidden files are left out."""
+    """The files that a glob matches, less hidden ones, in version order: 0.9 before 0.10."""
     paths = (path for path in folder.glob(pattern) if path.is_file() and path.name[0] != ".")
     return sorted(paths, key=lambda path: (_natural(str(path.with_suffix(""))), path))
 
@@ -60,9 +66,8 @@ def _check_image(data: Fields) -> Iterator[Finding]:
     image = data.get("image")
     if not isinstance(image, Fields):
         return
-    yield from _check_keys(image, "the image", _IMAGE_KEYS)
-    if image.get("digest") is not None:
-        yield from _check_keys(image, "the image", _DIGEST_KEYS)
+    keys = ["tag"] if image.get("digest") is None else ["tag", "digest"]
+    yield from _check_keys(image, "the image", keys)
     if not isinstance(image.get("components") or {}, dict):
         yield _bad_data(image, "components", "`components` must map each name to a version")
 
@@ -78,7 +83,7 @@ def _check_models(data: Fields) -> Iterator[Finding]:
             line = getattr(model, "line", models.line)
             yield Finding(data.source, line, "bad-data", "a model needs `id`, `name` and `repo`")
             continue
-        yield from _check_keys(model, "this model", _MODEL_KEYS)
+        yield from _check_keys(model, "this model", ["id", "name", "repo"])
         for key in ("id", "repo"):
             if not is_scalar(model.get(key)):
                 continue
@@ -90,8 +95,9 @@ def _check_models(data: Fields) -> Iterator[Finding]:
             first_lines.setdefault(value, line)
 
 
-def _check_keys(record: Fields, what: str, forms: dict[str, tuple[str, str]]) -> Iterator[Finding]:
-    for key, (pattern, description) in forms.items():
+def _check_keys(record: Fields, what: str, keys: list[str]) -> Iterator[Finding]:
+    for key in keys:
+        pattern, description = _FORMS.get(key, _WORD)
         if key not in record:
             slips = (name for name in record if did_you_mean(name, [key]))
             hint = next((f"; is `{name}` a slip for it?" for name in slips), "")

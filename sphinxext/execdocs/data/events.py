@@ -9,7 +9,11 @@ import yaml
 
 from ..plan import Finding, InputError
 
-ODD_SPACE = "[\xa0\u2000-\u200b\u202f\u205f\u3000]"
+# What a web page may have in place of a space, where YAML needs one: after `key:` or `-`.
+_ODD_SPACE = re.compile(
+    r"(?:-|[\w.-]+:|[\w.-]+(?=.(?::|$))|)([\xa0\u2000-\u200b\u202f\u205f\u3000])"
+)
+CORE_TAG = "tag:yaml.org,2002:"
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,:\[\]{}]+|[\[\]{}\n]')
 _YAML_HINTS = {
     "mapping values are not allowed": "check the indentation, and quote text that holds `: `",
@@ -24,14 +28,14 @@ def yaml_events(text: str, source: str) -> Iterator[yaml.Event]:
         yield from yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except yaml.MarkedYAMLError as error:
         # What was left open is at fault, not the far line where the parser gave up.
-        unclosed = re.search("quoted scalar|simple key|flow", error.context or "")
+        unclosed = any(part in str(error.context) for part in ("quoted", "simple key", "flow"))
         mark = error.context_mark if unclosed else error.problem_mark
         message = " ".join(filter(None, (error.problem, error.context)))
         rule = "too-large" if "depth" in message else "syntax"
         message += next((f"; {hint}" for key, hint in _YAML_HINTS.items() if key in message), "")
         line = mark.line + 1 if mark else 0
-        finding = _pasting_slip(text, source, line) or Finding(source, line, rule, message)
-        raise InputError(finding) from None
+        _refuse_odd_spaces_near(text, source, line)
+        raise InputError(Finding(source, line, rule, message)) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
         message = f"control character U+{error.character:04X} is not allowed"
@@ -43,8 +47,9 @@ def json_events(text: str, source: str) -> Iterator[yaml.Event]:
     try:
         json.loads(text if text.strip() else "null", parse_int=str)
     except json.JSONDecodeError as error:
-        finding = Finding(source, error.lineno, "syntax", _json_message(error))
-        raise InputError(_pasting_slip(text, source, error.lineno) or finding) from None
+        _refuse_odd_spaces_near(text, source, error.lineno)
+        message = f"{error.msg}; JSON allows no comments, and no comma after the last item"
+        raise InputError(Finding(source, error.lineno, "syntax", message)) from None
     except RecursionError:
         pass  # The reader's own limit on nesting is lower, and names the line.
     line = 0
@@ -61,30 +66,19 @@ def json_events(text: str, source: str) -> Iterator[yaml.Event]:
         elif token.startswith('"'):
             yield yaml.ScalarEvent(None, None, (False, True), json.loads(token), mark, mark, '"')
         else:
-            yield yaml.ScalarEvent(
-                None, "tag:yaml.org,2002:float", (True, False), token, mark, mark
-            )
+            yield yaml.ScalarEvent(None, f"{CORE_TAG}float", (True, False), token, mark, mark)
 
 
-def _json_message(error: json.JSONDecodeError) -> str:
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    if re.match(r",\s*[]}]", before[-1:] + after) or re.match(r",\s*[]}]", after):
-        return "JSON allows no comma after the last item"
-    if after.startswith(("//", "/*", "#")):
-        return "JSON allows no comments; use YAML if you need them"
-    return error.msg
+def refuse_odd_space(text: str, source: str, line: int) -> None:
+    """Raise InputError if the text starts like an item or a key, but with an odd space."""
+    if found := _ODD_SPACE.match(text):
+        message = (
+            f"a {unicodedata.name(found[1]).lower()} (U+{ord(found[1]):04X}) stands for a space"
+        )
+        raise InputError(Finding(source, line, "syntax", message)) from None
 
 
-def _pasting_slip(text: str, source: str, line: int) -> Finding | None:
-    """What comes along with text from a web page, on the line of an error or just above it."""
+def _refuse_odd_spaces_near(text: str, source: str, line: int) -> None:
+    """The parser gives up on the line that has one, or on the next."""
     for number, typed in list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]:
-        if typed.startswith("```"):
-            return Finding(source, number, "syntax", "remove the Markdown fence around the data")
-        if found := re.search(rf"(?:^ *|[:-])({ODD_SPACE})", typed):
-            return Finding(source, number, "syntax", odd_space(found[1]))
-    return None
-
-
-def odd_space(character: str) -> str:
-    """The message for a character that looks like a space, and is none."""
-    return f"a {unicodedata.name(character).lower()} (U+{ord(character):04X}) stands for a space"
+        refuse_odd_space(typed.lstrip(" ").removeprefix("- "), source, number)

@@ -4,20 +4,16 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, nodes
-from jinja2.exceptions import SecurityError
 from jinja2.parser import Parser
-from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import missing
 
 from ..plan.findings import did_you_mean
 from .filters import FILTERS
 from .values import DataError, Names
-
-MAX_PRODUCT = 100_000  # items or bits that `*` and `**` may make
 
 
 class _UnknownError(Exception):
@@ -38,8 +34,6 @@ class _Unknown(StrictUndefined):
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"*", "**"})
-
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A key wins over a method of the same name, such as `items`.
         if isinstance(obj, Mapping) and attribute in obj:
@@ -52,22 +46,6 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             return obj[str(argument)]
         return super().getitem(obj, argument)
 
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        # Jinja before 3.1.5 forgets that these two change a list.
-        return attr not in {"clear", "pop"} and super().is_safe_attribute(obj, attr, value)
-
-    def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
-        raise SecurityError(f"`{attribute}` is out of an expression's reach")
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        for base, times in ((left, right), (right, left)):
-            size = len(base) if isinstance(base, str | list | tuple) else 0
-            if operator == "**" and base is left and isinstance(base, int):
-                size = base.bit_length()
-            if isinstance(times, int) and size * times > MAX_PRODUCT:
-                raise OverflowError("the result is too large")
-        return super().call_binop(context, operator, left, right)
-
 
 _SANDBOX = _Sandbox(undefined=_Unknown)
 _SANDBOX.filters.update(FILTERS)
@@ -76,7 +54,7 @@ del _SANDBOX.filters["random"], _SANDBOX.globals["lipsum"]
 
 
 def evaluate(expression: str, names: Names) -> Any:
-    """Raises DataError."""
+    """The expression's value. Raises DataError."""
     try:
         used = {name: names[name] for name in names_in(expression) if name in names}
         return _settled(_compiled(expression)(used))
@@ -87,9 +65,7 @@ def evaluate(expression: str, names: Names) -> Any:
     except Exception as error:  # A filter or an operator may raise anything.
         message = str(error)
         if unknown := re.match(r"No filter named '(\w+)'", message):
-            message = f"no filter is named `{unknown[1]}`" + did_you_mean(
-                unknown[1], _SANDBOX.filters
-            )
+            message = message.rstrip(".") + did_you_mean(unknown[1], _SANDBOX.filters)
         elif "Numeral" in message:
             message = "a number in quotes is text; remove the quotes, or add `| int` or `| float`"
         raise DataError("bad-expression", f"cannot evaluate `{expression}`: {message}") from None
@@ -137,15 +113,13 @@ def _settled(value: Any) -> Any:
 def _explain(error: _UnknownError, expression: str, names: Names) -> DataError:
     owner, name = error.owner, error.name
     if owner is missing:
-        hint = did_you_mean(name, names)
-        if not hint:
-            hint = f"; the names are {', '.join(names)}" if names else "; no catalog stands above"
+        known = f"; the names are {', '.join(names)}" if names else "; no catalog stands above"
+        hint = did_you_mean(name, names) or known
         return DataError("unknown-name", f"`{name}` is not known here{hint}")
     path = re.search(rf"([\w.\[\]]+)(\.|\[['\"]?){re.escape(name)}\b", expression)
     message = f"`{path[1]}` has" if path else f"in `{expression}`, an item has"
     message += f" no key `{name}`"
     if isinstance(owner, Mapping):
-        message += (
-            did_you_mean(name, map(str, owner)) or "; if it is optional, use `| default(...)`"
-        )
+        hint = did_you_mean(name, map(str, owner))
+        message += hint or "; if it is optional, use `| default(...)`"
     return DataError("unknown-key", message, owner)

@@ -6,7 +6,7 @@ no limits, so the values are built here from its parser's events.
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 from unicodedata import normalize
@@ -15,8 +15,8 @@ import yaml
 
 from ..plan import Finding, InputError
 from ..plan.text import read_text
-from .events import ODD_SPACE, json_events, odd_space, yaml_events
-from .values import Fields, Integer, Items, Negative, Numeral, Real, Text
+from .events import CORE_TAG, json_events, refuse_odd_space, yaml_events
+from .values import Fields, Integer, Items, Negative, Numeral, Real, Text, members_of
 
 MAX_DEPTH = 64
 MAX_VALUES = 1_000_000  # with every alias written out
@@ -26,20 +26,18 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?(0|[1-9][0-9]*)?\.[0-9]+([eE][-+]?[0-9]+)?")
 _EXPONENT = re.compile(r"[-+]?[0-9]+[eE][-+]?[0-9]+")  # text, unless JSON or a tag says not
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff]")
-_ODD_SPACE = re.compile(rf"(?:-|[\w.-]+:|[\w.-]+(?=.$)|)({ODD_SPACE})")
-_CORE_TAG = "tag:yaml.org,2002:"
-_TAGS = {None, *(_CORE_TAG + name for name in "str int float bool null map seq".split())}
+_TAGS = {None, *(CORE_TAG + name for name in "str int float bool null map seq".split())}
 
 
 class Document(NamedTuple):
-    """What a file holds, and the findings found in reading it."""
+    """What a file holds, and the findings that leave the rest of it usable."""
 
     value: Any
-    findings: tuple[Finding, ...]  # findings that leave the rest usable
+    findings: tuple[Finding, ...]
 
 
 def read_data(path: Path) -> Document:
-    """Raises InputError if nothing can be made of the file."""
+    """The file's one document. Raises InputError if nothing can be made of it."""
     values, findings = read_documents(path)
     if not values:
         raise InputError(Finding(str(path), 1, "bad-data", "the file holds no data"))
@@ -50,48 +48,35 @@ def read_data(path: Path) -> Document:
 
 
 def read_documents(path: Path) -> Document:
-    """The value is the list of the file's documents, less the empty ones."""
+    """A list of the file's documents, less the empty ones."""
     return _documents(normalize("NFC", read_text(path)), str(path))
 
 
 @lru_cache(maxsize=256)
 def _documents(text: str, source: str) -> Document:
-    events = json_events if source.lower().endswith(".json") else yaml_events
-    return _Builder(text, source, events(text, source)).documents()
+    events = (json_events if source.lower().endswith(".json") else yaml_events)(text, source)
+    builder = _Builder(text, source, events)
+    values = [builder.value(event, 1) for event in events if isinstance(event, yaml.NodeEvent)]
+    return Document([value for value in values if value is not None], tuple(builder.findings))
 
 
 class _Builder:
     def __init__(self, text: str, source: str, events: Iterator[yaml.Event]) -> None:
-        self.text, self.source, self.events = text, source, events
+        self.lines, self.source, self.events = text.split("\n"), source, events
         self.findings: list[Finding] = []
-        self.anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
+        self.anchors: dict[str, Any] = {}
         self.size = 0
-        self.deepest = 0
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    def documents(self) -> Document:
-        values = [
-            self.value(event, 1) for event in self.events if isinstance(event, yaml.NodeEvent)
-        ]
-        return Document([value for value in values if value is not None], tuple(self.findings))
 
     def value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 self.refuse(event, "syntax", f"no complete `&{event.anchor}` stands above this")
-            value, size, height = self.anchors[event.anchor]
-            self.grow(event, size, depth + height)
-            return value
+            self.count(event, depth, self.anchors[event.anchor])
+            return self.anchors[event.anchor]
         if event.tag not in _TAGS:
-            tag = event.tag.replace(_CORE_TAG, "!!")
-            self.refuse(
-                event, "syntax", f"the tag `{tag}` is not supported; quote it if it is text"
-            )
-        size_before, deepest_before, self.deepest = self.size, self.deepest, depth
-        self.grow(event, 1, depth)
+            tag = event.tag.replace(CORE_TAG, "!!")
+            self.refuse(event, "syntax", f"`{tag}` is an unknown tag; quote it if it is text")
+        self.count(event, depth)
         if isinstance(event, yaml.MappingStartEvent):
             value = self.record(depth + 1).at(self.source, _line(event))
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -100,8 +85,7 @@ class _Builder:
         else:
             value = self.scalar(event)
         if event.anchor:
-            self.anchors[event.anchor] = (value, self.size - size_before, self.deepest - depth)
-        self.deepest = max(self.deepest, deepest_before)
+            self.anchors[event.anchor] = value
         return value
 
     def members(self) -> Iterator[yaml.Event]:
@@ -129,7 +113,7 @@ class _Builder:
 
     def scalar(self, event: yaml.ScalarEvent) -> Any:
         typed = event.value
-        if event.style or event.tag == _CORE_TAG + "str":
+        if event.style or event.tag == CORE_TAG + "str":
             numeric = _INTEGER.fullmatch(typed) or _DECIMAL.fullmatch(typed)
             return self.text_of(event, Numeral if numeric else Text)
         if typed.lower() in _CONSTANTS:
@@ -143,32 +127,27 @@ class _Builder:
     def text_of(self, event: Any, kind: type[Text]) -> Text:
         if found := _UNPRINTABLE.search(event.value):
             self.refuse(event, "syntax", f"character U+{ord(found[0]):04X} cannot be shown")
-        if not event.style:
-            self.check_spaces(event)
-        text = kind(event.value).at(self.source, _line(event))
         start, end = event.start_mark, event.end_mark
+        is_plain = not event.style and not event.value.isascii()
+        if is_plain and not self.lines[start.line][: start.column].rstrip().endswith(":"):
+            refuse_odd_space(event.value, self.source, _line(event))
+        text = kind(event.value).at(self.source, _line(event))
         if end.line > start.line:
             lines = self.lines[start.line : end.line + 1] or [""]
             lines[-1] = lines[-1][: end.column]
             text.wrapped = "\n".join(lines)[start.column :]
         return text
 
-    def check_spaces(self, event: Any) -> None:
-        """To YAML only a plain space ends `key:` or `-`. With any other, the line is text."""
-        if event.value.isascii() or not (found := _ODD_SPACE.match(event.value)):
-            return
-        before = self.lines[event.start_mark.line][: event.start_mark.column]
-        if not before.rstrip().endswith(":"):
-            self.refuse(event, "syntax", odd_space(found[1]))
-
-    def grow(self, event: yaml.Event, size: int, depth: int) -> None:
-        self.size += size
-        self.deepest = max(self.deepest, depth)
+    def count(self, event: yaml.Event, depth: int, aliased: Any = None) -> None:
+        """Hold one more value to the limits, and all that is in it if it comes from an alias."""
+        self.size += 1
         if depth > MAX_DEPTH:
             self.refuse(event, "too-large", f"the data nests deeper than the limit of {MAX_DEPTH}")
         if self.size > MAX_VALUES:
-            message = f"with its aliases written out, the file passes the limit of {MAX_VALUES:,}"
-            self.refuse(event, "too-large", f"{message} values")
+            message = f"with its aliases written out, the file has over {MAX_VALUES:,} values"
+            self.refuse(event, "too-large", message)
+        for _, member in members_of(aliased):
+            self.count(event, depth + 1, member)
 
     def refuse(self, event: yaml.Event, rule: str, message: str) -> NoReturn:
         raise InputError(*self.findings, Finding(self.source, _line(event), rule, message))

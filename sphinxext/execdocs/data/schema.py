@@ -1,7 +1,6 @@
 """Check a data file against a project's own JSON Schema."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from jsonschema import Draft202012Validator, SchemaError, ValidationError
 from jsonschema.validators import validator_for
 from referencing import Registry
-from referencing.exceptions import Unresolvable
 
 from ..plan import Finding
 from ..plan.findings import did_you_mean
@@ -20,19 +18,15 @@ from .values import Fields
 def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
     """Where `data`, read from `source`, breaks the schema, or else what is wrong with that."""
     schema, findings = read_data(schema_path)
-    known = isinstance(schema, Fields) and isinstance(schema.get("$schema"), str)
     try:
-        kind = validator_for(schema, Draft202012Validator) if known else Draft202012Validator
+        kind = validator_for(schema, Draft202012Validator)
         kind.check_schema(schema)
         # An empty registry: by default a `$ref` to a URL would be fetched.
         errors = list(kind(schema, registry=Registry()).iter_errors(data))
     except SchemaError as error:
         return [_finding(schema, str(schema_path), "bad-schema", error)]
-    except (Unresolvable, RecursionError) as error:
-        message = f"a `$ref` must lead to a definition in the same file: {error}"
-        return [Finding(str(schema_path), 0, "bad-schema", shorten(message, 200))]
-    except Exception as error:  # jsonschema follows a `$ref` to what is no schema, and then breaks
-        message = f"cannot apply it to {Path(source).name}; check `$ref` and `$schema`: {error}"
+    except Exception as error:  # jsonschema may raise anything for a `$ref` to what is no schema.
+        message = f"check `$schema`, and that each `$ref` leads to a schema in this file: {error}"
         return [Finding(str(schema_path), 0, "bad-schema", shorten(message, 200))]
     return [*findings, *(finding for error in errors for finding in _explain(data, source, error))]
 
@@ -47,9 +41,7 @@ def _explain(data: Any, source: str, error: ValidationError) -> list[Finding]:
     findings = []
     for key in record:
         if key not in known and not any(re.search(pattern, key) for pattern in patterns):
-            hint = did_you_mean(key, known) or (
-                f"; the keys are {', '.join(known)}" if known else ""
-            )
+            hint = did_you_mean(key, known) or f"; the keys are {', '.join(known) or 'none'}"
             message = f"{error.json_path}: `{key}` is not a key here{hint}"
             findings.append(Finding(source, record.line_of(key), "schema", message))
     return findings
@@ -59,14 +51,8 @@ def _finding(data: Any, source: str, rule: str, error: ValidationError | SchemaE
     message = error.message
     if isinstance(error.instance, dict | list):
         message = message.replace(repr(error.instance), "this")
-    return Finding(source, _line(data, error.absolute_path), rule, f"{error.json_path}: {message}")
-
-
-def _line(value: Any, path: Iterable[Any]) -> int:
-    line = getattr(value, "line", 1)
-    for key in path:
-        line = (
-            value.line_of(key) if isinstance(value, Fields) else getattr(value[key], "line", line)
-        )
-        value = value[key]
-    return line
+    line = getattr(data, "line", 1)
+    for key in error.absolute_path:
+        line = data.line_of(key) if isinstance(data, Fields) else getattr(data[key], "line", line)
+        data = data[key]
+    return Finding(source, line, rule, f"{error.json_path}: {message}")

@@ -21,7 +21,7 @@ _NESTED_CODE = {"command_substitution", "expansion", "arithmetic_expansion"}
 
 
 def check_value(value: object, text: str, place: Placeholder, template: str, console: bool) -> None:
-    """Raises DataError unless `text` is safe at that place in the block."""
+    """Raise DataError unless the value, shown as `text`, is safe at that place in the block."""
     if isinstance(value, Raw) or not _SPECIAL[_BARE].search(text):
         return
     context = _contexts(template, console).get(place.start)

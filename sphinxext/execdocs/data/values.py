@@ -1,6 +1,6 @@
 """Values that remember where and how they were typed, and otherwise act as Python's own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from ..plan import display_path
@@ -151,17 +151,8 @@ def as_text(value: object, expression: str) -> str:
     raise DataError("bad-value", f"`{expression}` {reason}", value)
 
 
-def records_in(data: object) -> Iterator[tuple[str, Fields]]:
-    """Every record at any depth, once, with the key that it or its list stands under."""
-    seen: set[tuple[str, int]] = set()
-    pending = [("", data)]
-    while pending:
-        key, value = pending.pop()
-        if not isinstance(value, Fields | Items) or (key, id(value)) in seen:
-            continue
-        seen.add((key, id(value)))
-        if isinstance(value, Fields):
-            yield key, value
-            pending.extend(reversed(value.items()))
-        else:
-            pending.extend((key, item) for item in reversed(value))
+def members_of(value: object) -> Iterable[tuple[str | None, Any]]:
+    """A record's values with their keys, a list's items with None, and nothing of any other."""
+    if isinstance(value, Fields):
+        return value.items()
+    return [(None, item) for item in value] if isinstance(value, Items) else ()

@@ -17,7 +17,6 @@ from ..markup.fill import FillPage
 from ..markup.lost_markup import ALREADY_LOGGED
 from ..markup.nodes import StepBlock, note_of, with_caption
 from ..markup.page import current_page
-from .outline import Outline
 from .scenarios import scenarios_of
 from .store import Extract, extracts_in, findings_in
 
@@ -27,13 +26,11 @@ logger = logging.getLogger(__name__)
 class ExtractPage(SphinxTransform):
     """Stores a filled page's scenarios and findings, and takes its hidden steps out."""
 
-    default_priority = FillPage.default_priority + 2
+    default_priority = FillPage.default_priority + 1
 
     def apply(self, **kwargs: Any) -> None:
         page, docname = current_page(self.env), self.env.docname
-        scenarios = []
-        if page.runs:
-            scenarios = scenarios_of(docname, Outline(self.document, self.env), page)
+        scenarios = scenarios_of(self.document, self.env) if page.runs else []
         for node in list(self.document.findall(nodes.literal_block)):
             block = note_of(node, StepBlock)
             if block and any(step.hidden for step in block.steps.values()):

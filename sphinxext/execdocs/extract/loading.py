@@ -3,13 +3,14 @@
 A child, because Sphinx and a project's conf.py change logging, docutils and sys.modules for good.
 """
 
+import fcntl
 import pickle
 import sys
+from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
 
 from ..plan import Finding, InputError, Plan, Scenario
-from ..plan.cache import Cache, Entry, Stamps
+from . import cache
 
 # With the working folder on its path, the child could import a stranger's `yaml.py`.
 _CHILD = f"""
@@ -18,21 +19,6 @@ sys.path[:] = filter(None, sys.path)
 from {__package__}.reader import main
 main()
 """
-
-
-class Request(NamedTuple):
-    """The question to the child."""
-
-    previous: dict[str, Stamps] | None  # the inputs of the last reading
-    every_page: bool
-
-
-class Reply(NamedTuple):
-    """The child's answer."""
-
-    entry: Entry | None  # None if Sphinx stopped
-    findings: list[Finding]
-    may_be_the_cache: bool = False
 
 
 def load_plan(path: Path, *, keep_going: bool = False, every_page: bool = False) -> Plan:
@@ -74,27 +60,23 @@ def _pages_under(plan: Plan, path: Path) -> set[str]:
 
 
 def _plan(root: Path, every_page: bool) -> Plan:
-    cache = Cache(root, every_page)
-    if (entry := cache.load()) and (plan := entry.plan_if_fresh()):
+    file = cache.folder_for(root, every_page) / "plan"
+    if plan := _fresh_plan(file):
         return plan
-    with cache.locked() as usable:
-        if (entry := cache.load()) and (plan := entry.plan_if_fresh()):
-            return plan
-        reply = Reply(None, [], may_be_the_cache=True)
-        if usable:
-            cache.discard()  # A child that is cut short leaves Sphinx's files unlike the stamps.
-            reply = _read(root, cache.folder, Request(entry.inputs if entry else None, every_page))
-            if reply.entry:
-                cache.save(reply.entry)
-    if reply.may_be_the_cache:
-        from tempfile import TemporaryDirectory
+    with ExitStack() as stack:
+        try:  # Wait for any other process that is reading the project.
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            fcntl.flock(stack.enter_context(file.with_name("lock").open("w")), fcntl.LOCK_EX)
+        except OSError:
+            from tempfile import TemporaryDirectory
 
-        with TemporaryDirectory(prefix="execdocs-") as folder:
-            reply = _read(root, Path(folder), Request(None, every_page))
-    if not reply.entry:
-        raise InputError(*reply.findings)
-    fresh: Plan = pickle.loads(reply.entry.pickled_plan)
-    return fresh
+            file = Path(stack.enter_context(TemporaryDirectory(prefix="execdocs-")), "plan")
+        return _fresh_plan(file) or _read(root, file, every_page)
+
+
+def _fresh_plan(file: Path) -> Plan | None:
+    inputs, plan = cache.load(file)
+    return None if not plan or any(map(cache.has_changed, inputs.values())) else pickle.loads(plan)
 
 
 def _project_root(path: Path) -> Path:
@@ -111,18 +93,17 @@ def _project_root(path: Path) -> Path:
     raise InputError(Finding(str(path), 0, "no-project", message))
 
 
-def _read(root: Path, folder: Path, request: Request) -> Reply:
+def _read(root: Path, file: Path, every_page: bool) -> Plan:
     import subprocess  # A warm run has no use for it.
 
-    child = subprocess.run(
-        [sys.executable, "-c", _CHILD, root, folder],
-        input=pickle.dumps(request),
-        capture_output=True,
-    )
-    if child.returncode or not child.stdout:
+    pages = "every-page" if every_page else "its-own-pages"
+    command = [sys.executable, "-c", _CHILD, str(root), str(file), pages]
+    child = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if child.returncode or not (saved := cache.load(file)[1]):
         last_words = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         message = f"Sphinx ended with status {child.returncode} while reading the project"
-        finding = Finding(str(root / "conf.py"), 0, "sphinx", f"{message}. {last_words}".strip())
-        return Reply(None, [finding])
-    reply: Reply = pickle.loads(child.stdout)
-    return reply
+        raise InputError(Finding(f"{root}/conf.py", 0, "sphinx", f"{message}. {last_words}"))
+    outcome: Plan | InputError = pickle.loads(saved)
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome

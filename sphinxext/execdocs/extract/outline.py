@@ -1,29 +1,30 @@
-"""A filled page, cut down to what decides its scenarios."""
+"""A filled page, cut down to what decides its scenarios: blocks, tabs and conditions."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-from ..integrations.choices import Condition, Conditions
+from ..integrations.choices import Conditions
 from ..integrations.pickers import Pickers
-from ..integrations.tabs import OtherTab, other_tab
+from ..integrations.tabs import PageTab, is_tab, page_tab
 from ..markup.conditions import dropped_from_html
 from ..markup.nodes import Picker, Shown, Start, StepBlock, note_of
 from ..markup.page import current_page
-from .downloads import offered_files
 
 
-@dataclass
-class Branch:
-    """A `when` block, a tab set, a tab, or content that another extension's picker shows."""
+class Block(NamedTuple):
+    """A block with steps, and what decides whether a reader sees it."""
 
     node: nodes.Element
-    items: "list[StepBlock | Branch]"
-    variants: frozenset[str] | None = None
-    condition: Condition | None = None
-    holds_tabs: bool = False
-    other_tab: OtherTab | None = None
+    note: StepBlock
+    variants: frozenset[str] | None  # those that a `when` leaves, or None for all
+    conditions: Conditions  # of other extensions' pickers
+
+
+# Blocks and sets of tabs, in the page's order. A set has each tab with its content.
+Content = list["Block | list[tuple[PageTab, Content]]"]
 
 
 @dataclass
@@ -33,57 +34,51 @@ class PagePart:
     start: Start | None = None
     picker: Picker | None = None
     varies: bool = False  # whether a step follows the picker
-    items: list[StepBlock | Branch] = field(default_factory=list)
-    last: nodes.Element | None = None  # the last block
-    conditional: list[tuple[StepBlock, Conditions]] = field(default_factory=list)
+    content: Content = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)  # those in tabs too
 
 
 class Outline:
-    """A page's parts, with other extensions' pickers and the files that it offers."""
+    """A page's parts, and the pickers that other extensions have put on it."""
 
     def __init__(self, document: nodes.document, env: BuildEnvironment) -> None:
         self._env = env
         self.parts = [PagePart()]
         self.pickers = Pickers(document)
-        self.downloads = offered_files(document, env)
-        self.sections: dict[int, list[nodes.section]] = {}  # around a block, by the block's id
-        self._walk(document, None, ())
+        self._walk(document, None, None, ())
 
-    def _walk(self, parent: nodes.Element, branch: Branch | None, outer: Conditions) -> None:
+    def _walk(
+        self,
+        parent: nodes.Element,
+        in_tab: Content | None,
+        variants: frozenset[str] | None,
+        conditions: Conditions,
+    ) -> None:
         for node in parent.children:
             if not isinstance(node, nodes.Element) or dropped_from_html(node, self._env):
                 continue
             part = self.parts[-1]
-            items = branch.items if branch else part.items
-            condition = self.pickers.read(node, outer)
-            if block := note_of(node, StepBlock):
-                items.append(block)
-                self.sections[id(block)] = sections_around(node)
-                part.last, part.varies = node, part.picker is not None
-                if outer:
-                    part.conditional.append((block, outer))
+            content = part.content if in_tab is None else in_tab
+            if note := note_of(node, StepBlock):
+                content.append(block := Block(node, note, variants, conditions))
+                part.blocks.append(block)
+                part.varies = part.picker is not None
             elif start := note_of(node, Start):
-                self._start(start, outer)
+                if in_tab is None and not variants and not conditions:
+                    self.parts.append(PagePart(start, self.parts[0].picker))
+                else:
+                    message = "a scenario cannot start in a tab, or in what only some readers see"
+                    current_page(self._env).report(start.place, "bad-scenario", message)
             elif picker := note_of(node, Picker):
                 part.picker = picker
-            elif (shown := note_of(node, Shown)) or condition or is_tab(node) or is_tab_set(node):
-                variants = frozenset(shown.variants) if shown else None
-                inner = Branch(node, [], variants, condition, is_tab_set(node))
-                items.append(inner)
-                self._walk(node, inner, (*outer, condition) if condition else outer)
-            elif (tab := other_tab(node)) and not any(map(_starts_a_scenario, tab.peers)):
-                inner = Branch(node, [], other_tab=tab)
-                _set_of(tab, items).items.append(inner)
-                self._walk(node, inner, outer)
+            elif shown := note_of(node, Shown):
+                self._walk(node, in_tab, frozenset(shown.variants), conditions)
+            elif condition := self.pickers.read(node, conditions):
+                self._walk(node, in_tab, variants, (*conditions, condition))
+            elif (tab := page_tab(node)) and (is_tab(node) or not _parted_by_scenarios(tab)):
+                self._walk(node, _add_tab(tab, content), variants, conditions)
             else:  # Even a paragraph: Sphinx puts the blocks of a `:param:` field into one.
-                self._walk(node, branch, outer)
-
-    def _start(self, start: Start, outer: Conditions) -> None:
-        if outer:
-            message = "a scenario cannot start inside content that a picker shows"
-            current_page(self._env).report(start.place, "bad-scenario", message)
-        else:
-            self.parts.append(PagePart(start, self.parts[0].picker))
+                self._walk(node, in_tab, variants, conditions)
 
 
 def sections_around(node: nodes.Element) -> list[nodes.section]:
@@ -92,25 +87,16 @@ def sections_around(node: nodes.Element) -> list[nodes.section]:
     return [*outer, node] if isinstance(node, nodes.section) else outer
 
 
-def _starts_a_scenario(tab: nodes.Element) -> bool:
-    """Whether the tab holds a `scenario` directive. If one does, its set is not walked as tabs."""
-    return any(note_of(node, Start) for node in tab.findall(nodes.container))
+def _parted_by_scenarios(tab: PageTab) -> bool:
+    return any(note_of(each, Start) for peer in tab.peers for each in peer.findall(nodes.container))
 
 
-def _set_of(tab: OtherTab, items: list[StepBlock | Branch]) -> Branch:
-    """The branch among the items for the tab's set, which its first tab adds."""
-    for item in items:
-        if isinstance(item, Branch) and item.node is tab.peers[0]:
-            return item
-    items.append(tab_set := Branch(tab.peers[0], [], holds_tabs=True))
-    return tab_set
-
-
-def is_tab_set(node: nodes.Element) -> bool:
-    """Whether sphinx-design made the node for a `tab-set`."""
-    return bool(node.get("design_component") == "tab-set")
-
-
-def is_tab(node: nodes.Element) -> bool:
-    """Whether the node is one tab of a tab set."""
-    return node.get("design_component") == "tab-item" and is_tab_set(node.parent)
+def _add_tab(tab: PageTab, content: Content) -> Content:
+    """Put the tab in its set, which its first tab adds. Gives the tab's own content."""
+    sets = (each for each in reversed(content) if isinstance(each, list))
+    tab_set = next(sets, [])
+    if not tab_set or tab_set[0][0].peers[0] is not tab.peers[0]:
+        content.append(tab_set := [])
+    inside: Content = []
+    tab_set.append((tab, inside))
+    return inside

@@ -1,190 +1,178 @@
-"""The scenarios of one page."""
+"""The scenarios of one page: one for each variant, selection and path through the tabs."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import hashlib
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from pathlib import Path
 
 from docutils import nodes
+from sphinx import addnodes
+from sphinx.environment import BuildEnvironment
 
 from ..integrations import choices
 from ..integrations.choices import Selection
-from ..markup.nodes import Place, Start, StepBlock, Varying, note_of, pick
-from ..markup.page import PageState
+from ..integrations.tabs import PageTab, is_tab, page_tab
+from ..markup.nodes import Offer, Place, Start, Varying, add_note, note_of, outermost, pick
+from ..markup.page import PageState, current_page
 from ..plan import Scenario, Step
 from ..plan.tabs import Item, ReadingPath, Tab, TabSet, paths_through, tab_name
-from .offers import Offer, leave_offer
-from .outline import Branch, Outline, PagePart
+from .outline import Block, Content, Outline, PagePart, sections_around
 
 MAX_SCENARIOS = 20_000  # on one page
 
 
-class _Picks(NamedTuple):
-    """All that one reader picks on a page."""
-
-    variant: str | None
-    selection: Selection
-    path: ReadingPath
-
-
-def scenarios_of(docname: str, outline: Outline, page: PageState) -> list[Scenario]:
-    """Also leaves containers in the page, where it will offer them."""
-    images = tuple(dict.fromkeys(page.images))
+def scenarios_of(document: nodes.document, env: BuildEnvironment) -> list[Scenario]:
+    """Also leaves an `Offer` in the page for each part of it."""
+    page, outline = current_page(env), Outline(document, env)
+    images, downloads = tuple(dict.fromkeys(page.images)), _downloads(document, env)
     scenarios: dict[str, Scenario] = {}
     for part in outline.parts:
-        offer = Offer(docname, [])
+        offer = Offer(env.docname, [])
         name = part.start.name if part.start else None
-        for variant, selection, path in _all_picks(part, outline, page):
-            tabs = tuple(dict.fromkeys((*selection.names, *(tab.name for tab in path.tabs))))
+        for variant, chosen, path in _readers(part, outline, page):
+            tabs = tuple(dict.fromkeys((*chosen, *(tab.name for tab in path.tabs))))
             steps = tuple(path.steps)
-            scenario = Scenario(docname, steps, name, variant, tabs, images, outline.downloads)
+            scenario = Scenario(env.docname, steps, name, variant, tabs, images, downloads)
             place = part.start.place if part.start else _place(steps[0])
             if len(scenarios) == MAX_SCENARIOS:
-                message = f"the page passes the limit of {MAX_SCENARIOS:,} scenarios"
-                page.report(place, "too-large", message)
+                page.report(place, "too-large", f"the page has over {MAX_SCENARIOS:,} scenarios")
                 return []
             if scenario.id in scenarios:
-                _report_duplicate(scenario, path, place, page)
+                message = f"two scenarios have the id `{scenario.id}`; give each `scenario` "
+                message += "its own name, and each tab its own label or :sync: key"
+                page.report(place, "duplicate-scenario", message)
                 break
             _check_needs(scenario, page)
-            if not selection.names:  # Nothing of ours can follow another extension's picker.
+            if not chosen:  # Nothing of ours can follow another extension's picker.
                 offer.scenarios.append(len(scenarios))
             scenarios[scenario.id] = scenario
-        if offer.scenarios and part.last:
-            leave_offer(offer, part.last)
+        if offer.scenarios:
+            _leave_offer(offer, part.blocks[-1].node)
     return list(scenarios.values())
 
 
-def _all_picks(part: PagePart, outline: Outline, page: PageState) -> Iterator[_Picks]:
-    variants: list[str | None] = [None]
-    if part.picker and part.varies:
-        variants = [variant.id for variant in part.picker.variants]
-    selections = _selections(part, outline, page)
-    for variant in variants:
+def _downloads(document: nodes.document, env: BuildEnvironment) -> tuple[tuple[str, str], ...]:
+    """The path and SHA-256 of each file that the page offers with `:download:`."""
+    digests = {}
+    for link in document.findall(addnodes.download_reference):
+        name, path = env.relfn2path(link["reftarget"], env.docname)
+        with suppress(OSError):  # It is a web address, or Sphinx will warn of it.
+            digests[name] = hashlib.sha256(Path(path).read_bytes()).hexdigest()
+    return tuple(sorted(digests.items()))
+
+
+def _leave_offer(offer: Offer, last_block: nodes.Element) -> None:
+    """Put the note below the block, outside any tab or list that it stands in."""
+    container, outer = nodes.container(is_div=True), outermost(last_block)
+    if tab := page_tab(outer):  # Anything between two inline tabs would part their set.
+        outer = tab.peers[-1]
+    add_note(container, offer)
+    outer.parent.insert(outer.parent.index(outer) + 1, container)
+
+
+def _readers(
+    part: PagePart, outline: Outline, page: PageState
+) -> Iterator[tuple[str | None, tuple[str, ...], ReadingPath]]:
+    """Each reader's variant, choices in other extensions' pickers, and path through the tabs."""
+    try:
+        conditions = [block.conditions for block in part.blocks]
+        selections = choices.selections(outline.pickers.questions(), conditions)
+    except choices.TooManyCombinationsError as error:
+        page.report(page.sources.hint(part.blocks[0].node), "too-large", str(error))
+        return
+    for variant in [v.id for v in part.picker.variants] if part.picker and part.varies else [None]:
         seen: set[Hashable] = set()
         for selection in selections:
-            items = _VariantView(variant, selection, part.start, page, outline).items(part.items)
+            items = _View(variant, selection, part.start, page).items(part.content)
             paths = [path for path in paths_through(items) if path.steps]
             if selection.names:  # A tab that reads the same for another selection is covered.
-                new = [path for path in paths if not seen.issuperset(map(_content, path.tabs))]
+                new = [path for path in paths if not seen.issuperset(map(_identity, path.tabs))]
                 paths = new or paths[:1]
-                seen.update(_content(tab) for path in paths for tab in path.tabs)
-            yield from (_Picks(variant, selection, path) for path in paths)
-    yield from _never_shown(part, selections)
+                seen.update(_identity(tab) for path in paths for tab in path.tabs)
+            yield from ((variant, selection.names, path) for path in paths)
+    skipped = []  # Blocks under a condition that no choice meets are named, not lost.
+    for block in part.blocks:
+        if not any(choices.holds(block.conditions, each.state) for each in selections):
+            needed = (f"{key}={v}" for each in block.conditions for key in each for v in each[key])
+            step = next(iter(block.note.steps.values()))
+            skipped.append(replace(step, skip=f"No choice gives {' '.join(needed)}."))
+    if skipped:
+        yield None, ("never-shown",), ReadingPath(skipped)
 
 
-def _content(tab: Tab) -> Hashable:
+def _identity(tab: Tab) -> Hashable:
+    """Equal for two views of one tab that hold the same steps."""
     inside = (
-        item if isinstance(item, Step) else tuple(map(_content, item.tabs)) for item in tab.items
+        item if isinstance(item, Step) else tuple(map(_identity, item.tabs)) for item in tab.items
     )
     return id(tab.node), *inside
 
 
-def _selections(part: PagePart, outline: Outline, page: PageState) -> list[Selection]:
-    around = [conditions for _, conditions in part.conditional]
-    try:
-        return choices.selections(outline.pickers.questions(), around)
-    except choices.TooManyCombinationsError:
-        message = f"the selectors pass the limit of {choices.MAX_COMBINATIONS:,} combinations"
-        page.report(_place(_first_step(part.conditional[0][0])), "too-large", message)
-        return []
-
-
-def _never_shown(part: PagePart, selections: list[Selection]) -> Iterator[_Picks]:
-    """Blocks under a condition that no choice meets, as skipped steps, so that they are named."""
-    steps = []
-    for block, conditions in part.conditional:
-        if not any(choices.holds(conditions, selection.state) for selection in selections):
-            needed = " ".join(f"{k}={v}" for each in conditions for k in each for v in each[k])
-            steps.append(replace(_first_step(block), skip=f"No choice gives {needed}."))
-    if steps:
-        yield _Picks(None, Selection({}, ("never-shown",)), ReadingPath(steps))
-
-
-def _first_step(block: StepBlock) -> Step:
-    return next(iter(block.steps.values()))
-
-
 @dataclass
-class _VariantView:
+class _View:
     """A part of a page as the reader of one variant and one selection sees it."""
 
     variant: str | None
     selection: Selection
     start: Start | None
     page: PageState
-    outline: Outline
 
-    def items(self, outline: Sequence[StepBlock | Branch]) -> list[Item]:
+    def items(self, content: Content) -> list[Item]:
         items: list[Item] = []
-        for entry in outline:
-            if isinstance(entry, StepBlock):
-                if step := pick(entry.steps, self.variant):
-                    sections = self.outline.sections[id(entry)]
-                    headings = tuple(self._text(section[0]) for section in sections)
-                    anchor = "".join(sections[-1]["ids"][:1]) if sections else ""
-                    step = replace(step, headings=headings, anchor=anchor)
-                    items.append(self._with_scenario_options(step, entry))
-            elif entry.holds_tabs:
-                tabs: list[Tab] = []
-                for branch in entry.items:
-                    if isinstance(branch, Branch):
-                        tabs.append(self._tab(branch, tabs))
-                if any(tab.items for tab in tabs):
-                    selected = (tab for tab in tabs if tab.node.get("selected"))
-                    items.append(TabSet(tabs, next(selected, tabs[0])))
-            elif not choices.holds([entry.condition or {}], self.selection.state):
+        for entry in content:
+            if isinstance(entry, Block):
+                items += self._step(entry)
                 continue
-            elif entry.variants is None or self.variant in entry.variants:
-                items += self.items(entry.items)
+            tabs: list[Tab] = []
+            for tab, inside in entry:
+                tabs.append(Tab(*self._name_and_key(tab, tabs), self.items(inside), tab.node))
+            if any(tab.items for tab in tabs):
+                selected = (tab for tab in tabs if tab.node.get("selected"))
+                items.append(TabSet(tabs, next(selected, tabs[0])))
         return items
 
-    def _tab(self, branch: Branch, earlier: list[Tab]) -> Tab:
-        if other := branch.other_tab:
-            text = self._text(other.label)
-            name = tab_name(text)
-            if any(tab.name == name for tab in earlier):  # No key can tell "C++" from "C" here.
-                name += f"-{len(earlier) + 1}"
-            key = ("", text) if other.synced else None
-            return Tab(name, key, self.items(branch.items), branch.node)
-        label: Any = branch.node[0]
-        sync = (label.get("sync_group"), label["sync_id"]) if "sync_id" in label else None
-        name = sync[1] if sync else tab_name(self._text(label))
-        return Tab(name, sync, self.items(branch.items), branch.node)
+    def _step(self, block: Block) -> Iterator[Step]:
+        """The block's step, if this reader sees it, with its headings and scenario's options."""
+        step = pick(block.note.steps, self.variant)
+        is_shown = block.variants is None or self.variant in block.variants
+        if not (step and is_shown and choices.holds(block.conditions, self.selection.state)):
+            return
+        if self.start and (needs := pick(self.start.needs, self.variant)):
+            try:
+                step = replace(step, needs=step.needs | needs)
+            except ValueError as error:
+                self.page.report(_place(step), "bad-option", f":requires: {error}")
+        if self.start and not block.note.own_timeout:
+            step = replace(step, timeout=pick(self.start.timeout, self.variant) or step.timeout)
+        sections = sections_around(block.node)
+        headings = tuple(self._text(section[0]) for section in sections)
+        anchor = "".join(sections[-1]["ids"][:1]) if sections else ""
+        yield replace(step, headings=headings, anchor=anchor)
+
+    def _name_and_key(self, tab: PageTab, earlier: list[Tab]) -> tuple[str, tuple[str, str] | None]:
+        if key := tab.label.get("sync_id"):
+            return key, (tab.label.get("sync_group"), key)
+        text = self._text(tab.label)
+        name = tab_name(text)
+        if not is_tab(tab.node) and any(each.name == name for each in earlier):
+            name += f"-{len(earlier) + 1}"  # These tabs have no key to tell "C++" from "C".
+        return name, ("", text) if tab.synced_by_label else None
 
     def _text(self, node: nodes.Node) -> str:
         if isinstance(node, nodes.Element) and (varying := note_of(node, Varying)):
             return varying.text(node.astext(), self.variant)
         return "".join(map(self._text, node.children)) or node.astext()
 
-    def _with_scenario_options(self, step: Step, block: StepBlock) -> Step:
-        if self.start and (needs := pick(self.start.needs, self.variant)):
-            try:
-                step = replace(step, needs=step.needs | needs)
-            except ValueError as error:
-                self.page.report(_place(step), "bad-option", f":requires: {error}")
-        if self.start and not block.own_timeout:
-            timeout = pick(self.start.timeout, self.variant)
-            step = replace(step, timeout=timeout) if timeout else step
-        return step
-
 
 def _check_needs(scenario: Scenario, page: PageState) -> None:
-    steps = [
-        step for step in scenario.steps if step.needs.arch and not (step.skip or step.optional)
-    ]
+    """Report a step that needs another architecture than one before it."""
+    steps = [s for s in scenario.steps if s.needs.arch and not (s.skip or s.optional)]
     for step in steps:
         try:
             steps[0].needs | step.needs
         except ValueError as error:
             page.report(_place(step), "bad-option", f":requires: {error}; start a new `scenario`")
-
-
-def _report_duplicate(scenario: Scenario, path: ReadingPath, place: Place, page: PageState) -> None:
-    remedy = "give each `scenario` its own name"
-    if path.tabs:
-        remedy += ", and each tab its own label or :sync: key"
-        place = place if scenario.name else page.sources.hint(path.tabs[-1].node)
-    page.report(place, "duplicate-scenario", f"two scenarios have the id `{scenario.id}`; {remedy}")
 
 
 def _place(step: Step) -> Place:

@@ -68,7 +68,8 @@ def selections(questions: Sequence[Question], steps: Iterable[Conditions]) -> li
         related = [question for question in questions if question.keys_set() & keys]
         states = list(islice(_states(related, {}, ()), MAX_COMBINATIONS + 1))
         if len(states) > MAX_COMBINATIONS:
-            raise TooManyCombinationsError
+            message = f"the selectors pass the limit of {MAX_COMBINATIONS:,} combinations"
+            raise TooManyCombinationsError(message)
         # Two pickers for one key offer different choices, even where their answers are the same.
         picks = [
             (*q.shown, {q.key: (a.value,)}) for q in related if any(q.shown) for a in q.answers

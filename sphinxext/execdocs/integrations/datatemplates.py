@@ -6,6 +6,7 @@ template is rendered once more, with a mark on each line, to learn where each li
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -17,7 +18,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.docutils import SphinxDirective
 
-from ..markup.lost_markup import ALREADY_LOGGED
+from ..markup.lost_markup import ALREADY_LOGGED, in_myst
 from ..markup.nodes import Place, add_note, note_of
 from ..markup.page import current_page
 
@@ -53,20 +54,28 @@ class _Placing(SphinxDirective):
         return self._context
 
     def run(self) -> list[nodes.Node]:
-        state, self.state = self.state, _PlacingState(self.state, self)  # type: ignore[assignment]
+        # The parser's state is this directive's alone until it returns.
+        vars(self.state)["nested_parse"] = partial(self._parse, self.state.nested_parse)
         try:
             result: list[nodes.Node] = super().run()  # type: ignore[assignment]
         finally:
-            self.state = state
+            vars(self.state).pop("nested_parse", None)
         page = current_page(self.env)
         if page.runs and result and not self._parsed:  # All its blocks are lost.
             place = page.sources.place(*self.get_source_info())
             page.report(place, ALREADY_LOGGED, result[0].children[0].astext())
         return result
 
-    def places_of(self, rendered: StringList) -> list[Place]:
-        """Where each rendered line was typed."""
-        self._parsed, sources = True, current_page(self.env).sources
+    def _parse(self, real: Any, lines: StringList, offset: int, node: Any, **more: Any) -> Any:
+        """Parse the rendered text, with each line put down to where it was typed."""
+        self._parsed, places = True, self._places_of(lines)
+        lines.items = [(source, line - 1) for source, line in places]
+        result = real(lines, offset, node, **more)
+        _place_blocks(node.findall(nodes.literal_block), list(lines), places)
+        return result
+
+    def _places_of(self, rendered: StringList) -> list[Place]:
+        sources = current_page(self.env).sources
         places = [sources.place(*self.get_source_info())]
         lines = self._marked().splitlines()
         if len(lines) != len(rendered):  # A filter was misled by the marks.
@@ -93,29 +102,12 @@ class _Placing(SphinxDirective):
 
     def _typed_places(self) -> list[Place]:
         sources = current_page(self.env).sources
-        if type(self.state.real).__module__.startswith("docutils"):  # type: ignore[attr-defined]
+        if not in_myst(self):
             return [sources.place(source, offset + 1) for source, offset in self.content.items]
         # MyST counts from the start of the directive.
         hint = sources.place(*self.get_source_info())
         start = sources.find("".join(self.content[:1]).strip(), hint._replace(line=hint.line + 1))
         return [start._replace(line=start.line + row) for row in range(len(self.content))]
-
-
-class _PlacingState:
-    """The parser's state, but what it is given to parse gets its places first."""
-
-    def __init__(self, real: Any, directive: _Placing) -> None:
-        self.real, self._directive = real, directive
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.real, name)
-
-    def nested_parse(self, lines: StringList, offset: int, node: nodes.Element, **more: Any) -> Any:
-        places = self._directive.places_of(lines)
-        lines.items = [(source, line - 1) for source, line in places]
-        result = self.real.nested_parse(lines, offset, node, **more)
-        _place_blocks(node.findall(nodes.literal_block), list(lines), places)
-        return result
 
 
 def _place_blocks(blocks: Iterable[nodes.Element], lines: list[str], places: list[Place]) -> None:

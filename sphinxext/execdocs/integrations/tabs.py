@@ -1,29 +1,36 @@
-"""The tabs of sphinx-tabs and sphinx-inline-tabs."""
+"""The tabs of sphinx-design, sphinx-tabs and sphinx-inline-tabs, in one shape."""
 
 from typing import Any, NamedTuple
 
 from docutils import nodes
 
 
-class OtherTab(NamedTuple):
-    """A tab that sphinx-design did not make."""
+class PageTab(NamedTuple):
+    """One tab in a doctree."""
 
-    label: nodes.Node
-    synced: bool  # whether it opens with the page's other tabs of that label
-    peers: list[nodes.Element]  # the tabs of its set, itself too
+    node: nodes.Element  # holds its content
+    label: Any
+    peers: list[Any]  # the nodes that its set is made of
+    synced_by_label: bool  # whether it opens with the page's other tabs of that label
 
 
-def other_tab(node: nodes.Element) -> OtherTab | None:
+def page_tab(node: nodes.Element) -> PageTab | None:
     """The tab whose content the node holds, if it is one."""
+    if is_tab(node):
+        return PageTab(node, node[0], [node.parent], False)
     if _is_inline_tab(node):
-        return OtherTab(node[0], True, _inline_set(node))
+        return PageTab(node, node[0], _inline_set(node), True)
     if "sphinx-tabs-panel" not in node["classes"] or not (tab_set := _set_around(node)):
         return None
     buttons = (each for each in tab_set.findall(nodes.paragraph) if each.get("role") == "tab")
     label = next(button for button in buttons if button["name"] == node["name"])
-    panels = (each for each in tab_set.findall(nodes.container) if each.get("role") == "tabpanel")
-    peers: list[nodes.Element] = [panel for panel in panels if _set_around(panel) is tab_set]
-    return OtherTab(label, "group-tab" in node["classes"], peers)
+    return PageTab(node, label, [tab_set], "group-tab" in node["classes"])
+
+
+def is_tab(node: nodes.Element) -> bool:
+    """Whether the node is one tab of a sphinx-design tab set."""
+    kind = "design_component"
+    return bool(node.get(kind) == "tab-item" and node.parent.get(kind) == "tab-set")
 
 
 def _set_around(node: nodes.Element) -> nodes.Element | None:

@@ -1,52 +1,77 @@
-"""What the directives share: they record what was typed, and where, for the fill pass."""
+"""What the directives share: their place in the file, their options' lines, and their errors."""
 
 import re
+from typing import Any
 
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from .lost_markup import dropped_options
-from .nodes import Place, add_note, pending
-from .options import TypedOptions
-from .page import current_page
+from ..data import DataError
+from ..plan.options import read_flag
+from .lost_markup import dropped_options, in_myst
+from .nodes import Cases, Place, TypedOptions, shown_for
+from .page import NameScope, current_page
 
 
 class BaseDirective(SphinxDirective):
-    """Leaves a `pending` node with its argument and options."""
+    """A directive whose `build` may raise DataError, which becomes a finding at its line."""
 
     final_argument_whitespace = True
-
-    def typed_options(self) -> TypedOptions:
-        """The options, each with its line. Those that MyST dropped are reported."""
-        page = current_page(self.env)
-        place = place_of(self)
-        source = page.sources.lines(place.source)[place.line - 1 :]
-        for offset, message in dropped_options(self, source):
-            page.report(Place(place.source, place.line + offset), "bad-option", message)
-        below = source[1:51]
-        places = {
-            match[1]: Place(place.source, number)
-            for number, line in reversed(list(enumerate(below, place.line + 1)))
-            if (match := re.match(r"[\s>|]*:?([\w-]+):", line)) and match[1] in self.options
-        }
-        return TypedOptions(dict(self.options), place, places)
+    binds_names = False
 
     def run(self) -> list[nodes.Node]:
-        kind = self.name.lower()
-        node = pending(kind=kind, argument=" ".join("".join(self.arguments).splitlines()))
-        self.set_source_info(node)
-        add_note(node, self.typed_options())
-        self.add_name(node)
-        if self.has_content:
-            self.assert_has_content()
-            self.state.nested_parse(self.content, self.content_offset, node)
-        return [node]
+        self.page, self.place = current_page(self.env), place_of(self)
+        self.argument = " ".join("".join(self.arguments).splitlines())
+        self.typed = self._typed_options()
+        try:
+            return self.build()
+        except DataError as error:
+            self.page.report(self.place, error.rule, str(error))
+            self.page.data_is_missing |= self.binds_names
+            return []
+
+    def build(self) -> list[nodes.Node]:
+        """What the directive puts in the page."""
+        raise NotImplementedError
+
+    def distinct(self, cases: Cases[nodes.Element]) -> list[nodes.Node]:
+        """One copy of each different result, shown for the variants that have it."""
+        groups: dict[str, list[str | None]] = {}
+        for variant, result in cases.items():
+            groups.setdefault(result.pformat() if variant else "", []).append(variant)
+        results = [cases[variants[0]] for variants in groups.values()]
+        if len(results) > 1:
+            results = [nodes.container("", *map(shown_for, groups.values(), results))]
+        for result in results:
+            self.add_name(result)
+        return list(results)
+
+    def _typed_options(self) -> TypedOptions:
+        source, line = self.place
+        lines = self.page.sources.lines(source)
+        for offset, message in dropped_options(self, lines, line):
+            self.page.report(Place(source, line + offset), "bad-option", message)
+        places: dict[str, Place] = {}
+        for number, text in enumerate(lines[line : line + 50], line + 1):
+            if (match := re.match(r"[\s>|]*:?([\w-]+):", text)) and match[1] in self.options:
+                places.setdefault(match[1], Place(source, number))
+        return TypedOptions(dict(self.options), self.place, places)
 
 
 def place_of(directive: SphinxDirective) -> Place:
     """The line that opens the directive."""
     sources = current_page(directive.env).sources
-    hint = sources.place(*directive.get_source_info())
-    in_rst = type(directive.state).__module__.startswith("docutils")
-    opening = f"{directive.name}::" if in_rst else f"{{{directive.name}}}"
-    return sources.find(opening, hint)
+    opening = f"{{{directive.name}}}" if in_myst(directive) else f"{directive.name}::"
+    return sources.find(opening, sources.place(*directive.get_source_info()))
+
+
+def evaluate(directive: SphinxDirective, expression: str) -> Any:
+    """A value from the catalogs above another directive. None after an error, which is reported."""
+    page = current_page(directive.env)
+    return NameScope(page, page.names).values(expression, place_of(directive)).get(None)
+
+
+def flag(text: str | None) -> str:
+    """Docutils' own `flag` would have MyST take `:hidden: false` for yes."""
+    read_flag((text or "").strip())
+    return ""

@@ -1,23 +1,52 @@
-"""Fill a code block, and make the step that it stands for in each variant."""
+"""`exec-block`, and any other code block: fill it, and make its step for each variant."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 from docutils import nodes
+from docutils.parsers.rst.directives import unchanged
+from sphinx.directives.code import CodeBlock
+from sphinx.util.typing import OptionSpec
 
 from ..data import DataError
 from ..plan import Step
+from ..plan.figures import FigureName
 from ..plan.findings import did_you_mean
 from ..plan.languages import LANGUAGES, Language, language_of
-from ..plan.options import OPTIONS, STEP_OPTIONS, conflicts, step_fields
+from ..plan.options import OPTIONS, conflicts, step_fields
 from ..syntax.programs import guess_language
-from .nodes import Cases, Place, StepBlock, add_note, pick, take_note, variants_of
-from .options import TypedOptions
-from .scope import NameScope
+from .base import BaseDirective, flag
+from .nodes import Cases, Place, StepBlock, TypedOptions, add_note, pick, take_note, variants_of
+from .page import NameScope
 from .templates import Template, leaves
 
 _NO_LANGUAGE = {"", "default", "guess"}
 _HOW_TO_RUN = "; use `shell`, `console`, `python` or `pycon`, or save the block with :file:"
 _FOR_ANY_LANGUAGE = {"verbatim", "when", "skip"}
+
+
+class ExecBlock(BaseDirective):
+    """A `code-block` with options for its run, which it leaves for `fill_block`."""
+
+    has_content = True
+    optional_arguments = 1
+    final_argument_whitespace = False
+    option_spec: ClassVar[OptionSpec] = {
+        **CodeBlock.option_spec,
+        **{name: unchanged if option.value else flag for name, option in OPTIONS.items()},
+    }
+    option_help: ClassVar[dict[str, str]] = {
+        f":{name}: {option.value}".rstrip(): option.help for name, option in OPTIONS.items()
+    }
+
+    def build(self) -> list[nodes.Node]:
+        self.assert_has_content()
+        for name in CodeBlock.option_spec:
+            self.typed.texts.pop(name, None)
+        result = CodeBlock.run(self)  # type: ignore[arg-type]
+        for block in result[0].findall(nodes.literal_block):
+            add_note(block, self.typed)
+        return result
 
 
 def fill_block(
@@ -31,22 +60,20 @@ def fill_block(
     typed, place = _locate(node, scope)
     name = _language_name(node, highlight, place, scope).lower()
     language = language_of(name, typed)
-    if scope.fills_braces and not (options and "verbatim" in options.texts):
-        template = Template.fill(typed, scope, place, language)
-    else:
-        template = Template(typed)
+    given = options or TypedOptions({}, place, {})
+    template = _template(typed, given, scope, place, language)
     if template.values:
         template.show_in(node)
-    if options and "file" in options.texts:
+    if "file" in given.texts:
         language = "file"
     if language and typed.strip():
-        add_note(node, _block(template, language, place, scope, options))
+        add_note(node, _block(template, language, place, scope, given))
     elif name in _NO_LANGUAGE and (tested or options):
         message = "this block has no language; give it `shell`, `console` or `python` to run it"
         scope.page.report(place, "no-language", f"{message}, or `text` if it is not code")
         # The page is held back, but a check and a survey still have a use for the commands.
         if guess := guess_language(typed):
-            add_note(node, _block(template, guess, place, scope, options))
+            add_note(node, _block(template, guess, place, scope, given))
     elif options and (not options.texts or options.texts.keys() - _FOR_ANY_LANGUAGE):
         hint = did_you_mean(name, LANGUAGES) or _HOW_TO_RUN
         scope.page.report(options.place, "bad-language", f"`{name}` blocks cannot run{hint}")
@@ -57,29 +84,29 @@ def read_option(name: str, options: TypedOptions, scope: NameScope) -> Cases[Any
     text, place = options.texts[name].strip(), options.place_of(name)
     option = OPTIONS[name]
 
-    def read_value(value: Any) -> Any:
+    def read(value: Any) -> Any:
         try:
             return option.read(value)
         except ValueError as error:
             raise DataError("bad-option", f":{name}: {error}", value) from None
 
     if option.is_expression:
-        return scope.values(text, place, read_value)
-    template = Template(text)
-    if scope.fills_braces and "verbatim" not in options.texts:
-        template = Template.fill(text, scope, place, "shell" if name == "ready" else None)
-    if template.failed:
-        return {}
-    texts = template.texts()
+        return scope.values(text, place, read)
+    template = _template(text, options, scope, place, "shell" if name == "ready" else None)
+    texts = {} if template.failed else template.texts()
     try:
-        values = {text: option.read(text) for text in dict.fromkeys(texts.values())}
-    except ValueError as error:
-        scope.page.report(place, "bad-option", f":{name}: {error}")
+        return {variant: read(text) for variant, text in texts.items()}
+    except DataError as error:
+        scope.page.report(place, error.rule, str(error))
         return {}
-    if name == "skip":
-        for reason in values.values():
-            scope.page.note_prose(reason, place)
-    return {variant: values[text] for variant, text in texts.items()}
+
+
+def _template(
+    text: str, options: TypedOptions, scope: NameScope, place: Place, language: Language | None
+) -> Template:
+    if "verbatim" in options.texts:
+        return Template(text)
+    return Template.fill(text, scope, place, language)
 
 
 def _locate(node: nodes.Element, scope: NameScope) -> tuple[str, Place]:
@@ -119,23 +146,32 @@ def _language_name(node: nodes.Element, highlight: str, place: Place, scope: Nam
 
 
 def _block(
-    template: Template,
-    language: Language,
-    place: Place,
-    scope: NameScope,
-    options: TypedOptions | None,
+    template: Template, language: Language, place: Place, scope: NameScope, options: TypedOptions
 ) -> StepBlock:
-    given = options.texts if options else {}
-    read: dict[str, Cases[Any]] = {}
-    if options:
-        for name, message in conflicts(given).items():
-            scope.page.report(options.place_of(name), "bad-option", message)
-        names = [name for name in given if name in STEP_OPTIONS]
-        read = {name: cases for name in names if (cases := read_option(name, options, scope))}
-    codes = template.texts()
+    page = scope.page
+    for name, message in conflicts(options.texts).items():
+        page.report(options.place_of(name), "bad-option", message)
+    names = [name for name in options.texts if name not in {"when", "verbatim"}]
+    read = {name: cases for name in names if (cases := read_option(name, options, scope))}
+    for reason in read.get("skip", {}).values():
+        page.note_prose(reason, options.place_of("skip"))
+    codes, typed = template.texts(), template.text if template.values else None
     steps = {}
     for variant in variants_of([codes, *read.values()]):
         fields = step_fields({name: pick(cases, variant) for name, cases in read.items()})
-        typed = template.text if template.values else None
         steps[variant] = Step(*place, language, pick(codes, variant) or "", typed, **fields)
-    return StepBlock(steps, own_timeout="timeout" in given)
+    if figure := _reference_with_no_direction(steps.values()):
+        message = f"`{figure}` has a reference; name it in :higher: or :lower: as well"
+        page.report(options.place_of("reference"), "bad-option", message)
+    return StepBlock(steps, own_timeout="timeout" in options.texts)
+
+
+def _reference_with_no_direction(steps: Iterable[Step]) -> str | None:
+    """A run would refuse it too, but only after hours on a GPU."""
+    for metrics in (step.metrics for step in steps if step.metrics):
+        judged = [FigureName.parse(text) for text in (*metrics.higher, *metrics.lower)]
+        for text, _ in metrics.references:
+            name = FigureName.parse(text)
+            if not any(one.measures(name.measure) or name.measures(one.measure) for one in judged):
+                return text
+    return None

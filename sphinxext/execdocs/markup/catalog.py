@@ -1,6 +1,7 @@
-"""`catalog`. It loads its files at once, so that any directive below can ask for a value."""
+"""`catalog`: loads data files, and binds their keys as names."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -11,16 +12,14 @@ from sphinx.util.typing import OptionSpec
 from ..data import DataError, load_catalog, matching_files
 from ..plan import InputError, display_path
 from ..plan.findings import did_you_mean
-from .base import BaseDirective
-from .nodes import pending
-from .options import flag
-from .page import current_page
+from .base import BaseDirective, flag
 
 
 class CatalogDirective(BaseDirective):
     """Binds the keys of a data file, or the files that a glob matches, for the rest of the page."""
 
     required_arguments = 1
+    binds_names = True
     option_spec: ClassVar[OptionSpec] = {
         "as": unchanged_required,
         "newest": flag,
@@ -33,18 +32,15 @@ class CatalogDirective(BaseDirective):
         ":schema: PATH": "Also check the file against this JSON Schema.",
     }
 
-    def run(self) -> list[nodes.Node]:
-        page, options = current_page(self.env), self.typed_options()
+    def build(self) -> list[nodes.Node]:
+        page = self.page
         page.has_data = True
         try:
-            page.names = page.names | self._bindings()
-        except DataError as error:
-            page.report(options.place, error.rule, str(error))
-            page.data_is_missing = True
+            return [page.enter(replace(page.scope, names={**page.names, **self._bindings()}))]
         except InputError as error:
             page.findings += error.findings
             page.data_is_missing = True
-        return [pending(kind="catalog", bindings=page.names)]
+            return []
 
     def _bindings(self) -> dict[str, Any]:
         name, written = self.options.get("as"), self.arguments[0]
@@ -58,7 +54,7 @@ class CatalogDirective(BaseDirective):
         elif "newest" in self.options:
             content = self._load(self._matches(written[: glob.start()], glob[0])[-1])
         elif name:
-            content = self._load_all(self._matches(written[: glob.start()], glob[0]))
+            content = [*map(self._load, self._matches(written[: glob.start()], glob[0]))]
         else:
             remedy = "name it with :as:, or take the last with :newest:"
             raise DataError("bad-option", f"a glob gives a list of files; {remedy}")
@@ -72,30 +68,19 @@ class CatalogDirective(BaseDirective):
             paths = matching_files(folder, pattern)
         except ValueError as error:
             raise DataError("bad-option", str(error)) from None
-        current_page(self.env).globs[folder, pattern] = paths
+        self.page.globs[folder, pattern] = paths
         if not paths:
             raise DataError("missing-file", f"nothing matches {display_path(folder / pattern)}")
         return paths
-
-    def _load_all(self, paths: list[Path]) -> list[Any]:
-        contents, findings = [], []
-        for path in paths:
-            try:
-                contents.append(self._load(path))
-            except InputError as error:
-                findings += error.findings
-        if findings:
-            raise InputError(*findings)
-        return contents
 
     def _load(self, path: Path) -> Any:
         schema = self._existing(self.options["schema"]) if "schema" in self.options else None
         for dependency in filter(None, (path, schema)):
             self.env.note_dependency(dependency)
-        catalog, page = load_catalog(path, schema), current_page(self.env)
-        page.findings += catalog.findings
-        page.images += catalog.images
-        page.repositories += catalog.repositories
+        catalog = load_catalog(path, schema)
+        self.page.findings += catalog.findings
+        self.page.images += catalog.images
+        self.page.repositories += catalog.repositories
         return catalog.data
 
     def _existing(self, written: str) -> Path:

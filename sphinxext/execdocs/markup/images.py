@@ -1,4 +1,4 @@
-"""`docker-image`."""
+"""`docker-image`: an image's tag, digest and components."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,27 +9,32 @@ from docutils import nodes
 from ..data import Code, DataError, as_text
 from ..data.filters import link
 from ..syntax.images import DOCKER_HUB, parse_image
+from .base import BaseDirective
 from .cells import GENERATED, Cells
-from .nodes import Cases, Place
-from .scope import NameScope
 
 
-def docker_image(expression: str, place: Place, scope: NameScope) -> Cases[nodes.Element]:
-    """What `docker-image` shows, for each variant."""
-    cells = Cells(scope.page, place)
+class DockerImage(BaseDirective):
+    """Shows an image of a catalog, or a bare tag."""
 
-    def build(value: Any) -> nodes.Element:
+    optional_arguments = 1
+
+    def build(self) -> list[nodes.Node]:
+        self.argument = self.argument or "image"
+        return self.distinct(self.page.scope.values(self.argument, self.place, self._card))
+
+    def _card(self, value: Any) -> nodes.Element:
         image = {"tag": value} if isinstance(value, str) else value
         if not isinstance(image, Mapping) or "tag" not in image:
-            raise DataError("bad-value", f"`{expression}` is not a record with a `tag`", value)
+            raise DataError("bad-value", f"`{self.argument}` is not a record with a `tag`", value)
         tag, components = as_text(image["tag"], "tag"), image.get("components") or {}
         if not isinstance(components, Mapping):
             raise DataError("bad-value", "`components` must map each name to a version", value)
-        facts = {"Image": link(Code(tag), image.get("url") or registry_page(tag))}
+        facts = {"Image": link(Code(tag), image.get("url") or _registry_page(tag))}
         if image.get("digest"):
             facts["Digest"] = Code(image["digest"])
         card = nodes.container(classes=[GENERATED, "execdocs-image"], is_div=True)
         card["support_smartquotes"] = False
+        cells = Cells(self.page, self.place)
         for name, fact in facts.items():
             label = nodes.strong("", f"{name}:")
             card += nodes.paragraph("", "", label, nodes.Text(" "), *cells.show(fact))
@@ -37,10 +42,8 @@ def docker_image(expression: str, place: Place, scope: NameScope) -> Cases[nodes
             card += cells.table(["Component", "Version"], [*map(cells.row, components.items())])
         return card
 
-    return scope.values(expression, place, build)
 
-
-def registry_page(reference: str) -> str:
+def _registry_page(reference: str) -> str:
     """Where a person can look at the image. Other registries redirect from the image's name."""
     image = parse_image(reference)
     if image is None:

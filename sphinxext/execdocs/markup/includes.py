@@ -1,4 +1,4 @@
-"""`include` and `literalinclude`, which forget how many lines of the file they passed over."""
+"""`include` and `literalinclude`, made to give a clipped file's blocks their true lines."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +11,8 @@ from sphinx.directives.other import Include
 from sphinx.util import parselinenos
 from sphinx.util.typing import OptionSpec
 
-from .nodes import Place, add_note
-from .options import TypedOptions, flag
+from .base import flag
+from .nodes import Place, TypedOptions, add_note
 from .page import current_page
 
 _SKIPPED = "execdocs_skipped_lines"

@@ -5,15 +5,25 @@ from typing import Any
 from urllib.parse import unquote
 
 from docutils import nodes
+from sphinx.util.docutils import SphinxRole
 
 from ..data import Code, DataError, PageLink, as_text
-from ..data.expressions import names_in
 from ..data.placeholders import openings
 from .links import page_link
 from .lost_markup import prose_braces
 from .nodes import Slot, Target, Varying, add_note
-from .scope import NameScope
+from .page import NameScope
 from .templates import Template
+
+
+class ValueRole(SphinxRole):
+    """`value`: leaves an empty node for `fill_value`."""
+
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        # Smart quotes would turn a value's `--` into a dash.
+        node = nodes.inline(self.rawtext, classes=["execdocs-value"], support_smartquotes=False)
+        node["execdocs_expression"] = self.text
+        return [node], []
 
 
 def fill_value(node: nodes.Element, scope: NameScope) -> None:
@@ -28,7 +38,7 @@ def fill_value(node: nodes.Element, scope: NameScope) -> None:
         nonlocal link
         if isinstance(value, PageLink):
             link, value = value, value.value
-            if scope.variable in names_in(expression):
+            if scope.varies(expression):
                 message = "a `page` link in text cannot follow the picker; put it in a table"
                 raise DataError("bad-value", message)
         kinds.add(type(value))
@@ -61,7 +71,7 @@ def fill_link(node: nodes.Element, scope: NameScope) -> None:
     place = scope.page.sources.find_inline("{{", node)
     template = Template.fill(address, scope, place)
     urls = template.texts()
-    wrong = [url for url in urls.values() if not re.match("https?://", url)]
+    wrong = [url for url in urls.values() if not url.startswith(("http://", "https://"))]
     if wrong and not template.failed:
         scope.page.report(place, "bad-value", f"`{wrong[0]}` is not an http or https address")
     node["refuri"] = "" if wrong else next(iter(urls.values()))

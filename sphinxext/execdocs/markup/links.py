@@ -6,7 +6,6 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from ..data import PageLink
@@ -38,21 +37,6 @@ class ChooseVariants(SphinxPostTransform):
                     reference["refuri"] = f"{reference['refuri'].rstrip('#')}?{query}"
 
 
-class ForgetDroppedLabels(SphinxTransform):
-    """Docutils notes a label as it parses, before a `when` around it is found to be false."""
-
-    default_priority = 231  # right after the page is filled
-
-    def apply(self, **kwargs: Any) -> None:
-        document = self.document
-        kept = {id(target) for target in document.findall(nodes.target)}
-        for name, target_id in list(document.nameids.items()):
-            target = document.ids.get(target_id)
-            is_label = isinstance(target, nodes.target) and not target.hasattr("refuri")
-            if is_label and id(target) not in kept:
-                del document.nameids[name], document.nametypes[name]
-
-
 class MovedLabels:
     """Keeps a second build true when data moves a label to another page.
 
@@ -77,9 +61,7 @@ class MovedLabels:
 
 
 def setup(app: Sphinx) -> None:
-    """Register the passes and the hooks."""
     moved = MovedLabels()
     app.connect("env-before-read-docs", moved.before_reading, priority=900)
     app.connect("env-updated", moved.after_reading)
-    app.add_transform(ForgetDroppedLabels)
     app.add_post_transform(ChooseVariants)

@@ -1,13 +1,13 @@
 """Markup that the parsers drop with a mere warning, or none. A step lost so would go untested."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
 
-from .page import PageState
+from .page import NameScope, PageState
 
 ALREADY_LOGGED = "markup"  # the rule of findings that Sphinx has reported in its own words
 
@@ -29,12 +29,13 @@ def prose_braces(name: str) -> str:
     )
 
 
-def check_message(node: nodes.system_message, page: PageState, names: Container[str]) -> None:
+def check_message(node: nodes.system_message, scope: NameScope) -> None:
     """Report a parser's message as a finding if it means that a step or a value is lost."""
+    page = scope.page
     text = " ".join(node[0].astext().split()) if node.children else ""
     place = page.sources.place(node.get("source"), node.get("line"))
     if unknown := re.match(r"Substitution error:.* '(\w+)' is undefined", text):
-        if unknown[1] in names:
+        if unknown[1] in scope:
             page.report(page.sources.find("{{", place), "prose-braces", prose_braces(unknown[1]))
     elif node["level"] < 2 or node["backrefs"]:
         return
@@ -53,22 +54,26 @@ def check_comment(node: nodes.comment, page: PageState) -> None:
         page.report(place, "lost-block", f"one colon makes this a comment; write `{slip[1]}::`")
 
 
-def dropped_options(directive: SphinxDirective, source: list[str]) -> Iterator[tuple[int, str]]:
-    """What MyST lost of the options, by lines below the directive's first.
+def in_myst(directive: SphinxDirective) -> bool:
+    """Whether MyST parses the directive, and not docutils."""
+    return type(directive.state).__module__.startswith("myst_parser")
+
+
+def dropped_options(
+    directive: SphinxDirective, source: list[str], first_line: int
+) -> Iterator[tuple[int, str]]:
+    """A message for each option that MyST lost, and how far below `first_line` that stands.
 
     They are parsed again here, because a project may have silenced MyST's own warnings.
-    `source` is the file from the directive's first line on.
     """
-    if not type(directive.state).__module__.startswith("myst_parser"):
+    if not in_myst(directive):
         return
     from myst_parser.parsers.directives import parse_directive_text
 
-    lines = _fenced(directive, source)
-    argument = " ".join(directive.arguments)
-    for warning in parse_directive_text(
-        type(directive), argument, "\n".join(lines), line=0
-    ).warnings:
-        hint = f". {_QUOTING}" if re.search("format|comments", warning.msg) else ""
+    lines = _fenced(directive, source[first_line - 1 :])
+    argument, content = " ".join(directive.arguments), "\n".join(lines)
+    for warning in parse_directive_text(type(directive), argument, content, line=0).warnings:
+        hint = f". {_QUOTING}" if "format" in warning.msg or "comments" in warning.msg else ""
         # An older MyST gives no line, but names the option.
         keys = enumerate((line.strip(": ").partition(":")[0] for line in lines), 1)
         named = (offset for offset, key in keys if f"'{key}'" in warning.msg)

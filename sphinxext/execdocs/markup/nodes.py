@@ -34,11 +34,12 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Picker:
-    """Notes the container that holds the table of variants."""
+    """Notes the container that stands for a `variants` directive."""
 
     name: str
     caption: str
     variants: tuple[Variant, ...]
+    ends_with_scenario: bool = False  # it stands below a `scenario` directive
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,25 @@ class Start:
     timeout: Cases[float]
 
 
-class pending(nodes.General, nodes.Element):
-    """A directive that waits for the fill pass, which knows the variants in force."""
+@dataclass(frozen=True)
+class Offer:
+    """Notes the container after the last step of the scenarios that a page offers and stamps."""
+
+    page: str
+    scenarios: list[int]  # their places among the page's
+
+
+@dataclass(frozen=True)
+class TypedOptions:
+    """A directive's options as typed. Notes a block until the fill pass reads them."""
+
+    texts: dict[str, str]
+    place: Place
+    places: dict[str, Place]
+
+    def place_of(self, name: str) -> Place:
+        """The option's line, or else the directive's."""
+        return self.places.get(name, self.place)
 
 
 def pick(cases: Cases[T], variant: str | None) -> T | None:

@@ -1,23 +1,22 @@
-"""`data-table` and `model-table`."""
+"""`data-table` and `model-table`: a list of records as a table."""
 
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 from urllib.parse import quote
 
 from docutils import nodes
+from docutils.parsers.rst.directives import class_option, unchanged_required
+from sphinx.util.typing import OptionSpec
 
 from ..data import DataError, Link, Names, as_text
 from ..data.expressions import evaluate, field_of
 from ..data.filters import code, link
+from .base import BaseDirective
 from .cells import GENERATED, Cells, heading_for
-from .nodes import Cases
-from .options import TypedOptions
-from .scope import NameScope
 
 MODEL_HUB = "https://huggingface.co/"
-_TOKEN = re.compile(r""""[^"]*"|'[^']*'|.""")
-_NAMES_A_THING = re.compile(r"(.*_)?(id|repo|tag)")  # keys of a model that are set as code
 
 
 class Column(NamedTuple):
@@ -27,89 +26,124 @@ class Column(NamedTuple):
     heading: str
 
 
-def data_table(
-    expression: str, options: TypedOptions, scope: NameScope, *, models: bool
-) -> Cases[nodes.Element]:
-    """What `data-table` or `model-table` shows, for each variant."""
-    given = {name: " ".join(str(text).splitlines()) for name, text in options.texts.items()}
-    columns = [_column(text) for text in _split(given.get("columns", "")) if text.strip()]
-    cells = Cells(scope.page, options.place_of("columns"))
+def _one_line(text: str) -> str:
+    return " ".join(unchanged_required(text).splitlines())
 
-    def build(names: Names) -> nodes.Element:
-        records = records_of(expression, names)
-        shown = columns or _all_columns(records, models)
-        values = [_values(records, column.expression, names) for column in shown]
+
+class DataTable(BaseDirective):
+    """Shows any list of records."""
+
+    required_arguments = 1
+    unlisted_keys: ClassVar[tuple[str, ...]] = ()  # not shown unless `:columns:` names them
+    option_spec: ClassVar[OptionSpec] = {
+        **dict.fromkeys(("columns", "where", "group-by", "caption", "name"), _one_line),
+        "class": class_option,
+    }
+    option_help: ClassVar[dict[str, str]] = {
+        ":columns: LIST": "Keys or expressions, each with an optional `as HEADING`. "
+        "The default is every key that holds no mappings.",
+        ":where: EXPR": "Show only the entries for which this is true. It can use their keys.",
+        ":group-by: KEY": "Put the rows under a heading for each value of this key.",
+        ":caption: TEXT": "The table's caption.",
+        ":name: LABEL": "A label for references to the table.",
+        ":class: NAMES": "CSS classes for the table.",
+    }
+
+    def build(self) -> list[nodes.Node]:
+        self.argument = self.argument or "models"
+        columns = [_column(text) for text in _split(self.options.get("columns", "")) if text]
+        used = [self.argument, self.options.get("where", ""), self.options.get("group-by", "")]
+        used += [column.expression for column in columns]
+        return self.distinct(self.page.scope.each(used, self.place, partial(self._table, columns)))
+
+    def styled(self, record: Names, columns: list[Column], row: Sequence[Any]) -> Sequence[Any]:
+        """A row's values as they are to be shown."""
+        return row
+
+    def _table(self, columns: list[Column], names: Names) -> nodes.Element:
+        records = evaluate(self.argument, names)
+        if not isinstance(records, list | tuple) or not all(map(_is_record, records)):
+            raise DataError("bad-value", f"`{self.argument}` is not a list of records", records)
+        columns = columns or self._all_columns(records)
+        cells = Cells(self.page, self.typed.place_of("columns"))
+        values = [_values(records, column.expression, names) for column in columns]
         groups: dict[str | None, list[nodes.row]] = {}
         for record, row in zip(records, zip(*values, strict=True), strict=True):
-            if "where" in given and not field_of(record, given["where"], names):
+            if "where" in self.options and not field_of(record, self.options["where"], names):
                 continue
             title = None
-            if "group-by" in given:
-                group = field_of(record, given["group-by"], names)
-                if (title := as_text(group, given["group-by"])) not in groups:
-                    groups[title] = [cells.group_row(group, len(shown))]
-            groups.setdefault(title, []).append(
-                cells.row(_as_model(record, shown, row) if models else row)
-            )
+            if key := self.options.get("group-by"):
+                group = field_of(record, key, names)
+                if (title := as_text(group, key)) not in groups:
+                    groups[title] = [cells.group_row(group, len(columns))]
+            groups.setdefault(title, []).append(cells.row(self.styled(record, columns, row)))
         if not groups:
             return nodes.paragraph("", "No entries.", classes=[GENERATED])
         rows = [row for group_rows in groups.values() for row in group_rows]
-        table = cells.table([column.heading for column in shown], rows)
-        table["classes"] += options.texts.get("class", [])
-        if "caption" in given:
-            scope.page.note_prose(given["caption"], options.place_of("caption"))
-            table.insert(0, nodes.title("", given["caption"]))
+        table = cells.table([column.heading for column in columns], rows)
+        table["classes"] += self.options.get("class", [])
+        if caption := self.options.get("caption"):
+            self.page.note_prose(caption, self.typed.place_of("caption"))
+            table.insert(0, nodes.title("", caption))
         return table
 
-    used = [expression, given.get("where", ""), given.get("group-by", "")]
-    return scope.each([*used, *(column.expression for column in columns)], options.place, build)
+    def _all_columns(self, records: Sequence[Names]) -> list[Column]:
+        keys = {
+            str(key): None
+            for record in records
+            for key, value in record.items()
+            if key not in self.unlisted_keys
+            and not any(map(_is_record, value if isinstance(value, list) else [value]))
+        }
+        return [Column(key, heading_for(key)) for key in keys] or [Column("none", "")]
 
 
-def records_of(expression: str, names: Names) -> list[Mapping[str, Any]]:
-    """The list of records that the expression gives. Raises DataError."""
-    records = evaluate(expression, names)
-    if not isinstance(records, list | tuple) or not all(isinstance(r, Mapping) for r in records):
-        raise DataError("bad-value", f"`{expression}` is not a list of records", records)
-    return list(records)
+class ModelTable(DataTable):
+    """Shows models, each with a link to its card."""
+
+    required_arguments, optional_arguments = 0, 1
+    unlisted_keys = ("id", "url")
+
+    def styled(self, record: Names, columns: list[Column], row: Sequence[Any]) -> Sequence[Any]:
+        """Names are set as code. The repository, or else the first column, links to the card."""
+        keys = [column.expression for column in columns]
+        values = [
+            code(value) if key.rpartition("_")[2] in {"id", "repo", "tag"} else value
+            for key, value in zip(keys, row, strict=True)
+        ]
+        card = record.get("url") or (record.get("repo") and MODEL_HUB + quote(str(record["repo"])))
+        linked = keys.index("repo") if "repo" in keys else 0
+        if values[linked] is not None and not isinstance(values[linked], Link):
+            values[linked] = link(values[linked], card)
+        return values
+
+
+def _is_record(value: Any) -> bool:
+    return isinstance(value, Mapping)
 
 
 def _split(columns: str) -> list[str]:
     """At each comma that stands outside quotes and brackets."""
     parts, depth = [""], 0
-    for token in _TOKEN.findall(columns):
+    for token in re.findall(r""""[^"]*"|'[^']*'|.""", columns):
         depth += (token in "([{") - (token in ")]}")
         if token == "," and depth <= 0:
             parts.append("")
         else:
             parts[-1] += token
-    return parts
+    return [part.strip() for part in parts]
 
 
 def _column(text: str) -> Column:
-    expression, separator, heading = text.strip().partition(" as ")
-    if separator:
-        return Column(expression.strip(), re.sub(r"""^(["'])(.*)\1$""", r"\2", heading.strip()))
-    return Column(expression, heading_for(expression.split("|")[0].split(".")[-1].strip()))
+    expression, separator, heading = map(str.strip, text.partition(" as "))
+    if not separator:
+        heading = heading_for(expression.split("|")[0].split(".")[-1].strip())
+    is_quoted = heading[:1] + heading[-1:] in {'""', "''"}
+    return Column(expression, heading[1:-1] if is_quoted else heading)
 
 
-def _all_columns(records: list[Mapping[str, Any]], models: bool) -> list[Column]:
-    keys = {
-        str(key): None
-        for record in records
-        for key, value in record.items()
-        if not _holds_records(value) and not (models and key in {"id", "url"})
-    }
-    return [Column(key, heading_for(key)) for key in keys] or [Column("none", "")]
-
-
-def _holds_records(value: Any) -> bool:
-    return any(
-        isinstance(item, Mapping) for item in (value if isinstance(value, list) else [value])
-    )
-
-
-def _values(records: list[Mapping[str, Any]], expression: str, names: Names) -> list[Any]:
-    """A key that some records lack leaves their cells empty. One that all lack is a slip."""
+def _values(records: Sequence[Names], expression: str, names: Names) -> list[Any]:
+    """A column's values. A key that some records lack gives None; one that all lack is an error."""
     if any(expression in record for record in records):
         return [record.get(expression) for record in records]
     values, errors = [], []
@@ -123,18 +157,4 @@ def _values(records: list[Mapping[str, Any]], expression: str, names: Names) -> 
             errors.append(error)
     if errors and len(errors) == len(records):
         raise errors[0]
-    return values
-
-
-def _as_model(model: Mapping[str, Any], columns: list[Column], row: tuple[Any, ...]) -> list[Any]:
-    """The repository, or failing that the first column, links to the model's card."""
-    keys = [column.expression for column in columns]
-    values = [
-        code(value) if _NAMES_A_THING.fullmatch(key) else value
-        for key, value in zip(keys, row, strict=True)
-    ]
-    card = model.get("url") or (model.get("repo") and MODEL_HUB + quote(str(model["repo"])))
-    linked = keys.index("repo") if "repo" in keys else 0
-    if values[linked] is not None and not isinstance(values[linked], Link):
-        values[linked] = link(values[linked], card)
     return values

@@ -12,7 +12,7 @@ from ..data.placeholders import Placeholder, find_placeholders, unclosed
 from ..data.shell import check_value
 from ..plan.languages import Language, has_prompts, is_shell
 from .nodes import Cases, Place, Slot, Varying, add_note, pick, variants_of
-from .scope import NameScope
+from .page import NameScope
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Template:
         cls, text: str, scope: NameScope, place: Place, language: Language | None = None
     ) -> "Template":
         """Evaluate the placeholders. In a shell language, an unsafe value is reported."""
-        if "{{" not in text:
+        if "{{" not in text or not scope.fills_braces:
             return cls(text)
 
         def place_at(offset: int) -> Place:

@@ -1,17 +1,19 @@
 """Steps, scenarios and the plan that holds them. Every `source` is an absolute path."""
 
-from dataclasses import dataclass, field
+import hashlib
+import json
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from .findings import Finding
-from .fingerprint import fingerprint
 from .languages import Language
 from .needs import Needs
 
 DEFAULT_TIMEOUT = 600.0
 DEFAULT_TOLERANCE = 0.1
+_NO_NEEDS = Needs()
 _CLAIMS = "language code optional exit creates background ready cleanup file".split()
 
 
@@ -37,7 +39,7 @@ class Step:
     language: Language
     code: str
     template: str | None = None  # the block as typed, if values were filled in
-    needs: Needs = field(default_factory=Needs)
+    needs: Needs = _NO_NEEDS
     optional: bool = False
     skip: str | None = None
     hidden: bool = False
@@ -109,7 +111,7 @@ class Scenario:
     def needs(self) -> Needs:
         """What the steps that must run need."""
         needed = {step.needs for step in self.steps if not step.skip and not step.optional}
-        return reduce(or_, needed, Needs())
+        return reduce(or_, needed, _NO_NEEDS)
 
     @property
     def runs_nothing(self) -> bool:
@@ -124,10 +126,14 @@ class Scenario:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that a pass vouches for."""
+        """A hash of the steps' claims, and of the images and files that they use.
+
+        Stored records are matched by it, so a change here makes every scenario due again.
+        """
         claims = [step.claims() for step in self.steps if not step.skip]
         digests = {(image.tag, image.digest) for image in self.images if image.digest}
-        return fingerprint(claims, {*digests, *self.downloads})
+        text = json.dumps([claims, sorted({*digests, *self.downloads})], sort_keys=True)
+        return f"1:{hashlib.sha256(text.encode()).hexdigest()[:32]}"
 
 
 @dataclass(frozen=True)

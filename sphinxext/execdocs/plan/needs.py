@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from .findings import did_you_mean
 
@@ -14,7 +13,7 @@ _FORMS = {
     "vram": (r"\d{1,9}(\.\d+)?[MGT](i?B)?", "vram=180G"),
     "env": (r"[A-Za-z_][A-Za-z0-9_]*", "env=HF_TOKEN"),
     "command": (r"[\w./+-]+", "command=docker"),
-    "port": (r"[1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5]", "port=8000"),
+    "port": (r"[1-9]\d{0,4}", "port=8000"),
     "root": ("", "root"),
     "reboot": ("", "reboot"),
     "live": ("", "live"),
@@ -45,9 +44,9 @@ class Needs:
                 hint = did_you_mean(name, _FORMS) or f"; the needs are {', '.join(_FORMS)}"
                 raise ValueError(f"`{name}` is not a need{hint}")
             pattern, example = _FORMS[name]
-            if not re.fullmatch(pattern, value):
+            if not re.fullmatch(pattern, value) or (name == "port" and int(value) > 65535):
                 raise ValueError(f"cannot read `{item}`; write it like `{example}`")
-            needs |= cls(**_fields(name, value))
+            needs |= _one_need(name, value)
         return needs
 
     def __or__(self, other: "Needs") -> "Needs":
@@ -67,19 +66,19 @@ class Needs:
         )
 
 
-def _fields(name: str, value: str) -> dict[str, Any]:
+def _one_need(name: str, value: str) -> Needs:
     match name:
         case "gpus":
-            return {"gpus": int(value)}
+            return Needs(gpus=int(value))
         case "arch":
-            return {"arch": value, "gpus": 1}
+            return Needs(gpus=1, arch=value)
         case "vram":
             size = value.rstrip("iB")
-            return {"vram": int(float(size[:-1]) * 1024 ** (2 + "MGT".index(size[-1]))), "gpus": 1}
+            return Needs(gpus=1, vram=int(float(size[:-1]) * 1024 ** (2 + "MGT".index(size[-1]))))
         case "env":
-            return {"env": (value,)}
+            return Needs(env=(value,))
         case "command":
-            return {"commands": (value,)}
+            return Needs(commands=(value,))
         case "port":
-            return {"ports": (int(value),)}
-    return {name: True}
+            return Needs(ports=(int(value),))
+    return Needs(root=name == "root", reboot=name == "reboot", live=name == "live")

@@ -219,8 +219,6 @@ OPTIONS = {
         "", "Do not fill braces, in the block or its options.", needs_sphinx=True
     ),
 }
-# Those that become part of a Step. The two others decide what text a block has.
-STEP_OPTIONS = {name: OPTIONS[name] for name in OPTIONS if name not in {"when", "verbatim"}}
 
 
 def conflicts(given: Collection[str]) -> dict[str, str]:

@@ -9,8 +9,8 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..extract.offers import Offer
 from ..markup.nodes import (
+    Offer,
     Picker,
     Start,
     StepBlock,

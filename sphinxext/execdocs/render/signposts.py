@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ..extract.outline import is_tab
 from ..extract.store import extracts_in
+from ..integrations.tabs import is_tab
 from ..markup.nodes import Picker, Start, note_of
 from ..plan import Scenario
 from ..plan.tabs import tab_name

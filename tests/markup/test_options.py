@@ -46,7 +46,7 @@ def test_options_that_do_not_go_together(project):
     page = block("shell", "a", rows=1) + block("shell", "b", file="b.sh", exit=1)
     assert [finding.message for finding in read(project, page).findings] == [
         ":rows: needs :metrics:",
-        ":exit: cannot go with :file:",
+        ":file: cannot go with :exit:",
     ]
 
 

@@ -49,7 +49,7 @@ def test_each_kind_of_cell(notebook):
         (6, "file", "key: 1"),
         (8, "python", "text = '''\n!not a command\n'''"),
     ]
-    assert [each.reason for each in page.passed_over] == ["another language"]
+    assert [each.message for each in page.passed_over] == ["another language"]
     lines = page.path.read_text().split("\n")
     for step in page.steps:
         assert step.code.split()[0].replace("export", "env") in lines[step.line - 1]
@@ -74,4 +74,4 @@ def test_a_broken_notebook_is_named(tmp_path, text):
 def test_a_run_passes_a_notebook_over(notebook):
     plan, [passed_over] = plan_of_files([notebook("!ls").path])
     assert plan.scenarios == ()
-    assert "notebook" in passed_over.reason
+    assert "notebook" in passed_over.message

@@ -177,7 +177,7 @@ def test_what_is_passed_over_is_named(plan):
         "a.md:10: passed over: inside HTML",
     ]
     table = "+-----------------+\n| .. code:: shell |\n+-----------------+\n"
-    assert [each.reason for each in plan(table, "a.rst")[1]] == ["in a table"]
+    assert [each.message for each in plan(table, "a.rst")[1]] == ["in a table"]
 
 
 def test_a_run_takes_the_code_as_the_reader_does(plan):
@@ -329,7 +329,7 @@ def test_an_included_file_is_in_the_markup_that_includes_it(plan, tmp_path, name
     ],
 )
 def test_code_in_a_paragraph_or_behind_it_is_named(plan, text, reasons):
-    assert [each.reason for each in plan(text)[1]] == reasons
+    assert [each.message for each in plan(text)[1]] == reasons
 
 
 @pytest.mark.parametrize(
@@ -339,7 +339,7 @@ def test_code_in_a_paragraph_or_behind_it_is_named(plan, text, reasons):
         ("```json\n{}\n\n```sh\nfalse\n```\n", 1, "the block at line 4"),
         ("~~~sh\necho a\n\n```sh\nfalse\n```\n", 1, "the rest of the page"),
         ("- a\n\n  ```sh\n  echo a\n\n  ```sh\n  false\n  ```\n", 3, "the block at line 6"),
-        ("```sh\necho a\n\n```\nfalse\n```\n\nDone.\n", 6, "the fence at line 1 lacks its end"),
+        ("```sh\necho a\n\n```\nfalse\n```\n\nDone.\n", 6, "the fence at line 1 has no end"),
     ],
 )
 def test_a_fence_that_is_never_closed_is_named(plan, text, line, words):

@@ -15,7 +15,7 @@ def load_tree(paths: Iterable[Path], *, strict: bool = False) -> Pages:
     """The pages under the paths: a scenario for each, or for each of its tabs."""
     pages = Pages()
     for page in read_pages(paths):
-        pages.passed_over |= {(each.source, each.line): each.reason for each in page.passed_over}
+        pages.passed_over |= {(each.source, each.line): each.message for each in page.passed_over}
         pages.cells |= {step_key(step): cell for step, cell in page.cells.items()}
         pages.images += page.images
         pages.repositories += page.repositories

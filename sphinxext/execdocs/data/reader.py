@@ -77,6 +77,7 @@ class _Builder:
             tag = event.tag.replace(CORE_TAG, "!!")
             self.refuse(event, "syntax", f"`{tag}` is an unknown tag; quote it if it is text")
         self.count(event, depth)
+        value: Any
         if isinstance(event, yaml.MappingStartEvent):
             value = self.record(depth + 1).at(self.source, _line(event))
         elif isinstance(event, yaml.SequenceStartEvent):

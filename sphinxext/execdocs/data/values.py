@@ -97,7 +97,7 @@ class Items(Located, list[Any]):
 class Fields(Located, dict[str, Any]):
     """A mapping from a data file, which messages call a record and the manual an entry."""
 
-    def line_of(self, key: str) -> int:
+    def line_of(self, key: object) -> int:
         lines = [name.line for name in self if name == key and isinstance(name, Text)]
         return lines[0] if lines else self.line
 

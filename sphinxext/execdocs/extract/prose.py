@@ -37,13 +37,13 @@ _ADDRESS = re.compile(r"\b[a-z][a-z0-9+]*://\S+")
 
 
 class ExtractProse(SphinxTransform):
-    """Only the plan needs it, so an ordinary build does not pay for it."""
+    """Stores a page's text for the spelling check. An ordinary build does not run it."""
 
     default_priority = ExtractPage.default_priority + 1
 
     def apply(self, **kwargs: Any) -> None:
         page = current_page(self.env)
-        generated = sorted(page.generated_prose, key=lambda p: (p.source, p.line, p.text))
+        generated = sorted(page.generated_prose)
         found = (*_passages(self.document, page.sources), *generated)
         extracts_in(self.env)[self.env.docname].prose = tuple(
             Prose(passage.source, passage.line, text)

@@ -90,7 +90,7 @@ def read_option(name: str, options: TypedOptions, scope: NameScope) -> Cases[Any
         except ValueError as error:
             raise DataError("bad-option", f":{name}: {error}", value) from None
 
-    if option.is_expression:
+    if option.value == "EXPR":
         return scope.values(text, place, read)
     template = _template(text, options, scope, place, "shell" if name == "ready" else None)
     texts = {} if template.failed else template.texts()

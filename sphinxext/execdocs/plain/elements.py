@@ -1,27 +1,24 @@
 """What the scanners find in a file, whatever its markup."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
-from operator import not_
+from typing import NamedTuple
 
 UNKNOWN = "${_}"  # stands in shell code for a value that something else fills in
+PASSED_OVER = "passed over"  # in place of a rule: there may be code here, and it is no step
+NEEDS_CONF = "needs-conf"
 
 CODE = frozenset("code code-block code-cell code-tab exec-block sourcecode".split())
 # Directives that hold code in a form of their own, which is passed over.
-FOREIGN_CODE = frozenset("doctest ipython jupyter-execute parsed-literal prompt testcode".split())
-# Directives whose content is not markup, so that nothing in it is a block.
-LITERAL = CODE | FOREIGN_CODE | {"csv-table", "graphviz", "math", "mermaid", "raw", "testoutput"}
-# Directives whose argument is a file that is part of the page.
-LINKING = frozenset({"catalog", "include", "literalinclude"})
-TAB_SETS = frozenset({"tab-set", "tab-set-code", "tabs"})
-TABS = frozenset({"tab-item", "tab", "group-tab"})
+_FOREIGN_CODE = frozenset("doctest ipython jupyter-execute parsed-literal prompt testcode".split())
+_NOT_MARKUP = frozenset("csv-table graphviz literalinclude math mermaid raw testoutput".split())
+_TAB_SETS = frozenset({"tab-set", "tab-set-code", "tabs"})
+_TABS = frozenset({"tab-item", "tab", "group-tab"})
+_LEAVES = CODE | _FOREIGN_CODE | _NOT_MARKUP | {"catalog", "include"}  # No block is inside these.
+KNOWN = _LEAVES | _TAB_SETS | _TABS
 # Directives that decide what a reader sees in ways that only Sphinx can follow.
-_NEEDS_SPHINX = re.compile(
-    r"(catalog|variants|when|scenario|only|ifconfig|selected(-content)?|datatemplate\S*) .*"
-    r"|container .*\bmodel-doc\b.*"
-)
+_SPHINX_ONLY = "catalog variants when scenario only ifconfig selected selected-content".split()
 
 
 @dataclass
@@ -57,24 +54,15 @@ class Directive:
         del self.content[:taken]
         return self
 
-    def take_blank_lines(self) -> "Directive":
-        """Drop those that the content starts with."""
-        taken = len(list(takewhile(not_, self.content)))
-        self.line += taken
-        del self.content[:taken]
-        return self
 
-
-@dataclass
-class Comment:
+class Comment(NamedTuple):
     """A comment, which may hold options for the block below it."""
 
     line: int
     text: str
 
 
-@dataclass
-class TabPane:
+class TabPane(NamedTuple):
     """One tab. Those that follow each other make a set."""
 
     label: str
@@ -82,44 +70,23 @@ class TabPane:
     elements: "list[Element]"
 
 
-@dataclass
-class Unread:
-    """A place that may hold code, where the scanner cannot go."""
+class Remark(NamedTuple):
+    """A place that is not understood: a finding, but for its file."""
 
     line: int
-    reason: str
-
-
-@dataclass
-class SphinxOnly:
-    """Markup whose meaning only Sphinx knows."""
-
-    line: int
-    name: str
-
-
-@dataclass
-class UnclosedFence:
-    """A fence with no end of its own."""
-
-    line: int
+    rule: str
     message: str
 
 
-class Other:
-    """Any other content. It ends a set of tabs, and parts a comment from the next block."""
-
-
-@dataclass
-class Title(Other):
+class Title(NamedTuple):
     """A section's title. The page's own has the lowest level."""
 
     level: int
     text: str
 
 
-OTHER = Other()
-Element = Directive | Comment | TabPane | Unread | SphinxOnly | UnclosedFence | Other
+OTHER = None  # Any other content. It ends a set of tabs, and parts a comment from the next block.
+Element = Directive | Comment | TabPane | Remark | Title | None
 
 
 def blocks_in(elements: Iterable[Element]) -> Iterator[Directive]:
@@ -131,19 +98,36 @@ def blocks_in(elements: Iterable[Element]) -> Iterator[Directive]:
             yield element
 
 
-def sphinx_only(name: str, argument: str, line: int) -> list[Element]:
-    """A `SphinxOnly` for a directive that only Sphinx can follow, or else nothing."""
-    return [SphinxOnly(line, name)] if _NEEDS_SPHINX.fullmatch(f"{name} {argument}") else []
+def needs_sphinx(line: int, what: str) -> Remark:
+    """The remark on markup that keeps a page from running with no Sphinx."""
+    return Remark(line, NEEDS_CONF, f"only Sphinx can follow {what}; run the page with its conf.py")
 
 
-def tab_pane(directive: Directive, elements: list[Element]) -> list[Element]:
-    """The tab that a directive of sphinx-design, sphinx-tabs or sphinx-inline-tabs makes."""
-    by_label = None if directive.name == "tab-item" else directive.argument
-    tab = TabPane(directive.argument, directive.options.get("sync", by_label), elements)
-    return [OTHER, tab] if "new-set" in directive.options else [tab]
+def elements_of(
+    directive: Directive, scan: Callable[[str, int], list[Element]]
+) -> Iterator[Element]:
+    """What a directive stands for. `scan` reads its content, if that is markup."""
+    name, argument, options = directive.name, directive.argument, directive.options
+    picks_a_model = name == "container" and "model-doc" in argument.split()
+    if name in _SPHINX_ONLY or name.startswith("datatemplate") or picks_a_model:
+        yield needs_sphinx(directive.head, f"`{name}`")
+    inside = [] if name in _LEAVES else scan("\n".join(directive.content), directive.line)
+    if name in _TABS:
+        if "new-set" in options:
+            yield OTHER
+        # Those of sphinx-tabs and sphinx-inline-tabs go together by their labels.
+        yield TabPane(
+            argument, options.get("sync", None if name == "tab-item" else argument), inside
+        )
+    elif name in _TAB_SETS:
+        yield from _tab_set(inside)
+    elif name in _FOREIGN_CODE:
+        yield Remark(directive.head, PASSED_OVER, f"in `{name}`")
+    else:
+        yield from [directive] if name in _LEAVES else inside
 
 
-def tab_set(elements: Iterable[Element]) -> list[Element]:
+def _tab_set(elements: Iterable[Element]) -> list[Element]:
     """The content of a directive that holds tabs. A block directly in it is a tab of its own."""
     tabs: list[Element] = []
     rest: list[Element] = []

@@ -7,37 +7,27 @@ from markdown_it.token import Token
 
 from ..plan.languages import LANGUAGES
 from .elements import (
-    LINKING,
-    LITERAL,
     OTHER,
-    TAB_SETS,
-    TABS,
+    PASSED_OVER,
     Comment,
     Directive,
     Element,
+    Remark,
     TabPane,
     Title,
-    UnclosedFence,
-    Unread,
-    sphinx_only,
-    tab_pane,
-    tab_set,
+    elements_of,
 )
 from .markdown_rules import INDENTING, PARSER, SLASHES, TAB_TAG
 from .options import with_hidden_steps
 from .rst import scan_rst
 
-_DEEPEST = 20
 _LABELS = ("value", "id", "title", "label")  # the attributes that may name a tab
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
-_CODE_SPAN = re.compile(r"`+[^`]*`+")
 _INCLUDE = re.compile(r"\s*(?:-+8<-+ +\S|\{%-? *include|\{\{ *#include|\{!.*!\})")
 
 
-def scan_markdown(text: str, first_line: int = 1, depth: int = 0) -> list[Element]:
+def scan_markdown(text: str, first_line: int = 1) -> list[Element]:
     """The elements of a text whose first line has this number in its file."""
-    if depth > _DEEPEST:
-        return [Unread(first_line, "nested too deeply")]
     nest: list[list[Element]] = [[]]  # a list for the text, and for each marker that is open
     tokens = PARSER.parse(text)
     for index, token in enumerate(tokens):
@@ -48,13 +38,13 @@ def scan_markdown(text: str, first_line: int = 1, depth: int = 0) -> list[Elemen
         elif token.map and token.type == "inline":
             _follow_text(token.content, first_line + token.map[0], nest)
         elif token.map:
-            nest[-1] += _elements(token, first_line + token.map[0], depth + 1)
+            nest[-1] += _elements(token, first_line + token.map[0])
     return [*nest[0], *_unclosed(tokens, first_line)]
 
 
-def _elements(token: Token, line: int, depth: int) -> Iterator[Element]:
+def _elements(token: Token, line: int) -> Iterator[Element]:
     if token.type in {"fence", "colon_fence"}:
-        yield from _fence(token, line + 1, depth)
+        yield from _fence(token, line + 1)
     elif token.type == "highlight":
         yield Directive("code-block", token.info, line + 1, token.content.split("\n"))
     elif token.type == "code_block":
@@ -62,40 +52,32 @@ def _elements(token: Token, line: int, depth: int) -> Iterator[Element]:
     elif token.type == "html_block":
         yield from _html(token.content, line)
     elif token.type == "indenting" and (head := INDENTING.fullmatch(token.info)):
-        inside = scan_markdown(token.content, line + 1, depth)
-        if head["label"] is None or "!" in head["flags"]:
+        inside, label = scan_markdown(token.content, line + 1), head["label"]
+        if label is None or "!" in head["flags"]:
             yield OTHER
-        yield from (
-            inside if head["label"] is None else [TabPane(head["label"], head["label"], inside)]
-        )
+        yield from inside if label is None else [TabPane(label, label, inside)]
     else:
         yield OTHER
 
 
-def _fence(token: Token, line: int, depth: int) -> Iterator[Element]:
+def _fence(token: Token, line: int) -> Iterator[Element]:
     content = token.content.split("\n")
     match = re.match(r"\s*\{([\w:-]+)\}(.*)", token.info)
     name, argument = (match[1], match[2].strip()) if match else ("", "")
-    yield from sphinx_only(name, argument, line - 1)
-    if name in LITERAL | LINKING:
-        content = _with_short_options(content)
-        yield Directive(name, argument, line, content, in_markdown=True).take_options()
-    elif name == "eval-rst":
+    if name == "eval-rst":
         yield from scan_rst(token.content, line)
     elif name in LANGUAGES:  # Quarto and R Markdown
         yield Directive("code-block", name, line, content)
     elif not name and token.type == "fence":
         yield Directive("code-block", token.info.lstrip("{. "), line, content)
-    elif name in TABS:
-        tab = Directive(name, argument, line, _with_short_options(content)).take_options()
-        yield from tab_pane(tab, scan_markdown("\n".join(tab.content), tab.line, depth))
     else:
-        inside = scan_markdown(token.content, line, depth)
-        yield from tab_set(inside) if name in TAB_SETS or "code-group" in token.info else inside
+        name = "tabs" if "code-group" in token.info and not name else name  # VitePress
+        directive = Directive(name, argument, line, _with_short_options(content), in_markdown=True)
+        yield from elements_of(directive.take_options(), scan_markdown)
 
 
-def _unclosed(tokens: list[Token], first_line: int) -> Iterator[UnclosedFence]:
-    """A fence with no end of its own takes the next block's, and all that lies between."""
+def _unclosed(tokens: list[Token], first_line: int) -> Iterator[Remark]:
+    """Name each fence with no end of its own: it takes the next block's, and all between."""
     previous = 0  # the line of the fence before
     for token in tokens:
         if token.type == "fence" and token.map:
@@ -103,10 +85,8 @@ def _unclosed(tokens: list[Token], first_line: int) -> Iterator[UnclosedFence]:
             if taken := _taken_in(token, line, token.map[1] - token.map[0]):
                 message = f"this fence is never closed, so it takes in {taken}"
                 if previous and not token.info:
-                    message += (
-                        f"; it is one too many, or the fence at line {previous} lacks its end"
-                    )
-                yield UnclosedFence(line, message)
+                    message += f"; it is one too many, or the fence at line {previous} has no end"
+                yield Remark(line, "unclosed-fence", message)
             previous = line
 
 
@@ -125,17 +105,17 @@ def _html(text: str, line: int) -> Iterator[Element]:
         first = line + text.count("\n", 0, comment.start())
         yield from with_hidden_steps(Comment(first, comment[1]), scan_markdown)
     if rest := _COMMENT.sub("", text).strip():
-        yield Unread(line, "inside HTML") if "<pre" in rest else OTHER
+        yield Remark(line, PASSED_OVER, "inside HTML") if "<pre" in rest else OTHER
 
 
 def _follow_text(text: str, line: int, nest: list[list[Element]]) -> None:
     """A paragraph can hold code, stand for another file, or end a tab."""
     for number, row in enumerate(text.split("\n"), line):
-        row = _CODE_SPAN.sub("", row)
+        row = re.sub("`+[^`]*`+", "", row)
         if "<pre" in row:
-            nest[-1].append(Unread(number, "inside HTML"))
+            nest[-1].append(Remark(number, PASSED_OVER, "inside HTML"))
         elif _INCLUDE.match(row):
-            nest[-1].append(Unread(number, "in another file"))
+            nest[-1].append(Remark(number, PASSED_OVER, "in another file"))
         for tag in TAB_TAG.finditer(row):
             if tag["end"]:
                 _follow_tag(tag, nest)

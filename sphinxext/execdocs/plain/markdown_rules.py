@@ -41,20 +41,20 @@ def _push(state: StateBlock, kind: str, rows: tuple[int, int], info: str, conten
 
 
 def _indenting(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """MkDocs' admonitions and tabs."""
     head = _text(state, start)
     found = bool(INDENTING.fullmatch(head))
     if found and not silent:
         stop = _end_of_indent(state, start + 1, end, state.sCount[start] + 1)
         rows = (row for row in range(start + 1, stop) if not state.isEmpty(row))
         margin = min([state.sCount[start] + 4, *(state.sCount[row] for row in rows)])
-        _push(
-            state, "indenting", (start, stop), head, state.getLines(start + 1, stop, margin, True)
-        )
+        content = state.getLines(start + 1, stop, margin, True)
+        _push(state, "indenting", (start, stop), head, content)
     return found
 
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Tags may share a line, and one tag may take several."""
+    """What opens or closes tabs. Tags may share a line, and one tag may take several."""
     text, stop = _text(state, start), start + 1
     if not SLASHES.fullmatch(text):
         first = position = state.bMarks[start] + state.tShift[start]
@@ -95,14 +95,14 @@ def _highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _tag(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
-    """CommonMark takes all up to a blank line for HTML, but MkDocs and MDX find fences there."""
+    """One line of HTML. CommonMark would take more, but MkDocs and MDX find fences there."""
     if found := bool(_TAG.match(_text(state, start))):
         _push(state, "html_block", (start, start + 1), "", _text(state, start))
     return found
 
 
 def _indented_code(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
-    """Only where it holds no fence or tag: other dialects indent those freely."""
+    """An indented block, unless it holds a fence or tag, which other dialects indent freely."""
     margin = state.blkIndent + 4
     if state.sCount[start] < margin:
         return False
@@ -113,7 +113,7 @@ def _indented_code(state: StateBlock, start: int, end: int, _silent: bool) -> bo
     return True
 
 
-# It drops what lies deeper than `maxNesting` without a word, and each list counts twice.
+# The parser silently drops what lies deeper than `maxNesting`. Each list counts twice.
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100})
 PARSER.use(colon_fence_plugin).disable(["code", "inline"])
 PARSER.block.ruler.before("fence", "indented_code", _indented_code)

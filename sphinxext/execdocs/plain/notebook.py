@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..plan.languages import LANGUAGES
-from .elements import UNKNOWN, Directive, Element, Unread, blocks_in
+from .elements import PASSED_OVER, UNKNOWN, Directive, Element, Remark, blocks_in
 from .markdown import scan_markdown
 
 _SOURCE = re.compile(r'"source"\s*:\s*(?=(\[\s*)?)')
@@ -21,14 +21,16 @@ _FROM_PYTHON = re.compile(r"\$?\{([A-Za-z_]\w*)[^{}]*\}|\$([A-Za-z_]\w*)")
 
 
 def scan_notebook(text: str) -> list[Element]:
-    """Raises ValueError if the text is not a notebook."""
+    """The elements of all cells, each block with its cell's number."""
     try:
         notebook = json.loads(text)
         cells = [(cell["cell_type"], cell["source"]) for cell in notebook["cells"]]
         sources = ["".join(source).replace("\r\n", "\n") for _, source in cells]
         language = str(notebook.get("metadata", {}).get("kernelspec", {}).get("language", "python"))
-    except (KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError("it has no list of cells") from error
+    except json.JSONDecodeError as error:
+        return [Remark(error.lineno, "not-checked", f"not a notebook: {error.msg}")]
+    except (KeyError, TypeError, AttributeError, ValueError):
+        return [Remark(0, "not-checked", "not a notebook: it has no list of cells")]
     code = (source for (kind, _), source in zip(cells, sources, strict=True) if kind == "code")
     python = (line for source in code for line in source.split("\n"))
     names = {name for line in python for name in re.findall(r"\w+", _python_part(line))}
@@ -78,7 +80,7 @@ def _code_cell(lines: list[str], line: int, language: str, names: set[str]) -> I
     elif LANGUAGES.get(magic[1]) == "shell":
         yield Directive("code-block", "shell", line + 1, lines[1:])
     else:
-        yield Unread(line, "another language")
+        yield Remark(line, PASSED_OVER, "another language")
 
 
 def _python_cell(lines: list[str], line: int, names: set[str]) -> Iterator[Directive]:
@@ -89,7 +91,7 @@ def _python_cell(lines: list[str], line: int, names: set[str]) -> Iterator[Direc
         if in_text or not (magic := _MAGIC.fullmatch(lines[row])):
             python.append(lines[row])
             is_python |= bool(lines[row].partition("#")[0].strip())
-            in_text ^= len(re.findall("\"\"\"|'''", lines[row])) % 2 == 1
+            in_text ^= (lines[row].count('"""') + lines[row].count("'''")) % 2 == 1
             continue
         end = row + 1
         while end < len(lines) and lines[end - 1].rstrip().endswith("\\"):
@@ -113,5 +115,5 @@ def _command(magic: re.Match[str]) -> str | None:
 
 
 def _without_python(text: str, names: set[str]) -> str:
-    """IPython fills in `{name}` and `$name`, and Python may have set a variable for the shell."""
+    """The command with UNKNOWN for each `{name}` or `$name` that Python may fill in."""
     return _FROM_PYTHON.sub(lambda use: UNKNOWN if (use[1] or use[2]) in names else use[0], text)

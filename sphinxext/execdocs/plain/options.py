@@ -9,13 +9,10 @@ from ..plan.findings import did_you_mean
 from ..plan.options import OPTIONS, conflicts, step_fields
 from .elements import Comment, Directive, Element
 
-PLAIN_OPTIONS = [name for name, option in OPTIONS.items() if not option.needs_sphinx]
+PLAIN_OPTIONS = [name for name in OPTIONS if name not in {"reference", "verbatim", "when"}]
 _BLOCK_START = re.compile(r"^ *(?:```|~~~|\.\. )", re.MULTILINE)
-_OURS = re.compile(
-    r"\s*(?:execdocs(?::|\s+(?=:?(?:{})\b))|(?=:?skip\s*(?:[:=]|$)))".format(
-        "|".join(PLAIN_OPTIONS)
-    )
-)
+_NAMES = "|".join(PLAIN_OPTIONS)
+_OURS = re.compile(rf"\s*(?:execdocs(?::|\s+(?=:?(?:{_NAMES})\b))|(?=:?skip\s*(?:[:=]|$)))")
 _OPTION = re.compile(r"""\s*:?([^\s:=]*)\s*[:=]?\s*(?:"([^"]*)"|'([^']*)'|(.*?))\s*""")
 
 
@@ -28,7 +25,7 @@ class OptionLine(NamedTuple):
 
 
 def options_in(comment: Comment) -> Iterator[OptionLine]:
-    """`execdocs: NAME VALUE`, with one option to a line. A lone `skip` needs no `execdocs:`."""
+    """The options of `execdocs: NAME VALUE`, one to a line. A lone `skip` needs no `execdocs:`."""
     if start := _OURS.match(comment.text):
         first = comment.line + start[0].count("\n")
         for line, text in enumerate(comment.text[start.end() :].split("\n"), first):
@@ -55,8 +52,6 @@ def _value(name: str, text: str) -> Any:
     if name not in PLAIN_OPTIONS:
         hint = did_you_mean(name, PLAIN_OPTIONS) or f"; the options are {', '.join(PLAIN_OPTIONS)}"
         raise ValueError(f"there is no such option{hint}")
-    if text and not OPTIONS[name].value and text != "true":
-        raise ValueError("it takes no value; give each option a line of its own")
     return OPTIONS[name].read(text or ("The page says to skip it." if name == "skip" else ""))
 
 

@@ -7,53 +7,30 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
-from typing import NamedTuple
 
-from ..plan import Finding, Image, InputError, Needs, Repository, Scenario, Step, display_path
+from ..plan import Finding, Image, InputError, Needs, Repository, Scenario, Step
 from ..plan.languages import is_python, language_of
-from ..plan.options import OPTIONS
 from ..plan.tabs import Item, Tab, TabSet, paths_through, tab_name
 from ..plan.text import read_text
 from ..syntax.programs import guess_language, programs_run_by
-from .elements import (
-    CODE,
-    FOREIGN_CODE,
-    UNKNOWN,
-    Comment,
-    Directive,
-    Element,
-    SphinxOnly,
-    TabPane,
-    Title,
-    UnclosedFence,
-    Unread,
-    blocks_in,
-)
+from . import elements
+from .elements import CODE, PASSED_OVER, Comment, Directive, Element, Remark, TabPane, Title
 from .markdown import scan_markdown
 from .notebook import scan_notebook
 from .options import PLAIN_OPTIONS, OptionLine, options_in, read_options
 from .rst import scan_rst
 
 NOTEBOOK = ".ipynb"
-_MARKDOWN = {".md", ".markdown", ".mdx"}
-PAGE_SUFFIXES = {".rst", ".rest", NOTEBOOK, *_MARKDOWN}
+_SCANNERS = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), scan_markdown),
+    **dict.fromkeys((".rst", ".rest"), scan_rst),
+    NOTEBOOK: scan_notebook,
+}
+PAGE_SUFFIXES = frozenset(_SCANNERS)
 # Braces inside are paired if they can be, as in a Python f-string.
 _TEMPLATE_VALUE = re.compile(r"\$?\{\{(?:(?:[^{}\n]|\{[^{}\n]*\}){0,200}|.{0,200}?)\}\}")
 _TEMPLATE_STATEMENT = re.compile(r"\{%.{0,200}?%\}|(?<!\$)\{#.{0,200}?#\}|^ *--8<--", re.MULTILINE)
 _REQUIRES = re.compile(r"^\W*(?:execdocs\W+)?requires\b(.*)", re.MULTILINE)  # the option
-_MOST_INCLUDES = 200
-_FILLED_BY_SPHINX = {"substitutions", *(name for name in OPTIONS if OPTIONS[name].is_expression)}
-
-
-class PassedOver(NamedTuple):
-    """A block that did not become a step."""
-
-    source: str
-    line: int
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{display_path(self.source)}:{self.line}: passed over: {self.reason}"
 
 
 class PlainPage:
@@ -69,12 +46,12 @@ class PlainPage:
         self.steps: list[Step] = []  # those of all its tabs, in order
         self.guessed: set[Step] = set()  # whose block names no language
         self.cells: dict[Step, int] = {}  # in a notebook, counted from 1
-        self.passed_over: list[PassedOver] = []
         self.is_written_to_run = False
         self.images: list[Image] = []
         self.repositories: list[Repository] = []
         self.findings: list[Finding] = []
         self.obstacles: list[Finding] = []  # what a check can bear, and a run cannot
+        self.passed_over: list[Finding] = []  # blocks that did not become steps
         self._programs: set[str] = set()  # those that its blocks plainly run
         self._required_variables: list[str] = []
         self._headings: list[Title] = []  # of the sections around the element being read
@@ -89,50 +66,40 @@ class PlainPage:
                 taken[names] += 1
                 yield (*names, str(taken[names])) if taken[names] > 1 else names, tuple(path.steps)
 
-    def scenarios(self) -> list[Scenario]:
+    def scenarios(self) -> Iterator[Scenario]:
         """Those for the static check. A variable that the page requires anywhere counts as set."""
         needs = Needs(env=tuple(self._required_variables))
-        images, scenarios = tuple(self.images), []
         for tabs, (first, *rest) in self.paths():
-            step = replace(first, needs=first.needs | needs) if needs.env else first
-            if first in self.guessed:
-                self.guessed.add(step)
-            if first in self.cells:
-                self.cells[step] = self.cells[first]
-            scenarios.append(Scenario(str(self.path), (step, *rest), None, None, tabs, images))
-        return scenarios
+            steps = (replace(first, needs=first.needs | needs), *rest)
+            yield Scenario(str(self.path), steps, tabs=tabs, catalog_images=tuple(self.images))
 
     def _read(self, file: Path, markdown: bool) -> list[Item]:
-        """`markdown` tells the markup of a file whose suffix does not."""
+        """The items of a file. `markdown` tells its markup if its suffix does not."""
         self.files.add(file)
-        suffix = file.suffix.lower()
+        scan = _SCANNERS.get(file.suffix.lower(), scan_markdown if markdown else scan_rst)
         try:
             text = read_text(file)
-            if suffix == NOTEBOOK:
-                elements = scan_notebook(text)
-            elif suffix in _MARKDOWN or (markdown and suffix not in {".rst", ".rest"}):
-                elements = scan_markdown(text)
-            else:
-                elements = scan_rst(text)
+            found = scan(text)
+            for block in elements.blocks_in(found):
+                self._programs |= programs_run_by("\n".join(block.content), _language_name(block))
+            for needs in _REQUIRES.findall(text):
+                self._required_variables += re.findall(r"\benv *= *(\w+)", needs)
+            return self._items_of(found, file)
         except InputError as error:
             self.findings += [replace(why, rule="not-checked") for why in error.findings]
-            return []
-        except ValueError as error:
-            line, why = getattr(error, "lineno", 0), getattr(error, "msg", error)
-            self.findings.append(Finding(str(file), line, "not-checked", f"not a notebook: {why}"))
-            return []
-        for block in blocks_in(elements):
-            self._programs |= programs_run_by("\n".join(block.content), _language_name(block))
-        items = self._items_of(elements, file)
-        for needs in _REQUIRES.findall(text):
-            self._required_variables += re.findall(r"\benv *= *(\w+)", needs)
-        return items
+        except RecursionError:
+            self._note(file, 0, "not-checked", "its markup is nested too deeply")
+        return []
 
-    def _items_of(self, elements: list[Element], file: Path) -> list[Item]:
+    def _note(self, file: Path, line: int, rule: str, message: str) -> None:
+        kinds = {PASSED_OVER: self.passed_over, elements.NEEDS_CONF: self.obstacles}
+        kinds.get(rule, self.findings).append(Finding(str(file), line, rule, message))
+
+    def _items_of(self, found: list[Element], file: Path) -> list[Item]:
         items: list[Item] = []
         options: list[OptionLine] = []
         tabs: list[Tab] = []
-        for element in [*elements, None]:
+        for element in [*found, elements.OTHER]:
             if isinstance(element, Comment):
                 options += options_in(element)
                 continue
@@ -147,69 +114,50 @@ class PlainPage:
             if isinstance(element, Directive) and element.name in CODE:
                 items += self._block(element, options, file)
             else:
-                for option in options[:1]:
-                    message = "no block stands directly below this comment"
-                    self.findings.append(Finding(str(file), option.line, "bad-option", message))
+                for line, _, _ in options[:1]:
+                    self._note(file, line, "bad-option", "no block stands directly below this")
                 items += self._other(element, file)
             options = []
         return items
 
-    def _other(self, element: Element | None, file: Path) -> list[Item]:
-        if isinstance(element, Title):
-            outer = [each for each in self._headings if each.level < element.level]
-            self._headings = [*outer, element]
-        elif isinstance(element, Unread):
-            self.passed_over.append(PassedOver(str(file), element.line, element.reason))
-        elif isinstance(element, SphinxOnly):
-            self._needs_sphinx(file, element.line, f"`{element.name}`")
-        elif isinstance(element, UnclosedFence):
-            self.findings.append(
-                Finding(str(file), element.line, "unclosed-fence", element.message)
-            )
-        elif isinstance(element, Directive):
-            return self._directive(element, file)
-        return []
-
-    def _directive(self, element: Directive, file: Path) -> list[Item]:
-        """Follow one that is not a block of code."""
-        if element.name in FOREIGN_CODE:
-            self.passed_over.append(PassedOver(str(file), element.head, f"in `{element.name}`"))
-        elif element.name == "catalog":
-            for data in _files(element.argument, file, {".yaml", ".yml", ".json"}):
-                self._read_catalog(data)
-        elif element.name == "include" and not element.options.keys() & {"literal", "code"}:
-            return self._include(element, file)
-        elif element.name.endswith("include"):
-            self.passed_over.append(PassedOver(str(file), element.head, "in another file"))
+    def _other(self, element: Element, file: Path) -> list[Item]:
+        """Follow what is not a block of code."""
+        match element:
+            case Title(level):
+                self._headings = [*(each for each in self._headings if each.level < level), element]
+            case Remark():
+                self._note(file, *element)
+            case Directive("catalog"):
+                for data in _files(element.argument, file, {".yaml", ".yml", ".json"}):
+                    self._read_catalog(data)
+            case Directive("include") if not element.options.keys() & {"literal", "code"}:
+                return self._include(element, file)
+            case Directive("include" | "literalinclude"):
+                self._note(file, element.head, PASSED_OVER, "in another file")
         return []
 
     def _include(self, directive: Directive, file: Path) -> list[Item]:
-        parts = list(_files(directive.argument, file, {*PAGE_SUFFIXES, ".inc", ".txt"}))
-        room = max(_MOST_INCLUDES - len(self.files), 0)
-        new = [part for part in parts if part not in self.files][:room]
-        if not (parts or directive.argument.startswith("<")):
-            self.passed_over.append(PassedOver(str(file), directive.head, "in another file"))
-        clipped = any(name.startswith(("start-", "end-")) for name in directive.options)
-        if clipped or not (new or directive.argument.startswith("<")):
-            self._needs_sphinx(file, directive.head, "this `include`")
+        if directive.argument.startswith("<"):  # One of docutils' lists of characters.
+            return []
+        parts = _files(directive.argument, file, {*PAGE_SUFFIXES, ".inc", ".txt"})
+        new = [part for part in parts if part not in self.files]
+        if not parts:
+            self._note(file, directive.head, PASSED_OVER, "in another file")
+        if not new or any(name.startswith(("start-", "end-")) for name in directive.options):
+            self._note(file, *elements.needs_sphinx(directive.head, "this `include`"))
         parser = directive.options.get("parser")
-        markdown = bool(re.search("myst|mark", parser)) if parser else directive.in_markdown
+        markdown = "myst" in parser or "mark" in parser if parser else directive.in_markdown
         return [item for part in new for item in self._read(part, markdown)]
-
-    def _needs_sphinx(self, file: Path, line: int, what: str) -> None:
-        message = f"only Sphinx can follow {what}; run the page with its conf.py"
-        self.obstacles.append(Finding(str(file), line, "needs-conf", message))
 
     def _block(self, block: Directive, commented: list[OptionLine], file: Path) -> list[Item]:
         self.is_written_to_run |= block.name == "exec-block" or bool(commented)
-        own = [OptionLine(block.head, *each) for each in block.options.items()]
-        own = [option for option in own if option.name in PLAIN_OPTIONS]
+        own = [OptionLine(block.head, *o) for o in block.options.items() if o[0] in PLAIN_OPTIONS]
         fields, errors = read_options([*commented, *own])
         for option, message in errors.items():  # A directive's may hold braces, or MyST's quotes.
             finding = Finding(str(file), option.line, "bad-option", message)
             (self.findings if option in commented else self.obstacles).append(finding)
-        for option_name in sorted(block.options.keys() & _FILLED_BY_SPHINX):
-            self._needs_sphinx(file, block.head, f":{option_name}:")
+        for name in block.options.keys() & {"reference", "substitutions", "when"}:
+            self._note(file, *elements.needs_sphinx(block.head, f":{name}:"))
         typed = dedent("\n".join(block.content)).rstrip("\n")
         line, typed = block.line + len(typed) - len(typed.lstrip("\n")), typed.lstrip("\n")
         name = _language_name(block)
@@ -221,12 +169,12 @@ class PlainPage:
             # Which lines of a template the reader gets is up to the template.
             unrun = "another language" if name else "no language"
             reason = "template statements" if language else unrun
-            self.passed_over.append(PassedOver(str(file), line, reason))
+            self._note(file, line, PASSED_OVER, reason)
             for option in commented if fields.keys() - {"skip", "ignore"} else ():
                 message = f"the block cannot run ({reason}); make it `shell`, or give `file NAME`"
-                self.findings.append(Finding(str(file), option.line, "bad-language", message))
+                self._note(file, option.line, "bad-language", message)
             return []
-        unknown = "_" if is_python(language) else UNKNOWN
+        unknown = "_" if is_python(language) else elements.UNKNOWN
         code = _TEMPLATE_VALUE.sub(unknown, typed)
         if "substitutions" in block.options:
             code = re.sub(r"\|[\w-]+\|", unknown, code)
@@ -258,11 +206,11 @@ def _language_name(block: Directive) -> str:
     return name[0] if name else ""
 
 
-def _files(pattern: str, page: Path, suffixes: Container[str]) -> Iterator[Path]:
-    # With no conf.py to go by, `/` is the nearest folder above the page that has the file.
+def _files(pattern: str, page: Path, suffixes: Container[str]) -> list[Path]:
+    """What a directive's argument names. `/` is the nearest folder above that has the file."""
     for folder in page.parents[:-1] if pattern.startswith("/") else [page.parent]:
         with suppress(ValueError, OSError):  # Another extension's directive may take anything.
             matches = folder.glob(pattern.lstrip("/"))
             if files := sorted(path for path in matches if path.suffix in suffixes):
-                yield from (path.resolve() for path in files if path.is_file())
-                return
+                return [path.resolve() for path in files if path.is_file()]
+    return []

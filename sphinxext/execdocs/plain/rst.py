@@ -6,19 +6,16 @@ from itertools import takewhile
 from string import punctuation
 
 from .elements import (
-    LINKING,
-    LITERAL,
+    CODE,
+    KNOWN,
     OTHER,
-    TAB_SETS,
-    TABS,
+    PASSED_OVER,
     Comment,
     Directive,
     Element,
+    Remark,
     Title,
-    Unread,
-    sphinx_only,
-    tab_pane,
-    tab_set,
+    elements_of,
 )
 from .options import with_hidden_steps
 
@@ -29,15 +26,11 @@ _COMMENT = re.compile(r"\.\.(?: +(?![ _\[|])|$)")
 _IN_A_TABLE = re.compile(
     r'(?:\||\S\s|")\s*\.\. (?:code|code-block|exec-block|sourcecode)::(?: \w|$)'
 )
-_OPENS_A_BLOCK = re.compile(r"^\.\. |::$")
-_DEEPEST = 20
 
 
 def scan_rst(text: str, first_line: int = 1) -> list[Element]:
     """The elements of a text whose first line has this number in its file."""
-    # As docutils does. A space after a backslash therefore never reaches the reader.
-    lines = [line.expandtabs().rstrip() for line in text.split("\n")]
-    return list(_Scanner().scan(lines, first_line, 0))
+    return _Scanner().scan(text, first_line)
 
 
 class _Scanner:
@@ -45,7 +38,12 @@ class _Scanner:
         self._highlight = ""  # the language of a block that names none
         self._levels: dict[tuple[str, bool], int] = {}  # by a title's mark, and any line above it
 
-    def scan(self, lines: list[str], first_line: int, depth: int) -> Iterator[Element]:
+    def scan(self, text: str, first_line: int) -> list[Element]:
+        # As docutils does. A space after a backslash therefore never reaches the reader.
+        lines = [line.expandtabs().rstrip() for line in text.split("\n")]
+        return list(self._elements(lines, first_line))
+
+    def _elements(self, lines: list[str], first_line: int) -> Iterator[Element]:
         row = 0
         while row < len(lines):
             rest = _LEAD.sub("", lines[row], count=1)
@@ -55,21 +53,19 @@ class _Scanner:
             line = first_line + row  # the one below
             if match := _DIRECTIVE.match(rest):
                 name, argument = match[1].lower(), match[2] or ""
-                if name in LITERAL | LINKING or (name in TABS | TAB_SETS and depth < _DEEPEST):
-                    body = _indented(lines, row, column)
-                yield from self._directive(Directive(name, argument, line, body[:]), depth)
-                if not body and depth < _DEEPEST and _OPENS_A_BLOCK.search(argument):
+                body = _indented(lines, row, column) if name in KNOWN else []
+                yield from self._directive(Directive(name, argument, line, body[:]))
+                if not body and (argument.startswith(".. ") or argument.endswith("::")):
                     body = _indented(lines, row, column)  # As in `.. note:: Run this::`.
-                    yield from self.scan([argument, *body], line - 1, depth + 1)
+                    yield from self._elements([argument, *body], line - 1)
             elif _COMMENT.match(rest):
                 if rest != ".." or any(lines[row : row + 1]):
                     body = _indented(lines, row, column)
-                yield from with_hidden_steps(
-                    Comment(line - 1, "\n".join([rest[2:], *body])), scan_rst
-                )
+                comment = Comment(line - 1, "\n".join([rest[2:], *body]))
+                yield from with_hidden_steps(comment, scan_rst)
             elif rest.endswith("::") and lines[row : row + 1] == [""]:
                 body = _literal(lines, row, column)
-                yield Directive("code-block", self._highlight, line, body[:]).take_blank_lines()
+                yield Directive("code-block", self._highlight, line, body)
             elif rest.startswith(">>> "):
                 body = list(takewhile(bool, _from_column(lines, row, column)))
                 yield Directive("code-block", "pycon", line - 1, [rest, *body])
@@ -85,29 +81,26 @@ class _Scanner:
             style = below[0], row > 0 and lines[row - 1] == below
             yield Title(self._levels.setdefault(style, len(self._levels)), text.strip())
 
-    def _directive(self, directive: Directive, depth: int) -> Iterator[Element]:
-        name = directive.name
-        yield from sphinx_only(name, directive.argument, directive.head)
+    def _directive(self, directive: Directive) -> Iterator[Element]:
         if any(directive.content[:1]):  # After a blank line, `:name: value` is content.
             directive.take_options()
-        directive.take_blank_lines()
-        if name in TABS | TAB_SETS:
-            inside = list(self.scan(directive.content, directive.line, depth + 1))
-            yield from tab_pane(directive, inside) if name in TABS else tab_set(inside)
-        elif name in LITERAL | LINKING:
+        if directive.name == "highlight":
+            self._highlight = directive.argument
+        elif directive.name in CODE:
             directive.argument = directive.argument or self._highlight
-            yield directive
-            rows = enumerate(directive.content if name == "csv-table" else (), directive.line)
-            yield from (Unread(row, "in a table") for row, text in rows if _IN_A_TABLE.search(text))
-        else:
-            self._highlight = directive.argument if name == "highlight" else self._highlight
+        yield from elements_of(directive, self.scan)
+        if directive.name not in KNOWN:
             yield OTHER
+        elif directive.name == "csv-table":
+            for line, text in enumerate(directive.content, directive.line):
+                if _IN_A_TABLE.search(text):
+                    yield Remark(line, PASSED_OVER, "in a table")
 
 
 def _text(text: str, line: int, next_text: str) -> Iterator[Element]:
-    """A paragraph counts at its last line, so a comment above it reaches a block after its `::`."""
+    """A line of text. Only a paragraph's last counts, so that a comment reaches past it to `::`."""
     if _IN_A_TABLE.search(text):
-        yield Unread(line, "in a table")
+        yield Remark(line, PASSED_OVER, "in a table")
     elif not next_text or next_text.startswith((" ", "..")):
         yield OTHER
 

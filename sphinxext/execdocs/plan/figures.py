@@ -34,11 +34,11 @@ class FigureName(NamedTuple):
 
     @property
     def row(self) -> FrozenSet[Tuple[str, str]]:
-        """What the figures of one row have in common."""
+        """Its labels as a key, which the figures of one row share."""
         return frozenset(self.labels.items())
 
     def covers(self, figure: "FigureName") -> bool:
-        """Whether a name that a writer typed means the figure. What it leaves out is free."""
+        """Whether this name, as a writer typed it, means the figure. It may leave labels out."""
         theirs = {folded(key): value.casefold() for key, value in figure.labels.items()}
         return self.measures(figure.measure) and all(
             folded(key) in theirs and value.casefold() in ("*", theirs[folded(key)])
@@ -46,12 +46,13 @@ class FigureName(NamedTuple):
         )
 
     def measures(self, column: str) -> bool:
+        """Whether its measure, which may be a glob, matches the column, with or without a unit."""
         pattern, column = folded(self.measure).replace("[", "[[]"), folded(column)
         return fnmatchcase(column, pattern) or fnmatchcase(_UNIT.sub("", column), pattern)
 
 
 def folded(column: str) -> str:
-    """`Input Len` is `input_len` after a spreadsheet's user has tidied it."""
+    """A name for comparing, so that `Input Len` equals `input_len`."""
     return column.casefold().replace("_", " ")
 
 
@@ -60,5 +61,5 @@ def has_unit(column: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """Without the characters that hold a name together."""
+    """A label's key or value, less the characters that part labels."""
     return " ".join(re.sub(r"[][,;=]", " ", text).split())

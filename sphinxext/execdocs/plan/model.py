@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 from .findings import Finding
 from .languages import Language
@@ -70,8 +70,7 @@ class Step:
         return {name: value for name, value in claims.items() if value}
 
 
-@dataclass(frozen=True)
-class Image:
+class Image(NamedTuple):
     """A container image named in a data file."""
 
     tag: str
@@ -80,8 +79,7 @@ class Image:
     line: int
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(NamedTuple):
     """A model repository named in a data file."""
 
     name: str
@@ -136,8 +134,7 @@ class Scenario:
         return f"1:{hashlib.sha256(text.encode()).hexdigest()[:32]}"
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     """Text that readers see. Its newlines are those of the source, from `line` on."""
 
     source: str

@@ -26,7 +26,7 @@ def _duration(text: str) -> float:
 
 def _whole_number(limit: int, least: int = 0) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not re.fullmatch("[0-9]{1,9}", text) or not least <= int(text) <= limit:
+        if not text.isdecimal() or not least <= int(text) <= limit:
             raise ValueError(f"`{text}` is not a whole number from {least} to {limit}")
         return int(text)
 
@@ -47,7 +47,7 @@ def _reason(text: str) -> str:
 
 
 def _items(text: str) -> list[str]:
-    """A comma between brackets belongs to a name's labels, as in `completed [tp=8, rate=4]`."""
+    """Split at commas, but not those between brackets, as in `completed [tp=8, rate=4]`."""
     return re.split(r",(?![^\[]*\])", " ".join(text.split()))
 
 
@@ -65,9 +65,8 @@ def _percentage(text: str) -> float:
 
 
 def _file_name(text: str) -> str:
-    _required("the name under which the reader saves the block")(text)
-    if "\n" in text or "\0" in text or text.rpartition("/")[2] in {"", ".", ".."}:
-        raise ValueError(f"`{text}` is not the name of a file")
+    if "\n" in text or text.rpartition("/")[2] in {"", ".", ".."}:
+        raise ValueError("give the name of the file in which the reader saves the block")
     return text
 
 
@@ -96,25 +95,19 @@ def _references(figures: Any) -> tuple[tuple[str, float], ...]:
 def read_flag(text: str) -> bool:
     """The value of an option that is only given or left out."""
     if text.lower() not in {"", "true"}:
-        raise ValueError("it takes no value; leave the option out to turn it off")
+        raise ValueError(f"it takes no value, but is given `{text}`")
     return True
 
 
 class StepOption(NamedTuple):
     """How one option is typed, what it means, and what it becomes."""
 
-    value: str  # what the manual shows after the name; empty for a flag
+    value: str  # as the manual shows it: empty for a flag, and EXPR for an expression
     help: str
     read: Callable[[Any], Any] = read_flag  # raises ValueError, worded for the page's writer
     field: str = ""  # of Step, or of Metrics for one that goes with `metrics`, if not its own name
     goes_with: str = ""
     excludes: tuple[str, ...] = ()
-    needs_sphinx: bool = False  # it works on values from data files
-
-    @property
-    def is_expression(self) -> bool:
-        """Whether `read` takes the value of an expression, not the text as it is typed."""
-        return self.value == "EXPR"
 
 
 OPTIONS = {
@@ -126,11 +119,7 @@ OPTIONS = {
     ),
     "optional": StepOption("", "If a need is unmet, skip only this step, not the scenario."),
     "skip": StepOption("REASON", "Never run the block. Readers see the reason.", _reason),
-    "when": StepOption(
-        "EXPR",
-        "Show and run the block only for the variants where this is true.",
-        needs_sphinx=True,
-    ),
+    "when": StepOption("EXPR", "Show and run the block only for the variants where this is true."),
     "hidden": StepOption(
         "", "Run the block, but do not show it. The downloaded script has it.", excludes=("skip",)
     ),
@@ -141,25 +130,20 @@ OPTIONS = {
         "N",
         "How many more times to try after a failure of its own. The default is 0.",
         _whole_number(1000),
-        excludes=("file",),
     ),
-    "exit": StepOption(
-        "N", "The expected exit status. The default is 0.", _whole_number(255), excludes=("file",)
-    ),
+    "exit": StepOption("N", "The expected exit status. The default is 0.", _whole_number(255)),
     "creates": StepOption(
         "GLOB",
         "A file that the step must write.",
         _required("the file that the step writes"),
-        excludes=("file",),
     ),
     "file": StepOption(
         "NAME",
         "Write the block to this file, as the reader would, instead of running it.",
         _file_name,
+        excludes=("retries", "exit", "creates", "background", "metrics"),
     ),
-    "background": StepOption(
-        "", "The step starts a server, which runs until the scenario ends.", excludes=("file",)
-    ),
+    "background": StepOption("", "The step starts a server, which runs until the scenario ends."),
     "ready": StepOption(
         "COMMAND",
         "With `:background:`, wait until this command succeeds.",
@@ -174,7 +158,6 @@ OPTIONS = {
         "The benchmark report, in JSON or CSV, that the step writes. "
         "The next six options judge its figures.",
         _required("the report that the step writes"),
-        excludes=("file",),
     ),
     "higher": StepOption(
         "NAMES",
@@ -192,7 +175,6 @@ OPTIONS = {
         _references,
         field="references",
         goes_with="metrics",
-        needs_sphinx=True,
     ),
     "tolerance": StepOption(
         "N%",
@@ -215,9 +197,7 @@ OPTIONS = {
     "ignore": StepOption(
         "RULES", "Static rules to silence for this step, separated by commas.", _name_list
     ),
-    "verbatim": StepOption(
-        "", "Do not fill braces, in the block or its options.", needs_sphinx=True
-    ),
+    "verbatim": StepOption("", "Do not fill braces, in the block or its options."),
 }
 
 

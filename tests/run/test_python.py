@@ -140,6 +140,18 @@ SOUND = {
             asyncio.run(main())
         """)
     ],
+    "outcomes that a later block looks at": [
+        python("""
+            import multiprocessing, subprocess
+            from concurrent.futures import ThreadPoolExecutor
+            first, second = subprocess.Popen(["false"]), subprocess.Popen(["false"])
+            first.wait(); assert first.returncode == 1
+            result = multiprocessing.Pool(1).apply_async(int, ["x"]); result.wait()
+            futures = [ThreadPoolExecutor().submit(int, "x")]
+            server = subprocess.Popen(["sleep", "99"])
+        """),
+        python("assert second.wait() and futures[0].exception() and not result.successful()"),
+    ],
     "a server": [
         python(
             "import inspect, time\ndef f(): ...\ninspect.getsource(f)\n"
@@ -183,6 +195,9 @@ def test_the_same_holds_in_a_rehearsal_and_a_script(rehearsed, tmp_path):
         ("from os import system as sh\nsh('exit 3')", 102, "does not look at its status"),
         ("subprocess.run(['false'])", 101, "If it may fail, pass `check=False`"),
         ("subprocess.Popen(['false']).wait()", 101, "does not look at its status"),
+        ("p = subprocess.Popen(['false'])\np.wait()\nreturncode = 0", 101, "status 1"),
+        ("p = subprocess.Popen(['false'])\nwhile p.poll() is None: pass", 101, "status 1"),
+        ("subprocess.Popen(['false']).communicate()", 101, "status 1"),
         (
             "import asyncio\nasync def bad(): 1 / 0\nasync def main():\n"
             "    task = asyncio.create_task(bad()); await asyncio.sleep(0)\nasyncio.run(main())",
@@ -203,6 +218,41 @@ def test_a_failure_that_python_goes_past_fails_the_step(code, line, message):
     assert outcomes(result) == ["failed", "not-reached"]
     assert result.report.startswith(f"/docs/page.rst:{line}: failed")
     assert message in result.report
+
+
+POOL = "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+KEPT_TASK = """import asyncio
+async def bad(): 1 / 0
+async def main(): kept.append(asyncio.create_task(bad())); await asyncio.sleep(0)
+kept = []; asyncio.run(main())"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import subprocess\nkept = subprocess.Popen(['sh', '-c', 'sleep 0.2; exit 3'])",
+        POOL + "kept = Pool().submit(int, 'x')",
+        POOL + "with Pool() as pool: pool.map(int, ['x'])",
+        "import multiprocessing\nmultiprocessing.Pool(1).apply_async(int, ['x']).wait()",
+        KEPT_TASK,
+    ],
+)
+def test_a_failure_that_no_block_looks_at_fails_the_scenario_as_it_ends(code, tmp_path):
+    for steps in ([python(code), "true"], ["bash", python(code), "exit"]):
+        report = run_live(*steps).report
+        assert report.startswith(f"/docs/page.rst:{100 * len(steps) - 99}: failed"), report
+    assert run_script(tmp_path, python(code), "true").returncode == 1
+
+
+def test_a_child_that_outlasts_the_scenario_is_unchecked_unless_a_cleanup_step_stops_it():
+    child = python("""
+        import multiprocessing, sys, time
+        sys._getframe(1).f_globals["WAIT_SECONDS"] = 0  # to save this test's time
+        child = multiprocessing.Process(target=time.sleep, args=[99]); child.start()
+    """)
+    assert run_live(child).unchecked[0].startswith("page.rst:100: a Python thread or process")
+    stop = python("child.terminate(); child.join()", cleanup=True)
+    assert run_live(child, stop).outcome == "passed"
 
 
 def test_an_error_does_not_show_a_secret_constant():

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.run.secrets import MaskedStream, Secrets
+from tests.engine import IMAGE
 from tests.scenarios import console, live_only, run_live, step
 from tests.strategies import in_pieces
 
@@ -130,6 +131,15 @@ WAYS_TO_SET_ONE = [
     "sh -c 'HF_TOKEN=$(cat file) printenv HF_TOKEN'",
     "bash -c 'export HF_TOKEN=$(head -n 1 file); echo got $HF_TOKEN'",
     "sh -c 'HF_TOKEN=$(tr -d \" \" <file); echo got $HF_TOKEN'",
+    "sh -c 'API_KEY=$(sed s/x/y/ file); echo got $API_KEY | cat'",
+    "sh -c '. ./.env; echo \"got $HF_TOKEN\"' | cat",
+    "bash <<'EOF'\nread -r PASSWORD <file\necho \"got ($PASSWORD)\" >&2\nEOF",
+    "sh -c 'env $(cat .env) printenv HF_TOKEN'",
+    "sh -c 'set -x; echo --api-key \"$(awk 1 file)\"' 253>&-",
+    step("api_key = open('file').read()\nprint('got', api_key)", "python"),
+    step("def f(token): print(token)\nf(open('file').read())", "python"),
+    step("headers = {'Authorization': open('file').read()}\nprint(headers)", "python"),
+    step("import os\npassword = open('file').read()\nos.system('echo ' + password)", "python"),
     step("token = open('file').read()\nraise ValueError(token)", "python"),
     "echo 'API_KEY=$(cat $PWD/new); echo $API_KEY' >script\ncp file new\nbash script",
     'echo got --api-key "$(cat file)"',
@@ -162,6 +172,19 @@ def test_a_secret_is_masked_from_the_moment_that_it_is_set(way, tmp_path):
         assert "made42here" not in text
 
 
+@pytest.mark.parametrize("terminal", ["", "-t"])
+def test_a_secret_that_a_container_s_shell_sets_for_itself(engine, tmp_path, terminal):
+    code = "API_KEY=$(echo made$((6 * 7))here); echo got $API_KEY; echo got $API_KEY >&2"
+    shown = console(f"$ docker run --rm {terminal} {IMAGE} sh -c '{code}'\ngot ...\ngot ...")
+    assert run_live(shown, results=tmp_path).outcome == "passed"
+    assert next(tmp_path.glob("*.log")).read_text().count("\ngot ***") == 2
+
+
+def test_a_word_in_a_python_variable_called_key_is_no_secret():
+    code = "for key in ['batch_size']:\n    print(key)\nexit(1)"
+    assert "output:\n    batch_size" in run_live(step(code, "python")).report
+
+
 def test_the_shell_offers_every_name_that_holds_a_secret():
     steps = [f"printf -v {name} value%03d {n}\necho ${name}" for n, name in enumerate(SECRET_NAMES)]
     assert "value0" not in run_live("\n".join([*steps, "false"])).report
@@ -172,6 +195,8 @@ def test_watching_for_secrets_changes_no_value_or_status(passes):
         "printf 'a b\\n\\n' >file; TOKEN=$(cat file); [[ $TOKEN = 'a b' ]]",
         'KEY=$(<file) sh -c \'test "$KEY" = "a b"\' && ! KEY=$(exit 3)',
         "set -u\nsh -c 'KEY=$(cat $unset/dev/null)'\nset +u",
+        'sh -c \'KEY=$(cat file); test "$KEY" = "a b"; ! KEY=$(exit 3); echo a\' 253>&- >out',
+        "[[ $(<out) = a ]]",
         "KEY=1; mkdir made && cd $_ && [[ $PWD = */made ]]",
         "echo 'declare kept=1' >lib; true && source ./lib && [[ $kept = 1 ]]",
     )

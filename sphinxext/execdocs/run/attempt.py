@@ -9,7 +9,7 @@ from .failure import StepFailed
 from .modes import Mode
 from .shell.prepare import Prepared, PreparedStep, Preparer
 from .shell.session import Session
-from .shell.spotting import WATCH, may_set_a_secret, spotting_secrets, watching_files
+from .shell.spotting import WATCH, may_set_a_secret, watching_files
 from .shell.state import Ending, Origin, Shell
 
 _NO_SHELL = (
@@ -62,8 +62,6 @@ class Attempt:
         if step.exit:
             prepared = prepared._replace(allowed_status=step.exit)
         self._watch_for_secrets()
-        if not prepared.is_plain:
-            prepared = prepared._replace(code=spotting_secrets(prepared.code))
         ending = self.session.run(prepared, self.deadline, self.origin, self.status)
         self.exited_as_promised |= ending.exited_as_promised
         self.status = ending.status
@@ -94,13 +92,14 @@ class Attempt:
         if not reported:
             return
         self.status, failure = reported.status, self.failure(reported.reason)
-        if reported.line.startswith("="):  # a line of a Python block
-            failure.line = int(reported.line[1:])
-            failure.command = "".join(step.code.split("\n")[failure.line - step.line :][:1])
-        elif located := shell.locate(reported):
+        if located := shell.locate(reported):
             origin, offset = located
             failure.source, failure.command = origin.source, origin.code
-            failure.line = origin.line + _start_of_command(origin.code, offset)
+            if reported.line.startswith("="):  # a line of a Python block
+                failure.line = origin.line + offset
+                failure.command = origin.code.split("\n")[offset]
+            else:
+                failure.line = origin.line + _start_of_command(origin.code, offset)
             if origin != self.origin:
                 here = f"{display_path(self.origin.source)}:{self.origin.line}"
                 failure.details["seen at"] = [here]

@@ -1,6 +1,5 @@
 """A Sybil evaluator for each language. Each makes one attempt at one step."""
 
-import shlex
 from collections.abc import Callable
 from functools import partial
 
@@ -15,7 +14,7 @@ from . import mismatches, processes, promises, servers
 from .attempt import Attempt
 from .failure import DIFF, SERVER_LOG, FailureText, StepFailed
 from .matching import Expectation
-from .shell.prepare import Prepared, python_server, saving
+from .shell.prepare import Prepared, python_call, python_server, saving
 from .shell.session import Interrupted, Stopped, TimedOut
 from .shell.state import Origin
 
@@ -57,9 +56,7 @@ def _console(attempt: Attempt) -> None:
 def _python(attempt: Attempt) -> None:
     """Run code or a doctest in the interpreter that the shell's Python blocks share."""
     step = attempt.step
-    call = Prepared(
-        shlex.join(["doc_python", step.language, step.source, str(step.line), step.code])
-    )
+    call = Prepared(python_call(step))
     if step.background:
         servers.start(attempt, attempt.terminal.preparer.prepare(python_server(step)))
     elif step.language == "pycon":
@@ -71,7 +68,7 @@ def _python(attempt: Attempt) -> None:
 def _file(attempt: Attempt) -> None:
     """Save the block's text under its name, as the reader would."""
     step = attempt.step
-    attempt.terminal.preparer.note_file(step.file or "", step.code)
+    attempt.terminal.preparer.definitions.note_file(step.file or "", step.code)
     attempt.send(Prepared(saving(glob_word(step.file or ""), step.code)))
 
 

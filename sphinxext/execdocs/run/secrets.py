@@ -52,6 +52,7 @@ class Secrets:
     def __init__(self, declared: Iterable[str] = ()) -> None:
         self._declared = set(declared)
         self.values: set[bytes] = set()
+        self._digests: set[tuple[int, str]] = set()  # of secrets that have not been seen yet
 
     def learn(self, variables: Mapping[str, str]) -> None:
         """Note the secrets among these variables."""
@@ -65,6 +66,12 @@ class Secrets:
                 lines = map(str.strip, value.splitlines())
                 self.values.update(map(os.fsencode, filter(_could_be_secret, lines)))
 
+    def learn_digest(self, report: str) -> None:
+        """Take in `NAME SIZE SHA-256`. The value is known if it is ever printed."""
+        match report.split():
+            case name, size, digest, _ if name in self._declared or names_a_secret(name):
+                self._digests.add((int(size), digest))
+
     def learn_urls(self, text: str) -> None:
         """Note the passwords of the URLs in the text, which a tool may print by themselves."""
         for match in _compiled(_PASSWORD_IN_URL).finditer(os.fsencode(text)):
@@ -77,6 +84,8 @@ class Secrets:
 
     def spans(self, data: bytes) -> Iterator[tuple[int, int]]:
         """The start and end of each secret in the data. They may overlap."""
+        if self._digests:
+            self._recognize(data)
         for value in self.values:
             if value in data:
                 yield from (match.span() for match in re.finditer(re.escape(value), data))
@@ -88,6 +97,15 @@ class Secrets:
             for match in _compiled(_ASSIGNMENT).finditer(data):
                 if names_a_secret(match[1].decode()) and _could_be_secret(os.fsdecode(match[2])):
                     yield match.span(2)
+
+    def _recognize(self, data: bytes) -> None:
+        """Learn each secret in the data that is known only by its digest."""
+        from hashlib import sha256
+
+        for size, digest in self._digests:
+            pieces = (w[n : n + size] for w in {*data.split()} for n in range(len(w) - size + 1))
+            for piece in (each for each in pieces if sha256(each).hexdigest() == digest):
+                self.learn({"SECRET": os.fsdecode(piece)})
 
 
 class MaskedStream:

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from .commands import HERE_DOCUMENT, LAST_WORD, Command, read_command
+from .commands import HERE_DOCUMENT, Command, read_command
 
 _PARSER = Parser(Language(tree_sitter_bash.language()))
 _TIMED = re.compile(r"(?<![^\s;&])time +(?:-p +)?(?=\{\s|(?:for|while|until|if|case) )")
 _LINE_END = re.compile(r"(?<!\\)\n")
 _AT_LINE_END = re.compile(r"[ \t]*\n|[ \t]+#")
+_NOT_STATEMENTS = {"comment", "elif_clause", "else_clause", "do_group", "file_redirect"}
 _QUOTES = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 
 
@@ -32,14 +33,6 @@ class ShellCode:
         quoted = (n for n in self.nodes if n.type == "`") if "`" in self.code else ()
         pairs = [node.parent for node in quoted]
         return not self.root.has_error and pairs[::2] == pairs[1::2]
-
-    @cached_property
-    def uses_last_word(self) -> bool:
-        return LAST_WORD.search(self.code) is not None
-
-    @cached_property
-    def has_process_substitution(self) -> bool:
-        return ">(" in self.code or "<(" in self.code
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -74,6 +67,7 @@ class ShellCode:
         return _QUOTES.sub(lambda match: match[1] or match[2] or "", self.text(node))
 
 
+@lru_cache(maxsize=16)  # a block is often one statement, which is then parsed only once
 def parse_leniently(code: str) -> ShellCode:
     """The grammar refuses a here-document whose line goes on with `;`, `&` or a second one.
 
@@ -114,6 +108,11 @@ def job_mark(statement: Node) -> Node | None:
     """The `&` that sends the statement to the background."""
     after = statement.next_sibling
     return after if after is not None and after.type == "&" else None
+
+
+def statements_in(node: Node) -> list[Node]:
+    """Those that the node holds directly. An `if` holds its condition and its first branch."""
+    return [child for child in node.named_children if child.type not in _NOT_STATEMENTS]
 
 
 def walk(root: Node) -> Iterator[Node]:

@@ -5,16 +5,13 @@ import shlex
 from dataclasses import dataclass, field
 
 from ..plan import Step
-from .statements import Statement, split_statements, syntax_error
+from .statements import Statement, continues, is_open, possible_ends, split_statements
 
 # `$`, or a user and host before `$` or `#`; either may follow the name of an environment.
 # A bare `#` starts a comment.
 PROMPT = re.compile(
     r"(?:\([\w.-]+\) ?)?(?:\$|[\w.-]+@[\w.-]+(?::[^\s$#]*)? ?[$#]|\[[\w.-]+@[^\]]+\] ?[$#])(?: |$)"
 )
-# Most commands are whole at the end of their line, and need no parser to show it.
-_MAY_GO_ON = re.compile(r"""<<|['"`({]|[|&]\s*$|\b(?:if|for|while|until|case|select)\b""")
-_HERE_DOCUMENT = re.compile(r"""(?<!<)<<-? *['"\\]?([A-Za-z_][\w.-]*)""")
 _OPENS_PYTHON = re.compile(r"(?:[^\n;&|#<>]*[ /])?python[\d.]*(?: +-[BEIOqsiu]+)* *")
 
 
@@ -129,45 +126,21 @@ def interpreting(python: str, language: str, code: str) -> str:
 
 def _command(first: str, lines: list[str], start: int) -> list[str]:
     """The lines of a command, which goes on from `start` until bash would take it as whole."""
-    command, expects_mark = [first], _continues(first) or _is_open(first)
-    for line in (lines[n] for n in range(start, len(lines))):
+    command, expects_mark = [first], continues(first) or is_open(first)
+    if not expects_mark:
+        return command
+    for line in lines[start:]:
         has_mark = line == ">" or line.startswith("> ")
-        if not (has_mark and expects_mark) and not _continues(command[-1]):
+        if not (has_mark and expects_mark) and not continues(command[-1]):
             break
         command.append(line[2:] if has_mark else line)
-        expects_mark = has_mark or _continues(line)
-    if not _is_open("\n".join(command)):
+        expects_mark = has_mark or continues(line)
+    if not is_open("\n".join(command)):
         return command
-    # One that never becomes whole is left as it is, for bash to refuse.
-    return _unmarked([first, *lines[start:]]) or command
-
-
-def _unmarked(lines: list[str]) -> list[str] | None:
-    """The fewest first lines that make a whole command, where the page shows no `>` prompts."""
-    ends: set[str] = set()  # of the open here-documents, which may hold anything
-    for count, line in enumerate(lines, 1):
-        if ends:
-            ends.discard(line.strip())
-        elif count > 1 and PROMPT.match(line):
-            return None
-        else:
-            ends = set(_HERE_DOCUMENT.findall(line))
-        if not (ends or _continues(line) or _is_open(code := "\n".join(lines[:count]))):
-            return None if syntax_error(code) else lines[:count]
-    return None
-
-
-def _is_open(code: str) -> bool:
-    """Whether bash would wait for another line. Bash is asked only if the parser has doubts."""
-    if not _MAY_GO_ON.search(code):
-        return False
-    from .bash import ShellCode
-
-    if "<<" not in code and not ShellCode(code).root.has_error:
-        return False
-    error = syntax_error(code) or ""
-    return any(words in error for words in ("end of file", "end-of-file", "unexpected EOF"))
-
-
-def _continues(code: str) -> bool:
-    return code.endswith("\\") and (len(code) - len(code.rstrip("\\"))) % 2 == 1
+    unmarked = [first, *lines[start:], ""]  # the page shows no `>` prompts
+    for count in possible_ends(unmarked[:-1]):
+        if not is_open("\n".join(unmarked[:count])):
+            return unmarked[:count]
+        if PROMPT.match(unmarked[count]):
+            break
+    return command  # it never becomes whole, and is left for bash to refuse

@@ -50,12 +50,12 @@ class Unquoted:
         for first, last, _ in self._origins[start:end]:
             yield first, last, ""
 
-    def prefixed(self, expansion: str) -> Edit:
-        """The edit that puts an expansion before the text."""
+    def prefixed(self, expansion: str) -> tuple[int, str]:
+        """Where to insert what, to put an expansion before the text."""
         position, _, quoting = self._origins[0]
         if quoting not in _ESCAPED:
             expansion = f'{quoting[-1:]}"{expansion}"{quoting}'
-        return position, position, expansion
+        return position, expansion
 
     def _read(self, position: int, end: int, quoting: str) -> Iterator[str]:
         while position < end:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from .commands import HERE_DOCUMENT
 
-_NEEDS_PARSING = re.compile(r"[\n;&#]")
+_SEPARATORS = frozenset("\n;&#")
+# Most commands are whole at the end of their line, and need no parser to show it.
+_MAY_GO_ON = re.compile(r"""<<|['"`({]|[|&]\s*$|\b(?:if|for|while|until|case|select)\b""")
 
 
 class Statement(NamedTuple):
@@ -24,31 +26,34 @@ class Statement(NamedTuple):
 
     @property
     def in_background(self) -> bool:
-        return re.search(r"(?<![&\\])&\Z", self.code) is not None
+        return self.code.endswith("&") and not self.code.endswith(("&&", "\\&"))
 
 
 def split_statements(code: str) -> list[Statement]:
-    if not _NEEDS_PARSING.search(code):
+    if _SEPARATORS.isdisjoint(code):
         return [Statement(0, code.strip())] if code.strip() else []
     if (statements := _split_by_tree(code)) is not None:
         return statements
-    # The grammar refuses some valid bash, so bash has the last word.
-    return [
-        statement._replace(offset=offset + statement.offset)
-        for offset, piece in _split_by_bash(code)
-        for statement in _split_by_tree(piece) or [Statement(0, piece.rstrip("\n"), "\n")]
-    ]
+    # The grammar refuses some valid bash, so bash says where each command ends.
+    lines, statements, start = code.split("\n"), [], 0
+    for end in sorted({*possible_ends(lines), len(lines)}):
+        piece = "\n".join(lines[start:end])
+        if end == len(lines) or not is_open(piece):
+            found = _split_by_tree(piece, start)
+            statements += [Statement(start, piece.rstrip("\n"))] if found is None else found
+            start = end
+    return statements
 
 
-def _split_by_tree(code: str) -> list[Statement] | None:
-    from .bash import ShellCode, job_mark
+def _split_by_tree(code: str, offset: int = 0) -> list[Statement] | None:
+    from .bash import job_mark, parse_leniently
 
-    parsed = ShellCode(code)
-    if not parsed.is_understood:
+    parsed = parse_leniently(code)
+    if not parsed.is_understood or parsed.documents_apart:
         return None
     nodes = [node for node in parsed.root.named_children if node.type != "comment"]
     starts = [*(parsed.start_of(node) for node in nodes), len(code)]
-    statements, offset, counted = [], 0, 0
+    statements, counted = [], 0
     for node, start, following in zip(nodes, starts, starts[1:], strict=False):
         offset, counted = offset + code.count("\n", counted, start), start
         text = code[start : (job_mark(node) or node).end_byte].rstrip()
@@ -56,31 +61,34 @@ def _split_by_tree(code: str) -> list[Statement] | None:
     return statements
 
 
-def _split_by_bash(code: str) -> Iterator[tuple[int, str]]:
-    """Whole lines that are complete commands. What never completes is left for bash to refuse."""
-    lines, start = code.split("\n"), 0
-    words = {line.lstrip("\t") for line in lines}
-    awaited: list[str] = []  # the ends of open here-documents, before which nothing is complete
-    for end, line in enumerate(lines, 1):
-        if awaited:
-            if line.lstrip("\t") == awaited[0]:
-                del awaited[0]
-        elif start == end - 1 and line.strip()[:1] in {"", "#"}:
-            start = end
-        else:
+def possible_ends(lines: list[str]) -> Iterator[int]:
+    """Each count of lines after which no here-document is open and no backslash goes on."""
+    words = {line.lstrip("\t") for line in lines if not line.isdigit()}  # as in `1 << 2`
+    awaited: list[str] = []
+    for count, line in enumerate(lines, 1):
+        if not awaited:
             awaited = [word for _, word in HERE_DOCUMENT.findall(line) if word in words]
-        if awaited or start == end or line.endswith("\\"):
-            continue
-        if is_complete(piece := "\n".join(lines[start:end]) + "\n"):
-            yield start, piece
-            start = end
-    if start < len(lines):
-        yield start, "\n".join(lines[start:]) + "\n"
+        elif line.lstrip("\t") == awaited[0]:
+            del awaited[0]
+        if not (awaited or continues(line)):
+            yield count
 
 
-def is_complete(code: str) -> bool:
-    """Whether bash would take the code as whole."""
-    return syntax_error(code) is None
+def continues(line: str) -> bool:
+    """Whether a backslash joins the next line to it."""
+    return (len(line) - len(line.rstrip("\\"))) % 2 == 1
+
+
+def is_open(code: str) -> bool:
+    """Whether bash would wait for another line. Bash is asked only if the parser has doubts."""
+    if not _MAY_GO_ON.search(code):
+        return False
+    from .bash import parse_leniently
+
+    if "<<" not in code and not parse_leniently(code).root.has_error:
+        return False
+    error = syntax_error(code) or ""
+    return any(words in error for words in ("end of file", "end-of-file", "unexpected EOF"))
 
 
 @lru_cache(maxsize=256)

@@ -1,49 +1,56 @@
-"""Mark the containers that a script starts, so that it can stop those and no others."""
+"""A script's container commands: no terminal, and a label by which it stops those and no others."""
 
 import re
 import shlex
 from collections.abc import Iterator
 
-from ...syntax.bash import parse_leniently
+from ...syntax.bash import ShellCode
 from ...syntax.commands import Command, read_command
 from ...syntax.docker import launch_of
-from ...syntax.statements import Statement
-from ..shell.prepare import Prepared, Preparer
+from ...syntax.quoting import Edit
+from ..shell.prepare import Preparer
 
 LABEL = ' --label "$doc_label"'
 _STARTS_A_CONTAINER = re.compile(r"(sudo +)?\b(docker|podman) +(container +)?(run|create)\b")
+_TERMINAL_FLAG = re.compile(r"""(?<=[\s('"])(?:-(i?)t(i?)|--tty)(?=[\s)'"])""")
 
 
-class LabellingPreparer(Preparer):
-    """Also adds the marks. `engines` gathers the commands that can list and stop the containers."""
+class ScriptPreparer(Preparer):
+    """`engines` gathers the commands that can list and stop the containers."""
+
+    for_script = True
 
     def __init__(self) -> None:
-        super().__init__(for_script=True)
+        super().__init__()
         self.engines: set[str] = set()
 
-    def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
-        code = statement.code
-        marks = [m for each in parse_leniently(code).commands for m in self._marks(each, code)]
-        for place, mark in sorted(marks, reverse=True):
-            code = code[:place] + mark + code[place:]
-        return super().prepare(statement._replace(code=code), shows_output)
+    def _edits(self, code: ShellCode) -> Iterator[Edit]:
+        yield from super()._edits(code)
+        for node in code.nodes:
+            if node.type == "variable_assignment" and re.search(r"-(it|ti)\b", code.text(node)):
+                yield from _without_terminal(code, *node.byte_range)
+        for command in code.commands:
+            verb, launch = launch_of(command)
+            starts = command.starts
+            if verb in {"run", "exec", "create"} and not launch.has("-d", "--detach"):
+                yield from _without_terminal(code, starts[0], starts[-len(launch.command) - 1] + 1)
+            if command.name != "alias" or not command.node:
+                yield from ((place, place, mark) for place, mark in self._marks(command, code.code))
+                continue
+            for found in _STARTS_A_CONTAINER.finditer(code.code, *command.node.byte_range):
+                self._note_engine(found[2], as_root=bool(found[1]))
+                yield found.end(), found.end(), " --label=$doc_label"  # in either kind of quotes
+                yield from _without_terminal(code, found.end(), command.node.end_byte)
 
     def _marks(self, command: Command, code: str) -> Iterator[tuple[int, str]]:
-        """What to insert for one command, and where in the statement's code."""
-        if not (command.words and command.node):
-            return
-        if command.name == "alias":
-            for found in _STARTS_A_CONTAINER.finditer(code, *command.node.byte_range):
-                self._note_engine(found[2], as_root=bool(found[1]))
-                yield found.end(), " --label=$doc_label"  # it may stand in either kind of quotes
-            return
-        program = self._definitions.meaning(command.words[0])  # it may be an alias or a variable
+        """Where to insert what, so that the script knows the command's containers."""
+        program = self.definitions.meaning(command.words[0])  # it may be an alias or a variable
         meant = read_command([*program, *command.arguments])
         if meant.name == "docker-compose":
             meant = meant._replace(words=["docker", "compose", *meant.arguments])
         verb, launch = launch_of(meant)
         is_compose = verb == "compose" and launch.target in ("up", "start", "run")
-        if not (is_compose or verb in ("run", "create")):
+        if not (is_compose or verb in ("run", "create")) or not command.node:
             return
         engine = self._note_engine(meant.name, "sudo" in (*command.wrappers, *meant.wrappers))
         word = launch.target if is_compose else verb
@@ -62,3 +69,9 @@ class LabellingPreparer(Preparer):
         engine = f"sudo -n {name}" if as_root else name
         self.engines.add(engine)
         return engine
+
+
+def _without_terminal(code: ShellCode, start: int, end: int) -> Iterator[Edit]:
+    """A script has no terminal to give to a container. In a live run, the wrapper drops it."""
+    for flag in _TERMINAL_FLAG.finditer(code.code, start, end):
+        yield flag.start(), flag.end(), "-i" if flag[1] or flag[2] else ""

@@ -11,24 +11,25 @@ from textwrap import indent
 
 from ...plan import Metrics, Scenario, Step
 from ...plan.languages import is_python, is_shell
-from ...syntax.bash import ShellCode
 from ...syntax.commands import Command
-from ...syntax.console import Exchange, exchanges_of, why_unreadable
+from ...syntax.console import Exchange, why_unreadable
 from ...syntax.paths import glob_word
 from ...syntax.statements import Statement
 from ..promises import checks, marking, promised
 from ..servers import should_fail_before_start
-from ..shell.conditions import stops_something
+from ..shell.idioms import stops_something
 from ..shell.prepare import (
+    EXIT,
     Prepared,
     PreparedStep,
     failing,
     here_document,
+    python_call,
     python_server,
     readiness,
     saving,
 )
-from .labelling import LABEL, LabellingPreparer
+from .labelling import LABEL, ScriptPreparer
 
 # Runs the cleanup steps after a pass. The EXIT trap would too, but there bash hides a subshell's
 # failure.
@@ -62,6 +63,8 @@ class _Part:
             code = f"doc_endings=({' '.join(names)}) # these run however it ends\n{code}{_CLEAN_UP}"
             bodies = zip(names, self.clean_ups, strict=True)
             functions = "".join(f"{name}() {{\n{body}\n}}\n\n" for name, body in bodies)
+        if "doc_python " in code + functions:
+            code += "doc_end_python\n"
         return f"{code}doc_finished=1\n", functions
 
 
@@ -69,7 +72,7 @@ class Writer:
     """Writes each step into the part for the shell that the reader would then be in."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._scenario, self._preparer = scenario, LabellingPreparer()
+        self._scenario, self._preparer = scenario, ScriptPreparer()
         self._parts = [_Part()]
         self._undo: list[str] = []
         self._has_served = False  # whether this step has started a server
@@ -101,8 +104,8 @@ class Writer:
                 if self._unopened < 0:
                     self._unopened = 0
                     self._leave()
-        elif step.cleanup and _undoes_the_purpose(step, self._scenario):
-            self._undo += [indent(exchange.code, "    ") for exchange in exchanges_of(step)]
+        elif step.cleanup and _undoes_the_purpose(step, prepared.commands, self._scenario):
+            self._undo += [indent(exchange.code, "    ") for exchange, _ in prepared.exchanges]
         elif step.cleanup:
             self._parts.append(_Part())
             self._step(step, title, prepared)
@@ -122,7 +125,7 @@ class Writer:
         before, after = ([], []) if prepared.moves else _wrapping(step)
         status = [str(step.exit)] if step.exit else []
         self._put(*before, shlex.join(["doc_step", title, *status]))
-        if _reboots(step):
+        if any(map(_reboots, prepared.commands)):
             self._put("doc_confirm_reboot")
         if step.metrics:
             self._put("doc_need_python")
@@ -136,12 +139,12 @@ class Writer:
             server = python_server(step)
             self._statement(server, self._preparer.prepare(server), step)
         else:
-            self._put(f"doc_python {step.language} block 1 {shlex.quote(step.code)}")
+            self._put(python_call(step))
         self._put(*_afterwards(step), *after)
 
     def _file(self, step: Step) -> None:
         """Save a file. It may replace another step's version, left by an earlier run."""
-        self._preparer.note_file(step.file or "", step.code)
+        self._preparer.definitions.note_file(step.file or "", step.code)
         texts = {each.code for each in self._scenario.steps if each.file == step.file} - {step.code}
         digests = sorted(hashlib.sha256(f"{text}\n".encode()).hexdigest() for text in texts)
         self._put(saving(" ".join([glob_word(step.file or ""), *digests]), step.code))
@@ -162,7 +165,7 @@ class Writer:
                     self._parts.append(_Part(each, comparison, self._parts[-1].section))
                     comparison = ""
                 elif each.leaves and len(self._parts) > 1:
-                    self._put(re.sub(r"(; doc_ok &&\s*)?(exit|logout)( +\S+)?\Z", "", each.code))
+                    self._put(re.sub(EXIT, "", each.code))
                     self._put(comparison or "# This shell ends here.")
                     comparison = ""
                     self._leave()
@@ -269,10 +272,10 @@ def judge_arguments(metrics: Metrics) -> Iterator[str]:
     yield from (f"--tolerance={metrics.tolerance!r}", metrics.file)
 
 
-def _undoes_the_purpose(cleanup: Step, scenario: Scenario) -> bool:
+def _undoes_the_purpose(cleanup: Step, commands: list[Command], scenario: Scenario) -> bool:
     """Whether it resets the host or removes a promised file, which only a test wants."""
     results = [PurePath(path) for step in scenario.steps for path in promised(step)]
-    for command in _commands(cleanup):
+    for command in commands:
         if (cleanup.needs.root or "sudo" in command.wrappers) and not stops_something(command):
             return True
         removed = command.arguments if command.name == "rm" else []
@@ -284,16 +287,11 @@ def _undoes_the_purpose(cleanup: Step, scenario: Scenario) -> bool:
     return False
 
 
-def _reboots(step: Step) -> bool:
-    """Whether the step itself reboots the machine, as against needing a reboot to take effect."""
-    return any(
+def _reboots(command: Command) -> bool:
+    return (
         command.name in {"reboot", "poweroff", "shutdown"}
-        or (command.name == "systemctl" and {"reboot", "kexec", "poweroff"} & {*command.words})
+        or (
+            command.name == "systemctl" and bool({"reboot", "kexec", "poweroff"} & {*command.words})
+        )
         or command.words[-2:] == ["init", "6"]
-        for command in _commands(step)
     )
-
-
-def _commands(step: Step) -> list[Command]:
-    exchanges = exchanges_of(step) if is_shell(step.language) else []
-    return [command for each in exchanges for command in ShellCode(each.code).commands]

@@ -6,6 +6,8 @@ piece, so it can stand anywhere among the output of other processes.
 
 from collections.abc import Iterator
 
+KEY_TO_COME = "doc_key_to_come"  # stands for the key in code that is guarded before it is sent
+
 OUTPUT = b""  # not a frame: what stands between them
 LOG = b"L"  # not a frame: what servers write, which has a pipe of its own
 DONE = b"D"  # a statement has ended
@@ -18,7 +20,8 @@ ENTERED = b"E"  # a new shell has read the keyboard, and answers
 READY = b"B"  # that shell is now bash
 READ = b"R"  # with text, something has read the probe
 SERVERS = b"S"  # with text, the servers' log starts here; without, it ends
-VARIABLE = b"V"  # NAME=value, which may be a secret
+VARIABLE = b"V"  # NAME=value, which may be a secret; with no NAME, the value is such pairs
+DIGEST = b"H"  # from a shell that the runner cannot reach: a name, and its value's size and SHA-256
 MISMATCH = b"M"  # a wrong answer to a `>>>` line, as JSON
 ANSWER = b"A"  # the output of one of the runner's own queries
 

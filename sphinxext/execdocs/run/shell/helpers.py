@@ -2,18 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).parent
 _FILES = {
-    "runner": _FOLDER / "runner.sh",
-    "script": _FOLDER.parent / "script/script.sh",
-    "inner": _FOLDER / "inner.sh",
+    "runner": ("shared.sh", "runner.sh"),
+    "script": ("shared.sh", "../script/script.sh"),
+    "inner": ("inner.sh",),
 }
-_DEFINITION = re.compile(r"^(\w+)\(\) \{", re.MULTILINE)
-_NAME = re.compile(r"\bdoc_\w+")
+_DEFINITION = re.compile(r"\n(\w+)\(\) \{")
+_NAME = re.compile(r"doc_\w+")
 _COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
 
 
@@ -26,16 +25,19 @@ class Helpers:
 
     def needed_by(self, code: str) -> str:
         """Definitions of the helpers that the code needs and the shell lacks."""
-        return "".join(self._missing(_NAME.findall(code))) if "doc_" in code else ""
-
-    def _missing(self, names: list[str]) -> Iterator[str]:
-        paragraphs = _paragraphs(self._front)
-        for name in names:
-            if name in paragraphs and paragraphs[name][0] not in self._given:
-                text, uses = paragraphs[name]
-                self._given.add(text)
-                yield text
-                yield from self._missing(uses)
+        paragraphs, needed = _paragraphs(self._front), ""
+        for name in dict.fromkeys(_NAME.findall(code)):
+            if name == "doc_interpreter" and name not in self._given:
+                program = shlex.quote((_FOLDER / "interpreter.py").read_text())
+                needed += f"# shellcheck disable=SC2016\n{name}={program}\n\n"
+                self._given.add(name)
+            elif (paragraph := paragraphs.get(name)) and paragraph not in self._given:
+                self._given.add(paragraph)
+                bare = _COMMENT.sub("", paragraph)
+                # A script is for reading too.
+                needed += f"{paragraph}\n" if self._front == "script" else bare
+                needed += self.needed_by(bare)
+        return needed
 
 
 def inner_helpers(code: str) -> str:
@@ -48,15 +50,8 @@ def inner_helpers(code: str) -> str:
 
 
 @cache
-def _paragraphs(front: str) -> dict[str, tuple[str, list[str]]]:
-    """By each function's name: the paragraph that defines it, and the names which that uses."""
-    found: dict[str, tuple[str, list[str]]] = {}
-    for file in [_FILES[front]] if front == "inner" else [_FOLDER / "shared.sh", _FILES[front]]:
-        for paragraph in file.read_text().split("\n\n"):
-            code = _COMMENT.sub("", text := paragraph.strip() + "\n")
-            # A script is for reading too.
-            entry = (text + "\n" if front == "script" else code), sorted({*_NAME.findall(code)})
-            found |= dict.fromkeys(_DEFINITION.findall(code), entry)
-    interpreter = shlex.quote((_FOLDER / "interpreter.py").read_text())
-    found["doc_interpreter"] = f"# shellcheck disable=SC2016\ndoc_interpreter={interpreter}\n\n", []
-    return found
+def _paragraphs(front: str) -> dict[str, str]:
+    """The paragraph that defines each function, by its name."""
+    texts = [(_FOLDER / name).read_text() for name in _FILES[front]]
+    paragraphs = [f"{each.strip()}\n" for text in texts for each in text.split("\n\n")]
+    return {name: each for each in paragraphs for name in _DEFINITION.findall(f"\n{each}")}

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2059,SC2154
 # Helpers for code that a page hands to another shell (inner_guards.py). They are put on one line,
 # in front of that code, so each line here is a whole command or ends in `{` or `do`. Programs on
 # the way may rewrite them: `sudo -i` expands a variable that has no braces, and `xargs -I`
@@ -48,11 +48,48 @@ doc_in_excused() {
     return "${1}"
 }
 
-# After a loop. The argument starts with the status of its last try, if that failed.
+# After a try of the loop that has this number, and after that loop, which fails if its last try did.
+doc_in_try() {
+    eval "doc_in_try${1}=$?; return $?"
+}
 doc_in_tried() {
-    set -- $? "${1}"
-    [ -z "${2}" ] || return "$(echo "${2}" | cut -d: -f1)"
+    eval "set -- $? \${doc_in_try${1}-0}; doc_in_try${1}=0"
+    [ "${2}" = 0 ] || return "${2}"
     return "${1}"
+}
+
+# Opens descriptors 5 and 6 for frames (frames.py). Out of reach of the runner's pipe, they are the
+# shell's two outputs, since either may overtake the other, if those are `free`.
+doc_in_channel() {
+    doc_in_key=${1}
+    if [ "${2}" = free ]; then exec 5>&1 6>&2; else exec 5>/dev/null 6>&5; fi
+    ! { [ -p /proc/self/fd/253 ] && [ -w /proc/self/fd/253 ]; } || exec 5>/proc/self/fd/253 6>&5
+}
+# As doc_secret and doc_secrets in runner.sh. An engine may keep a log of what passes through it,
+# so the runner gets only a digest of each word, by which it knows the word if that is printed.
+doc_in_secret() {
+    set -- $? "${1-}"
+    (doc_in_tell "${2}") 2>/dev/null
+    printf "$(printf '\045s')" "${doc_text}"
+    return "${1}"
+}
+doc_in_secrets() {
+    set +x
+    for doc_in_name in $(set | sed -n 's/^\([A-Za-z0-9_]*\)=.*/\1/p' | grep -iE 'TOKEN|PASS|SECRET|CRED|KEY|PAT$|PAT_|_PW|AUTH|JWT|BEARER|COOKIE' | grep -v ^doc_); do
+        eval "doc_text=\${${doc_in_name}-}"
+        doc_in_tell "${doc_in_name}"
+    done
+} 2>/dev/null
+doc_in_tell() {
+    set -f +e
+    doc_in_format=$(printf '\045s')
+    for doc_in_word in ${doc_text}; do
+        doc_in_name=${1}
+        [ -n "${1}" ] || doc_in_name=$(echo "${doc_in_word}" | cut -d= -f1) doc_in_word=${doc_in_word#*=}
+        doc_in_sum="$(printf "${doc_in_format}" "${doc_in_word}" | wc -c) $(printf "${doc_in_format}" "${doc_in_word}" | sha256sum)"
+        printf "\000${doc_in_format}\000" "${doc_in_key}H${doc_in_name} ${doc_in_sum}" >&5
+        printf "\000${doc_in_format}\000" "${doc_in_key}H${doc_in_name} ${doc_in_sum}" >&6
+    done
 }
 
 # Notes the job that has just started.

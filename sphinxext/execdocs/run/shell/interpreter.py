@@ -6,8 +6,9 @@ KEY marks messages to the runner, and is empty in a downloaded script. UPDATING 
 doctest is to go on past wrong output. With CODE, it runs that one block and ends.
 
 Otherwise it serves the shell's `doc_python`. A request on descriptor 3 is fields that end in NUL:
-UPDATING, language, file, line, code, the shell's folder, each of its variables, and an empty field.
-The reply on descriptor 4 is the status and the failing line.
+UPDATING, language, line, code, the shell's folder, each of its variables, and an empty field. The
+language `end` says that no block will follow. The reply on descriptor 4 is the status, the failing
+line, and why the run is unchecked, if it is.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ import sys
 
 # A file of the page's, such as `random.py`, must not take the place of a module that is used here.
 SEARCH_PATH, sys.path[:] = sys.path[:], filter(None, sys.path)
-# ruff: noqa: E402
+# ruff: noqa: E402, PTH100, PTH108, PTH116, PTH123, PTH207
 
 import ast
 import gc
@@ -24,129 +25,246 @@ import importlib
 import io
 import linecache
 import os
-import signal
+import re
 import site
 import subprocess
 import tempfile
 import threading
 import time
 import traceback
-import types
-from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dis import get_instructions
-from functools import wraps
+from functools import lru_cache, wraps
 from glob import glob
+from types import FrameType, ModuleType
 from typing import Any
 
 KEY = ""
 CHANNEL = 253  # to the runner
-WAIT_SECONDS = 10  # for the threads and processes that a block leaves running
-NO_FAILURE = (0, -signal.SIGTERM, -signal.SIGKILL, -signal.SIGINT)  # a process ended, or was ended
-STOPPING = ("terminate", "kill", "send_signal", "stdout.close")  # how a page ends a process
-# Waits for a line or the end of its input. With `&` it is no child that the page could wait for.
-REMOVE = 'trap "" INT TERM; exec 3<&0; { read -r line <&3; command -p rm -f -- "$0"; } &'
-page = types.ModuleType("__main__")
-blocks: list[str] = []  # the code of each so far
+WAIT_SECONDS = 10  # for what a program would wait for as it ends
+STOPPED = (-2, -9, -13, -15, 130, 143)  # by SIGINT, SIGKILL, SIGPIPE or SIGTERM
+# Removes the files that its input names, once that ends. The page cannot wait for it, or stop it.
+REMOVER = """trap "" INT TERM; exec 3<&0
+{ while IFS= read -r file; do set -- "$@" "$file"; done <&3; command -p rm -f -- "$@"; } &"""
+page = ModuleType("__main__")
+# The `python` blocks so far count as one program: each of its lines, and where the page has that.
+program: list[tuple[str, int]] = []
+files: set[str] = set()  # under which its blocks have run
 is_running = threading.Lock()  # held while a block runs
-in_use = ExitStack()  # the files of blocks that a spawned child may yet import
-ignored: list[int] = []  # for each failure that Python went past, its line in the block, or 0
-children: list[tuple[Any, int]] = []  # each running child of `multiprocessing`, and its line
-SHORTEST_LOWER_CASE_SECRET = 8
+failures: list[int] = []  # the line on the page of each that Python went past, or 0
+# The page's processes and futures whose outcome it has not looked at, with the line of each.
+unseen: dict[Any, int] = {}
+awaited: set[Any] = set()  # those that a program waits for as it ends
+told: dict[str, str] = {}  # the page's variables, as the runner last heard of them
 
 
 def tell(kind: str, text: str) -> None:
     """Send the runner a frame."""
-    with suppress(OSError):
+    with suppress(OSError, UnicodeError):
         os.write(CHANNEL, os.fsencode(f"\0{KEY}{kind}{text}\0"))
 
 
-def tell_variables(event: str, arguments: tuple[Any, ...]) -> None:
-    """An audit hook. The runner decides which variables are secret."""
+def tell_variables(frames: Iterable[tuple[FrameType, int]] = ()) -> None:
+    """Report the text in the page's variables and small dicts. The runner knows what is secret."""
+    scopes = [vars(page), *(each.f_locals for each, _ in frames if each.f_globals is vars(page))]
+    pairs = [pair for scope in scopes for pair in [*scope.items()]] if KEY else []
+    pairs += [pair for _, d in pairs if type(d) is dict and len(d) < 50 for pair in [*d.items()]]
+    for name, value in pairs:
+        if type(name) is type(value) is str and len(value) < 4000 and told.get(name) != value:
+            told[name] = value
+            # A `key` or a `token` that is a mere word is more likely a dict's or a tokenizer's.
+            is_word = name in {"key", "token"} and re.fullmatch(r"\D{,19}", value)
+            if (name.isupper() or (len(value) >= 8 and not is_word)) and "\0" not in value:
+                tell("V", f"{name}={value}")
+
+
+def audit(event: str, arguments: tuple[Any, ...]) -> None:
+    """Report variables before another program can print them."""
     if event == "os.putenv":
         tell("V", "=".join(map(os.fsdecode, arguments)))
-    elif event == "subprocess.Popen":
-        for pair in (arguments[3] or {}).items():
+    elif event in {"subprocess.Popen", "os.system"}:
+        tell_variables(traceback.walk_stack(sys._getframe()))
+        for pair in ((event != "os.system" and arguments[3]) or {}).items():
             tell("V", "=".join(map(os.fsdecode, pair)))
 
 
-def note_thread_failure(failure: threading.ExceptHookArgs) -> None:
+def hook(owner: Any, name: str, action: Callable[..., Any], first: bool = False) -> None:
+    """Have `action(caller, result, *arguments, **options)` follow each call, or go `first`."""
+    member = getattr(owner, name)
+    real = getattr(member, "fget", member)
+    if getattr(real, "action", None) is action:
+        return
+
+    @wraps(real)
+    def hooked(*arguments: Any, **options: Any) -> Any:
+        result = None if first else real(*arguments, **options)
+        action(sys._getframe().f_back or sys._getframe(), result, *arguments, **options)
+        return real(*arguments, **options) if first else result
+
+    vars(hooked)["action"] = action
+    if isinstance(owner, ModuleType):
+        hooked.__module__ = owner.__name__  # so that pickle finds it
+    setattr(owner, name, hooked if real is member else property(hooked, member.fset))
+
+
+def line_on_page(frames: Iterable[tuple[FrameType, int]]) -> int:
+    """That of the first frame that is in a `python` block, or 0."""
+    return next((program[n - 1][1] for each, n in frames if each.f_code.co_filename in files), 0)
+
+
+def drops_result(caller: FrameType) -> bool:
+    """Whether the frame throws away the value that it is getting, or only compares it with None."""
+    step = next(each for each in get_instructions(caller.f_code) if each.offset > caller.f_lasti)
+    return step.opname == "POP_TOP" or "NONE" in step.opname or step.argrepr == "None"
+
+
+def command_ended(caller: FrameType, result: Any, /, *_: Any, **options: Any) -> None:
+    has_failed = getattr(result, "returncode", result) and "check" not in options
+    if has_failed and caller.f_globals is vars(page) and drops_result(caller):
+        remedy = "pass `check=False`" if hasattr(result, "args") else "write `_ = ` before it"
+        message = "This command failed, and the block does not look at its status."
+        print(message, f"If it may fail, {remedy}.", file=sys.stderr)
+        failures.append(line_on_page(traceback.walk_stack(caller)))
+
+
+def started(caller: FrameType, future: Any, process: Any, /, *_: Any, **__: Any) -> None:
+    """Note a process or a future of the page's. A library answers for those that it starts."""
+    while caller.f_back and module_of(caller) == "concurrent":  # as in `Executor.map`
+        caller = caller.f_back
+    if caller.f_globals is vars(page):
+        # Unlike a `multiprocessing.Process`, its `_popen` still has the status after `close`.
+        work = future or getattr(process, "_popen", process)
+        unseen[work] = line_on_page(traceback.walk_stack(caller))
+        if hasattr(work, "done") or not getattr(process, "daemon", True):
+            awaited.add(work)
+
+
+def status_read(caller: FrameType, status: Any, process: Any, /, *_: Any, **__: Any) -> None:
+    is_internal = module_of(caller) in {"subprocess", "multiprocessing"}
+    if status is not None and not is_internal and not drops_result(caller):
+        unseen.pop(getattr(process, "_popen", process), None)
+
+
+def signalled(_: FrameType, __: None, process: Any, /, *___: Any, **____: Any) -> None:
+    """One that the page stops has not failed, however it then ends."""
+    if status_of(process) is None:
+        unseen.pop(process, None)
+
+
+def outcome_asked(_: FrameType, __: None, future: Any, /, *___: Any, **____: Any) -> None:
+    unseen.pop(future, None)
+
+
+def module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def task_failed(_: FrameType, __: None, ___: Any, context: Any) -> None:
+    """asyncio tells of a task that raised, and whose result nobody asked for, as it is freed."""
+    if "future" in context and (error := context.get("exception")):
+        frames = [*traceback.walk_tb(error.__traceback__)]
+        if any(frame.f_globals is vars(page) for frame, _ in frames):
+            failures.append(line_on_page(frames))
+
+
+def thread_failed(failure: threading.ExceptHookArgs) -> None:
     if failure.exc_value and failure.exc_type is not SystemExit:
-        sys.stderr.write("In a thread: ")
-        ignored.append(report(failure.exc_value))
+        failures.append(report(failure.exc_value, "In a thread: "))
         if KEY and not is_running.locked():  # so it fails whichever step is running now
             tell("U", ",1,,an exception in a thread of an earlier Python block")
 
 
-def watch_status(owner: Any, name: str, remedy: str) -> None:
-    """Wrap a function that runs a command, to note a failure whose status the page drops."""
-    real = getattr(owner, name)
-
-    @wraps(real)
-    def watched(*arguments: Any, **options: Any) -> Any:
-        result, caller = real(*arguments, **options), sys._getframe().f_back
-        has_failed = getattr(result, "returncode", result) and "check" not in options
-        if name == "wait":  # the status can still be read, and a stopped process may have any
-            has_failed = has_failed and not mentions("returncode", "poll(", *STOPPING)
-        if has_failed and caller and caller.f_globals is vars(page) and drops_result(caller):
-            message = "This command failed, and the block does not look at its status."
-            print(message, f"If it may fail, {remedy}.", file=sys.stderr)
-            ignored.append(line_in_block(caller.f_lineno))
-        return result
-
-    if isinstance(owner, types.ModuleType):
-        watched.__module__ = owner.__name__  # so that pickle finds it
-    setattr(owner, name, watched)
+def watch_basics() -> None:
+    for owner, name in ((os, "system"), (subprocess, "call"), (subprocess, "run")):
+        hook(owner, name, command_ended)
+    popen: Any = subprocess.Popen
+    popen.returncode = property(
+        lambda self: vars(self).get("returncode"),
+        lambda self, status: vars(self).update(returncode=status),
+    )
+    hook(popen, "__init__", started)
+    hook(popen, "send_signal", signalled, first=True)
+    for name in ("returncode", "poll", "wait"):
+        hook(popen, name, status_read)
+    threading.excepthook = thread_failed
+    if KEY:
+        sys.addaudithook(audit)
+        for stream in (sys.stdout, sys.stderr):
+            hook(stream, "write", lambda at, *_: tell_variables(traceback.walk_stack(at)), True)
 
 
-def drops_result(caller: types.FrameType) -> bool:
-    """Whether the call that the frame is making is a statement by itself."""
-    following = (each for each in get_instructions(caller.f_code) if each.offset > caller.f_lasti)
-    return next(following).opname == "POP_TOP"
+def watch_what_is_named(code: str) -> None:
+    """These are slow to import, so they are watched only once a block names them."""
+    if "multiprocessing" in code:
+        from multiprocessing.pool import ApplyResult, Pool
+        from multiprocessing.process import BaseProcess
+
+        hook(BaseProcess, "start", started)
+        hook(BaseProcess, "exitcode", status_read)
+        for name in ("apply_async", "map_async", "starmap_async"):
+            hook(Pool, name, started)
+        for name in ("get", "successful"):
+            hook(ApplyResult, name, outcome_asked, first=True)
+    if "concurrent" in code:
+        from concurrent import futures
+
+        hook(futures.ThreadPoolExecutor, "submit", started)
+        hook(futures.ProcessPoolExecutor, "submit", started)
+        for name in ("result", "exception", "cancel"):
+            hook(futures.Future, name, outcome_asked, first=True)
+    if "asyncio" in code:
+        import asyncio
+
+        hook(asyncio.BaseEventLoop, "default_exception_handler", task_failed)
 
 
-def mentions(*words: str) -> bool:
-    return any(word in block for word in words for block in blocks)
+def status_of(work: Any) -> Any:
+    """None while it runs. Then a process's exit status, or a future's exception or 0."""
+    if hasattr(work, "done"):
+        return (work._exception or 0) if work.done() else None
+    if hasattr(work, "ready"):  # that of a `multiprocessing.Pool`
+        has_failed = work.ready() and not work._success and not work._error_callback
+        return work._value if has_failed else 0
+    return getattr(work, "_internal_poll", work.poll)()
 
 
-def watch_tasks() -> None:
-    """Note each asyncio task that raised in the page's code, and whose result nobody asked for."""
-    from asyncio import BaseEventLoop
-
-    def handle(
-        loop: Any, context: Any, real: Any = BaseEventLoop.default_exception_handler
-    ) -> None:
-        real(loop, context)
-        if "future" in context and (error := context.get("exception")):
-            frames = traceback.walk_tb(error.__traceback__)
-            ignored.extend(line_in_block(n) for frame, n in frames if frame.f_globals is vars(page))
-
-    if BaseEventLoop.default_exception_handler.__module__ != handle.__module__:
-        BaseEventLoop.default_exception_handler = handle  # type: ignore[method-assign,assignment]
+def unfinished() -> set[Any]:
+    """What a program would wait for as it ends. A pool's own threads only wait for more work."""
+    threads = {t for t in threading.enumerate() if not t.daemon and "Executor" not in repr(t)}
+    awaited.difference_update([work for work in [*awaited] if status_of(work) is not None])
+    return threads - {threading.main_thread()} | awaited
 
 
-def watch_children() -> None:
-    """Have `Process.start` list the page's own children. A library answers for those it starts."""
-    from multiprocessing.process import BaseProcess
-
-    def start(process: Any, real: Any = BaseProcess.start) -> None:
-        real(process)
-        if (caller := sys._getframe(1)).f_globals is vars(page):
-            # Unlike the process, this still has the status after `close`.
-            children.append((process._popen, caller.f_lineno))
-
-    if BaseProcess.start.__module__ != start.__module__:
-        BaseProcess.start = start  # type: ignore[method-assign,assignment]
+def wait_while(condition: Callable[[], object], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
-def check_children() -> None:
-    """Note each child that has failed, unless the page looks at exit codes itself."""
-    for child, line in [*children]:
-        if (status := child.poll()) is not None:
-            children.remove((child, line))
-            if status not in NO_FAILURE and not mentions("exitcode"):
-                print(f"A process ended with status {status}.", file=sys.stderr)
-                ignored.append(line_in_block(line))
+def judge(works: Iterable[Any]) -> None:
+    """Note each of these that has failed, since the page has not looked at its outcome."""
+    for work in [*works]:
+        if (status := status_of(work)) is not None:
+            line = unseen.pop(work, 0)
+            if isinstance(status, BaseException):
+                report(status, "In a future whose result the page never asks for: ")
+            elif status and status not in STOPPED:
+                message = f"A process failed with status {status}."
+                print(message, "The page does not look at its status.", file=sys.stderr)
+            else:
+                continue
+            failures.append(line)
+
+
+def end_the_program() -> None:
+    """A last look at what the blocks have left. As in the shell, a process gets a second."""
+    wait_while(lambda: any(status_of(work) is None for work in [*unseen]), 1)
+    judge(unseen)
+    asyncio = sys.modules.get("asyncio")
+    for each in gc.get_objects() if asyncio else ():
+        if asyncio and issubclass(type(each), asyncio.Future):
+            each.__del__()  # a task that is kept is never freed
 
 
 def stands_alone(code: str) -> bool:
@@ -155,115 +273,74 @@ def stands_alone(code: str) -> bool:
     If it does, its file holds the earlier blocks too, since a spawned child imports that file.
     """
     used, defined = set(), {"__name__", "__file__"}
-    try:
-        tree = ast.parse(code)
-    except SyntaxError:
-        return True
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            used.add(node.id)
-        else:
-            names = (getattr(node, field, None) for field in ("asname", "name", "id", "arg"))
-            defined.add(next(filter(None, names), "").partition(".")[0])
+    with suppress(SyntaxError):
+        for node in ast.walk(ast.parse(code)):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+                used.add(node.id)
+            else:
+                names = (getattr(node, field, None) for field in ("asname", "name", "id", "arg"))
+                defined.add(next(filter(None, names), "").partition(".")[0])
     return not (used - defined) & vars(page).keys()
 
 
-def save(text: str, held: ExitStack) -> str:
-    """Save a block where a reader would, in the current folder, until `held` closes.
-
-    Another process removes the file if this one is killed.
-    """
-    handle, path = tempfile.mkstemp(".py", ".block-", "." if os.access(".", os.W_OK) else None)
-    path = os.path.abspath(path)  # noqa: PTH100
+@lru_cache(None)
+def remover() -> int:
+    """A pipe to the process that removes the blocks' files if this one is killed."""
     reading, writing = os.pipe()
-    subprocess.call(["/bin/sh", "-c", REMOVE, path], stdin=reading, start_new_session=True)
+    subprocess.call(["/bin/sh", "-c", REMOVER], stdin=reading, start_new_session=True)
     os.close(reading)
+    return writing
 
-    @held.callback
-    def remove() -> None:
-        with suppress(OSError):
-            os.unlink(path)  # noqa: PTH108
-        with suppress(OSError):
-            os.write(writing, b"\n")
-            os.close(writing)
 
-    with open(handle, "w", encoding="utf-8") as file:  # noqa: PTH123
+def save(text: str) -> str:
+    """Save a block where a reader would, in the current folder."""
+    handle, path = tempfile.mkstemp(".py", ".block-", "." if os.access(".", os.W_OK) else None)
+    os.write(remover(), os.fsencode(f"{os.path.abspath(path)}\n"))
+    with open(handle, "w", encoding="utf-8") as file:
         print(text, file=file)
-    return path
+    return os.path.abspath(path)
 
 
-def report(error: BaseException) -> int:
-    """Print the error. Returns the line of the block at which it arose, or 0."""
-    for name, value in [*vars(page).items()]:  # the error may quote a variable such as HF_TOKEN
-        # A short `key` or `token` in lower case is more likely a dict's or a tokenizer's.
-        is_text = isinstance(value, str) and "\0" not in value
-        if KEY and is_text and (name.isupper() or len(value) >= SHORTEST_LOWER_CASE_SECRET):
-            with suppress(UnicodeError):
-                tell("V", f"{name}={value}")
-    sys.stderr.writelines(traceback.format_exception_only(type(error), error))
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    own = vars(page).get("__file__")
-    return line_in_block(next((line for file, line in places if file == own), None))
+def report(error: BaseException, place: str = "") -> int:
+    """Print the error. Returns the line on the page at which it arose, or 0."""
+    frames = [*traceback.walk_tb(error.__traceback__)]
+    tell_variables(frames)
+    sys.stderr.write(place + "".join(traceback.format_exception_only(type(error), error)))
+    if isinstance(error, SyntaxError) and error.filename in files and error.lineno:
+        return program[min(error.lineno, len(program)) - 1][1]
+    return line_on_page(frames)
 
 
-def line_in_block(line: int | None) -> int:
-    """Python counts lines from the first block. This counts from the running one, or gives 0."""
-    return max((line or 0) - sum(block.count("\n") + 1 for block in blocks[:-1]), 0)
-
-
-def workers() -> set[Any]:
-    """The threads and the child processes that are running."""
-    processes = sys.modules.get("multiprocessing")
-    return {*threading.enumerate(), *(processes.active_children() if processes else ())}
-
-
-def await_workers(new: set[Any]) -> None:
-    """A program would wait without limit, but one may be a server that a later block needs."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    own = [child for child, _ in children]
-    for each in new:
-        if isinstance(each, threading.Thread):
-            will_end = "Executor" not in repr(each)  # a pool's threads wait for more work
-        else:
-            will_end = each._popen in own
-        if will_end and not each.daemon:
-            each.join(max(deadline - time.monotonic(), 0))
-
-
-def run_code(code: str) -> tuple[int, int]:
+def run_code(code: str, first_line: int) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
-    above = "".join(f"{block}\n" for block in blocks)
-    blocks.append(code)
-    code = "\n" * above.count("\n") + code  # its lines have their numbers among all the blocks
-    status, earlier = 0, workers()
-    with ExitStack() as held:
-        path, text = f"<block {len(blocks)}>", code if stands_alone(code) else above + blocks[-1]
-        with suppress(OSError):  # on a read-only system, most blocks do without their file
-            path = save(text, held)
-        page.__file__ = sys.argv[0] = path
-        linecache.cache[path] = len(text), None, f"{text}\n".splitlines(True), path
-        if "multiprocessing" in code:
-            watch_children()
-        if mentions("asyncio"):
-            watch_tasks()
+    padded = "\n" * len(program) + code  # so that its lines have their numbers in the program
+    program.extend((line, n) for n, line in enumerate(code.split("\n"), first_line))
+    text = padded if stands_alone(code) else "\n".join(line for line, _ in program)
+    status, earlier, pid, path = 0, unfinished(), os.getpid(), f"<block {len(files) + 1}>"
+    with suppress(OSError):  # on a read-only system, most blocks do without their file
+        path = save(text)
+    files.add(path)
+    page.__file__ = sys.argv[0] = path
+    linecache.cache[path] = len(text), None, f"{text}\n".splitlines(True), path
+    try:
         try:
-            exec(compile(code, path, "exec", dont_inherit=True), vars(page))
+            exec(compile(padded, path, "exec", dont_inherit=True), vars(page))
         except SystemExit as end:
             if not isinstance(end.code, (int, type(None))):
-                print(end.code, file=sys.stderr)
-                return 1, 0
+                raise
             status = (end.code or 0) % 256
-        except BaseException as error:
-            return 1, report(error)
-        await_workers(workers() - earlier)
-        check_children()
-        if mentions("asyncio"):
-            gc.collect()  # a task tells of its exception only as it is freed
-        processes = (each for each in workers() if not isinstance(each, threading.Thread))
-        if any(each._popen.method != "fork" for each in processes):
-            in_use.push(held.pop_all())
+        # A program would wait without limit, but one may be a server that a later block needs.
+        wait_while(lambda: unfinished() - earlier, WAIT_SECONDS)
+    except BaseException as error:
+        return 1, report(error)
+    finally:
+        children: Any = getattr(sys.modules.get("multiprocessing"), "active_children", list)()
+        # A spawned child may yet import the file.
+        if os.getpid() == pid and all(child._popen.method == "fork" for child in children):
+            with suppress(OSError):
+                os.unlink(path)
+    if "asyncio" in sys.modules:
+        gc.collect()
     return status, 0
 
 
@@ -282,6 +359,7 @@ def doctest_runner(carries_on: bool) -> Any:
             source, want = example.source, compared[0]
             above = source.count("\n") + example.want.count("\n") - want.count("\n")
             if KEY:
+                tell_variables()
                 tell("M", json.dumps([example.lineno, source, example.lineno + above, *compared]))
             else:
                 sys.stderr.write(Checker().output_difference(example, got, 0))
@@ -292,7 +370,7 @@ def doctest_runner(carries_on: bool) -> Any:
     return Runner(Checker(), False, doctest.ELLIPSIS)
 
 
-def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
+def run_doctest(code: str, first_line: int, carries_on: bool) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
     import doctest
 
@@ -304,33 +382,45 @@ def run_doctest(code: str, carries_on: bool) -> tuple[int, int]:
         test.globs = vars(page)
         doctest_runner(carries_on).run(test, clear_globs=False)
     except doctest.DocTestFailure as failure:
-        return 1, failure.example.lineno + 1
+        return 1, first_line + failure.example.lineno
     except doctest.UnexpectedException as failure:
         error = failure.exc_info[1]
-        if not (isinstance(error, SystemExit) and not error.code):
+        if not isinstance(error, SystemExit) or error.code:
             report(error)
-            return 1, failure.example.lineno + 1
-        if failure.example is not test.examples[-1]:
+        elif failure.example is not test.examples[-1]:
             print("Python has ended, so the prompts below are not run.", file=sys.stderr)
-            return 1, failure.example.lineno + 1
+        else:
+            return 0, 0
+        return 1, first_line + failure.example.lineno
     except ValueError as error:
         print(error, file=sys.stderr)
         return 1, 0
     return 0, 0
 
 
-def run(language: str, code: str, carries_on: str) -> tuple[int, int]:
+def run(language: str, first_line: int, code: str, carries_on: str) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
-    pid = os.getpid()
+    pid, status, line = os.getpid(), 0, 0
+    watch_what_is_named(code)
     with is_running:
-        is_doctest = language == "pycon"
-        status, line = run_doctest(code, bool(carries_on)) if is_doctest else run_code(code)
+        if language == "end":
+            end_the_program()
+        elif language == "pycon":
+            status, line = run_doctest(code, first_line, bool(carries_on))
+        else:
+            status, line = run_code(code, first_line)
+    for value in [*vars(page).values()]:  # as the end of a program would, for the next steps
+        if isinstance(value, (io.TextIOWrapper, io.BufferedWriter)):
+            with suppress(OSError, ValueError):
+                value.flush()
     if os.getpid() != pid:  # a child of `os.fork` must not answer for the block
-        flush_files()
         os._exit(status)
-    if ignored and not status:
-        status, line = 1, ignored[0]
-    ignored.clear()
+    tell_variables()
+    # A later block may yet look at a future, or at a process that has not been waited for.
+    judge(work for work in [*unseen] if vars(work).get("returncode") is not None)
+    if failures and not status:
+        status, line = 1, failures[0]
+    failures.clear()
     return status, line
 
 
@@ -343,13 +433,13 @@ def fields() -> Iterator[str]:
 
 
 def python_path(variables: dict[str, str]) -> list[str]:
-    return [os.path.abspath(p) for p in variables.get("PYTHONPATH", "").split(":") if p]  # noqa: PTH100
+    return [os.path.abspath(p) for p in variables.get("PYTHONPATH", "").split(":") if p]
 
 
 def path_files() -> set[str]:
     """The `.pth` files, one of which `pip install -e` writes."""
     folders = [*site.getsitepackages(), site.getusersitepackages()]
-    return {path for folder in folders for path in glob(f"{folder}/*.pth")}  # noqa: PTH207
+    return {path for folder in folders for path in glob(f"{folder}/*.pth")}
 
 
 def forget_edited_modules(since: float) -> None:
@@ -357,16 +447,8 @@ def forget_edited_modules(since: float) -> None:
     for name, module in [*sys.modules.items()]:
         with suppress(Exception):
             path = vars(module)["__file__"]
-            if module is not page and "-packages/" not in path and os.stat(path).st_mtime > since:  # noqa: PTH116
+            if module is not page and "-packages/" not in path and os.stat(path).st_mtime > since:
                 del sys.modules[name]
-
-
-def flush_files() -> None:
-    """As the end of a program would, for the steps that read them."""
-    for value in [*vars(page).values()]:
-        if isinstance(value, (io.TextIOWrapper, io.BufferedWriter)):
-            with suppress(OSError, ValueError):
-                value.flush()
 
 
 def serve() -> None:
@@ -376,24 +458,28 @@ def serve() -> None:
     request, last_folder, last_variables = fields(), "", dict(os.environ)
     last_path, last_files, last_time = python_path(last_variables), path_files(), time.time()
     for carries_on in request:
-        language, _, first, code, folder = (next(request) for _ in range(5))
+        language, first_line, code, folder = (next(request) for _ in range(4))
         variables = dict(pair.split("=", 1) for pair in iter(request.__next__, ""))
-        if folder != last_folder:
-            os.chdir(folder)
-        for name in last_variables.keys() - variables.keys():
-            os.environ.pop(name, None)
-        os.environ.update(variables.items() - last_variables.items())
-        if (path := python_path(variables)) != last_path:
-            sys.path[1:] = [*path, *(each for each in sys.path[1:] if each not in last_path)]
-        for file in (files := path_files()) - last_files:
-            site.addpackage(*os.path.split(file), None)
-        forget_edited_modules(last_time)
-        importlib.invalidate_caches()
-        last_folder, last_variables, last_path, last_files = folder, variables, path, files
-        last_time = time.time()
-        status, line = run(language, code, carries_on)
-        flush_files()
-        os.write(4, f"{status} {int(first) + line - 1 if line else ''}\n".encode())
+        if language != "end":
+            if folder != last_folder:
+                os.chdir(folder)
+            for name in last_variables.keys() - variables.keys():
+                os.environ.pop(name, None)
+            os.environ.update(variables.items() - last_variables.items())
+            if (path := python_path(variables)) != last_path:
+                sys.path[1:] = [*path, *(each for each in sys.path[1:] if each not in last_path)]
+            for file in (found := path_files()) - last_files:
+                site.addpackage(*os.path.split(file), None)
+            forget_edited_modules(last_time)
+            importlib.invalidate_caches()
+            last_folder, last_variables, last_path, last_files = folder, variables, path, found
+            last_time, last_line = time.time(), int(first_line)
+        status, line = run(language, int(first_line), code, carries_on)
+        reason = ""
+        if language == "end" and not status and (left := unfinished()):
+            reason = "a Python thread or process is still running: join it, or make it a daemon"
+            line = max(unseen.get(work, 0) for work in left) or last_line
+        os.write(4, f"{status} {line} {reason}\n".encode())
 
 
 if __name__ == "__main__":
@@ -401,14 +487,8 @@ if __name__ == "__main__":
     del sys.argv[1:]
     sys.modules["__main__"] = page
     sys.path[:] = SEARCH_PATH
-    watch_status(os, "system", "write `_ = ` before it")
-    watch_status(subprocess, "call", "write `_ = ` before it")
-    watch_status(subprocess.Popen, "wait", "write `_ = ` before it")
-    watch_status(subprocess, "run", "pass `check=False`")
-    threading.excepthook = note_thread_failure
-    if KEY:
-        sys.addaudithook(tell_variables)
+    watch_basics()
     if block:
         CHANNEL, WAIT_SECONDS = os.dup(1), 10**6  # as good as no limit
-        sys.exit(run(block[0], block[1], carries_on)[0])
+        sys.exit(run(block[0], 1, block[1], carries_on)[0] or run("end", 1, "", "")[0])
     serve()

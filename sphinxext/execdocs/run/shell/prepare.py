@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,12 +13,13 @@ from ...plan.languages import is_shell
 from ...syntax.commands import Command
 from ...syntax.console import Exchange, interpreting, statements_of
 from ...syntax.docker import ENGINES, launch_of
-from ...syntax.entry import Definitions, leaves_shell, reading_the_keyboard
+from ...syntax.entry import reading_the_keyboard
 from ...syntax.statements import Statement, syntax_error
+from .definitions import Definitions
 
 if TYPE_CHECKING:
     from ...syntax.bash import ShellCode
-    from .guards import Guards
+    from ...syntax.quoting import Edit
 
 # These never open a shell, so they need no keyboard. Any other program might.
 _NO_SHELL = """
@@ -28,9 +29,9 @@ _NO_SHELL = """
 """.split()
 # Most statements are so plain that they need no parser.
 _PLAIN = re.compile(r"""(cd|echo|ls|mkdir|pwd|touch|true|false)\b(?![-.=])[^\n;&|#`(){[<>'"\\]*""")
-_MAY_HIDE_A_FAILURE = re.compile(r"[&`!]|sh -|[$<>]\(")
-_FILTERED = re.compile(r"\s*(2>&1\s*)?\|&?\s*(?!tee\b|cat\b)[\w./]")
-_TERMINAL_FLAG = re.compile(r"""(?<=[\s('"])(?:-(i?)t(i?)|--tty)(?=[\s)'"])""")
+_MAY_HIDE_A_FAILURE = r"[&`!]|sh -|[$<>]\("
+_FILTERED = r"\s*(2>&1\s*)?\|&?\s*(?!tee\b|cat\b)[\w./]"
+EXIT = r"""(?:\A|(?:; doc_ok (?:"\$_" )?)?&&\s*)(?:exit|logout)(?: +\S+)?\Z"""
 
 
 class Prepared(NamedTuple):
@@ -42,9 +43,9 @@ class Prepared(NamedTuple):
     enters: str = ""  # the program that is meant to open one
     replaces: bool = False  # it does so by `exec`, so one `exit` leaves both shells
     leaves: bool = False  # it ends with `exit`
-    defines_function: bool = False
     unchecked: Sequence[str] = ()  # why a failure in it could go unseen
     allowed_status: int = 0  # the step's `:exit:`
+    commands: Sequence[Command] = ()  # its simple commands, unless it is plain
 
 
 class PreparedStep(NamedTuple):
@@ -53,19 +54,18 @@ class PreparedStep(NamedTuple):
     exchanges: list[tuple[Exchange, list[tuple[Statement, Prepared]]]]
     moves: list[int]  # by its text: 1 for each shell that it enters, -1 for each that it leaves
 
+    @property
+    def commands(self) -> list[Command]:
+        return [c for _, group in self.exchanges for _, each in group for c in each.commands]
+
 
 class Preparer:
     """Prepares one scenario's statements. Give it each of them, in order."""
 
-    def __init__(self, for_script: bool = False) -> None:
-        self._for_script = for_script
-        self._definitions = Definitions()
-        self._own_files: dict[str, str] = {}
+    for_script = False
 
-    def note_file(self, path: str, text: str) -> None:
-        """The page has written this file, so a failure in it is the page's if it is sourced."""
-        if re.fullmatch(r"[\w.-]+", name := path.rpartition("/")[2]):
-            self._own_files[name] = text + "\n"
+    def __init__(self) -> None:
+        self.definitions = Definitions()
 
     def prepare(self, statement: Statement, shows_output: bool = False) -> Prepared:
         """`shows_output` is whether the page shows what the statement prints."""
@@ -77,15 +77,19 @@ class Preparer:
         is_in_doubt = code.root.has_error or "<<" in statement.code
         if is_in_doubt and (error := syntax_error(statement.code)):
             return Prepared(failing(error))
+        self.definitions.learn(code)
+        entry = self.definitions.entry_in(code, code.root)
         if statement.serves:
-            if not statement.is_awaited and self._definitions.entry_in(code):
+            if entry and not statement.is_awaited:
                 reason = "this opens a shell, which is no server: drop `:background:`"
                 return Prepared(failing(reason))
-            code = _as_job(statement, code)
+            code, entry = _as_job(statement, code), None
+        if entry and entry.node and re.match(_FILTERED, code.code[entry.node.end_byte :]):
+            return Prepared(failing("cannot follow a shell whose output goes through a filter"))
         with suppress(RecursionError):
             if code.is_understood:
-                return self._guard(code, statement.serves, shows_output)
-        return _unparsed(code.code, statement.serves)
+                return self._guard(code, entry, statement.serves, shows_output)
+        return _unparsed(code, statement.serves)
 
     def prepare_step(self, step: Step) -> PreparedStep:
         """Prepare each statement of the step once."""
@@ -102,52 +106,39 @@ class Preparer:
                     moves.append(-1)
         return PreparedStep(exchanges, moves)
 
-    def _guard(self, code: ShellCode, serves: bool, shows_output: bool) -> Prepared:
-        from .guards import Context, PageFacts
-        from .inner_code import guard_inner_code
+    def _edits(self, code: ShellCode) -> Iterator[Edit]:
+        """Those that a statement needs besides its guards."""
+        source = " <&251" if self.for_script else " </dev/null"  # only a script has someone to ask
+        for command in reading_the_keyboard(code, code.root) if "read" in code.code else ():
+            if command.name == "read":
+                end = command.starts[0] + len("read")
+                yield end, end, source
+
+    def _guard(self, code: ShellCode, entry: Command | None, serves: bool, shows: bool) -> Prepared:
+        from .guards import Context
         from .scenario_guards import ScenarioGuards
 
-        page = PageFacts(self._own_files, self._definitions.meaning, serves, shows_output)
-        guards = ScenarioGuards(code, page, Context())
-        guard_inner_code(guards)
-        reading = [code.command(node) for node in reading_the_keyboard(code.root)]
-        for command in reading:
-            if command.name == "read":  # only a script has someone to ask
-                source = "<&251" if self._for_script else "</dev/null"
-                guards.insert(command.starts[0] + len("read"), f" {source}")
-        if self._for_script:
-            _drop_terminals(code, guards)
-        if re.match(r"(cat|echo|printf|tee)\s", code.code):
-            for path in re.findall(r"(?:(?<!>)>|\btee) *['\"]?([^\s'\";&|>]+)", code.code):
-                self.note_file(path, _printed_text(code))
-        entry = self._definitions.entry_in(code)
-        if entry and entry.node and _FILTERED.match(code.code, entry.node.end_byte):
-            return Prepared(failing("cannot follow a shell whose output goes through a filter"))
+        context = Context(self.definitions, self.for_script, serves, shows)
+        guards = ScenarioGuards(code, context, self._edits(code))
+        reading = reading_the_keyboard(code, code.root)
         return Prepared(
             guards.text(),
             may_open_shell=entry is not None or any(map(_may_open_shell, reading)),
             enters=entry.name if entry else "",
             replaces=entry is not None and "exec" in entry.wrappers,
-            leaves=leaves_shell(code.code),
-            defines_function=any(node.type == "function_definition" for node in code.nodes),
+            leaves=re.search(EXIT, code.code) is not None and "||" not in code.code,
             unchecked=guards.unchecked,
+            commands=code.commands,
         )
 
 
-def _unparsed(code: str, serves: bool) -> Prepared:
+def _unparsed(code: ShellCode, serves: bool) -> Prepared:
     """Code that only bash can parse has the ERR trap and `pipefail`, but no other guard."""
     started = "\ndoc_started server" if serves else ""
-    text = f"doc_unparsed; {{ {code}{started}\n}}; doc_parsed"
-    if not serves and _MAY_HIDE_A_FAILURE.search(code):
-        text += f"; doc_expanded same {shlex.quote(code)}"
-    return Prepared(text, may_open_shell=True, defines_function=True)
-
-
-def _printed_text(code: ShellCode) -> str:
-    """What `cat <<EOF`, `echo` or `printf` prints, as nearly as the page's text tells."""
-    documents = [code.text(node) for node in code.nodes if node.type == "heredoc_body"]
-    words = code.commands[0].arguments if code.commands else []
-    return "\n".join(documents or words).replace("\\n", "\n")
+    text = f"doc_unparsed; {{ {code.code}{started}\n}}; doc_parsed"
+    if not serves and re.search(_MAY_HIDE_A_FAILURE, code.code):
+        text += f"; doc_expanded same {shlex.quote(code.code)}"
+    return Prepared(text, may_open_shell=True, commands=code.commands)
 
 
 def _may_open_shell(command: Command) -> bool:
@@ -162,6 +153,11 @@ def _may_open_shell(command: Command) -> bool:
         is_no_shell = program in _NO_SHELL or program.startswith("python")
         return launch.has("-i", "--interactive") and not is_no_shell
     return command.name not in _NO_SHELL
+
+
+def python_call(step: Step) -> str:
+    """Code that runs a Python block in the interpreter that the shell's blocks share."""
+    return shlex.join(["doc_python", step.language, str(step.line), step.code])
 
 
 def python_server(step: Step) -> Statement:
@@ -195,27 +191,12 @@ def _as_job(server: Statement, code: ShellCode) -> ShellCode:
     """The page's own `&` stays where it is, so that `$!` means what the reader's would."""
     from ...syntax.bash import parse_leniently
     from ...syntax.lists import read_list
-    from .conditions import command_of, starts_detached_container
+    from .idioms import starts_detached_container
 
     if server.in_background:
         return code
     if code.root.has_error or "<<" in server.code:
         return parse_leniently(f"{{ {server.code}\n}} &")
-    last = read_list(code.root.named_children[0])[0][-1].parts
-    detaches = len(last) == 1 and starts_detached_container(command_of(code, last[0]))
+    last = read_list(code, code.root.named_children[0])[0][-1].parts
+    detaches = len(last) == 1 and starts_detached_container(last[0].command)
     return code if detaches else parse_leniently(f"{server.code} &")
-
-
-def _drop_terminals(code: ShellCode, guards: Guards) -> None:
-    """A script has no terminal to give to a container. In a live run, the wrapper drops it."""
-    spans = [(n.start_byte, n.end_byte) for n in code.nodes if n.type == "variable_assignment"]
-    spans = [span for span in spans if re.search(r"-(it|ti)\b", code.code[span[0] : span[1]])]
-    for command in code.commands:
-        verb, launch = launch_of(command)
-        if verb in {"run", "exec", "create"} and not launch.has("-d", "--detach"):
-            spans.append((command.starts[0], command.starts[-len(launch.command) - 1] + 1))
-        elif command.name == "alias" and re.search(r"(docker|podman) .*run", code.code):
-            spans.append((command.starts[0], len(code.code)))
-    for start, end in spans:
-        for flag in _TERMINAL_FLAG.finditer(code.code, start, end):
-            guards.replace(flag.start(), flag.end(), "-i" if flag[1] or flag[2] else "")

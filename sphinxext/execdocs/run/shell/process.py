@@ -32,7 +32,7 @@ class HostProcess:
         key: str,
         is_contained: bool = False,
     ) -> None:
-        self.shell, self.pipes, self._family = Shell(0, is_contained), Pipes(key), family
+        self.shell, self.pipes, self._family = Shell(0, key, is_contained), Pipes(key), family
         its_input, its_output, its_log = self.pipes.far_ends
         self._newest = 0
         self.setup = "" if is_contained else f"exec 254>&{its_log} {its_log}>&-\n"

@@ -57,14 +57,15 @@ doc_unchecked() {
     builtin printf '\0%s\0' "${doc_key}X0,$1,$2" >&253 || doc_post "doc_unchecked $1 '$2'"
 } 2>/dev/null
 
-# Tells the runner of each variable, and each small file, that may be a secret; secrets.py
-# decides. `${!A@}` and its kin list the names, without the subshell that `compgen` would need.
+# Tells the runner of each variable that may be a secret, and of each small file with no space in
+# it; secrets.py decides. `${!A@}` and its kin list the names, with no subshell for `compgen`.
 doc_secrets() {
     local - doc_name doc_text
     set +xu
     eval "set -- $doc_secret_files"
     for doc_name; do
-        [[ ! -f $doc_name ]] || { IFS='' read -r -N 8192 doc_text <"$doc_name" || doc_tell SECRET "$doc_text"; }
+        [[ ! -f $doc_name ]] || IFS='' read -r -N 8192 doc_text <"$doc_name" ||
+            [[ $doc_text = *' '* ]] || doc_tell SECRET "$doc_text"
     done
     eval "set -- $doc_every_name"
     for doc_name; do
@@ -77,33 +78,16 @@ doc_secrets() {
     done
 } 2>/dev/null
 printf -v doc_every_name '"${!%s@}" ' {A..Z} {a..z} _
-doc_secret_variable() { # NAME
-    doc_tell SECRET "${!1-}"
+# Ends a `$(...)` whose output, now in doc_text, is a secret. With no NAME, it is NAME=value pairs.
+doc_secret() { # [NAME]
+    local status=$?
+    doc_tell "${1-}" "$doc_text"
+    builtin printf %s "$doc_text"
+    return "$status"
 } 2>/dev/null
 # A server has only its log to write to.
 doc_tell() { # NAME VALUE
     builtin printf '\0%s\0' "${doc_key}V$1=$2" >&253 || builtin printf '\0%s\0' "${doc_key}V$1=$2" >&254 || :
-} 2>/dev/null
-
-# Stands first in a `$(...)` whose output is a secret, and tells the runner before passing it on.
-doc_secret_output() {
-    exec > >(
-        set +x
-        IFS='' read -r -d '' doc_text || :
-        doc_tell SECRET "$doc_text"
-        builtin printf %s "$doc_text"
-    )
-} 2>/dev/null
-
-# The same for a `$(...)` whose output is variables for one command, as in `env $(cat .env) tool`.
-doc_secret_pairs() {
-    exec > >(
-        set +x -f
-        IFS='' read -r -d '' doc_text || :
-        IFS=$' \t\n'
-        for doc_pair in $doc_text; do doc_tell "${doc_pair%%=*}" "${doc_pair#*=}"; done
-        builtin printf %s "$doc_text"
-    )
 } 2>/dev/null
 
 # Sends its input as the answer to a query. A first character of `+` means that the line goes on.

@@ -5,180 +5,167 @@ runner and the downloaded script both run the result.
 """
 
 import re
+from functools import cached_property
 
 from tree_sitter import Node
 
-from ...syntax.bash import ShellCode, parse_leniently, walk
-from ...syntax.commands import Command
-from ...syntax.lists import Pipeline, PipelinePart, read_list
-from . import conditions
-from .guards import LOOPS, CommandUse, Context, Guards, Span, statements_in
+from ...syntax.bash import parse_leniently, statements_in, walk
+from ...syntax.commands import LAST_WORD
+from ...syntax.lists import Pipeline, PipelinePart
+from . import idioms
+from .definitions import Definitions
+from .guards import LOOPS, Context, Guards
+from .inner_guards import guard_handed_code
 
 # In a subshell that is only one of these, bash runs no EXIT trap, so its jobs would go unseen.
 _HAVE_NO_EXIT_TRAP = {*LOOPS, "if_statement", "case_statement"}
 _COMPOUND = {*_HAVE_NO_EXIT_TRAP, "compound_statement"}
-_RUN_STATEMENTS = set(
-    "program compound_statement do_group if_statement elif_clause else_clause case_item".split()
-)
-_START_UP_FILE = re.compile(r"(bashrc|/\.?(bash_)?profile)$")
+_START_UP_FILES = ("bashrc", "/profile", "/.profile", "bash_profile")
 _UNWATCHES = re.compile(r"(?s)trap .* (?i:ERR|EXIT|0)\b|set .*(\+\w*E|\+o errtrace)")
 _HIDDEN_CHAIN = (
     "an `&&` chain in this alias or sourced file could fail unseen: use separate commands"
 )
 _PIPED, _PARSED = "; doc_piped", "; doc_parsed; doc_rewatch"
+_ALL = "all"
 
 
 class ScenarioGuards(Guards):
     prefix = "doc_"
 
-    def _guard_pipeline(self, pipeline: Pipeline, context: Context, is_first: bool) -> None:
-        check = self._check_after(pipeline)
+    @cached_property
+    def _ok(self) -> str:
+        """The call of `doc_ok`. It passes `$_` on if the page uses that, as in `cd $_`."""
+        return '; doc_ok "$_"' if LAST_WORD.search(self.code.code) else "; doc_ok"
+
+    def _guard_pipeline(self, pipeline: Pipeline, context: Context, is_first: bool = False) -> None:
+        check = self._check_after(pipeline, context)
         if context.handled and check != _PIPED:
             check = ""
-        is_grouped = check and not is_first
-        if is_grouped:
-            self.insert(pipeline.start, "{ ")
-        if check == _PARSED:
-            self.insert(pipeline.start, "doc_unparsed; ")
-        readers = conditions.early_readers(self.code, pipeline) if check == _PIPED else ()
-        inside = context._replace(handled=True) if pipeline.negation else context
+        readers = idioms.early_readers(pipeline) if check == _PIPED else ()
         around = {
             index: ("{ ", "; }")
             for index, part in enumerate(pipeline.parts)
             if len(pipeline.parts) > 1 and part.body.type in _HAVE_NO_EXIT_TRAP
         }
+        inside = context._replace(handled=True) if pipeline.negation else context
         self._parts(pipeline, inside, around | dict.fromkeys(readers, ("(doc_reader; ", ")")))
-        self.insert(pipeline.end, f"{check}; }}" if is_grouped else check)
+        self.wrap(*pipeline.span, "doc_unparsed; " if check == _PARSED else "", check)
+        if check and not is_first:
+            self.wrap(*pipeline.span, "{ ", "; }")
         if pipeline.operator and not context.handled:
-            self._replace_operator(pipeline, f"; {self._ok} {pipeline.operator.type}")
+            self._replace_operator(pipeline, f"{self._ok} {pipeline.operator.type}")
 
     def _guard_condition(self, pipeline: Pipeline, context: Context) -> list[str]:
         self._parts(pipeline, context)
         otherwise = []
-        if len(pipeline.parts) > 1 or not conditions.is_test(self.code, pipeline):
+        if len(pipeline.parts) > 1 or not idioms.is_test(pipeline):
             otherwise.append("doc_all_found")
         if context.in_function:
             otherwise.append("doc_declined")
         return otherwise
 
-    def _guard_job(self, pipelines: list[Pipeline], mark: Node, context: Context) -> None:
-        first = pipelines[0]
-        span = Span(len(self.edits), first.start, pipelines[-1].end)
-        inside = context._replace(in_subshell=True, in_job=True, loop="")
-        body = first.parts[0].body
+    def _guard_job(self, node: Node, pipelines: list[Pipeline], context: Context) -> str:
+        first, body = pipelines[0], pipelines[0].parts[0].body
+        span = first.span[0], pipelines[-1].span[1]
+        inside = context._replace(in_subshell=True, in_job=True, loop=None)
         if len(pipelines) == len(first.parts) == 1 and body.type in _COMPOUND:
             self._parts(first, inside)  # its redirections stay outermost, to apply to all of it
             if body.type in _HAVE_NO_EXIT_TRAP:
-                self._enclose(span._replace(end=body.end_byte), "{ ", "; }")
+                self.wrap(span[0], body.end_byte, "{ ", "; }")
         else:
-            self._list(pipelines, inside)
-            if len(pipelines) > 1 or self._check_after(first):
-                self._enclose(span, "{ ", "; }")
+            self._list(node, pipelines, inside)
+            if len(pipelines) > 1 or self._check_after(first, context):
+                self.wrap(*span, "{ ", "; }")
         if context.in_subshell or context.in_function:  # the job may outlive its parent
-            self._enclose(span, "{ ", " & doc_shadow; }")
-            started = " doc_started_shadow"
-        elif self.page.serves and mark.parent == self.code.root:
-            started = " doc_started server"
-        else:
-            started = " doc_started"
-        ends_line = self.code.code[mark.end_byte : mark.end_byte + 1] in {"", "\n"}
-        self.insert(mark.end_byte, started if ends_line else f"{started}; ")
+            self.wrap(*span, "{ ", " & doc_shadow; }")
+            return "doc_started_shadow"
+        is_server = context.serves and node.parent == self.code.root
+        return "doc_started server" if is_server else "doc_started"
 
-    def _guard_substitution(self, node: Node, inside: Span, highest_answer: int) -> None:
-        check = f"doc_checked {highest_answer}; " if highest_answer else "doc_checked; "
-        self._enclose(inside, check, "")
+    def _guard_substitution(self, start: int, end: int, highest_answer: int) -> None:
+        argument = f" {highest_answer}" if highest_answer else ""
+        self.put_before(start, f"doc_checked{argument}; ")
 
-    @property
-    def _ok(self) -> str:
-        """The call of `doc_ok`. It passes `$_` on if the page uses that, as in `cd $_`."""
-        return 'doc_ok "$_"' if self.code.uses_last_word else "doc_ok"
-
-    def _check_after(self, pipeline: Pipeline) -> str:
+    def _check_after(self, pipeline: Pipeline, context: Context) -> str:
         """The code that follows the pipeline and judges it, if the ERR trap alone cannot."""
         part = pipeline.parts[0]
-        command = conditions.command_of(self.code, part)
+        name, words = part.command.name, part.command.words
         if pipeline.negation:
-            answers = conditions.highest_answers(self.code, pipeline)
-            return f"; doc_negated {' '.join(map(str, answers))}"
+            return f"; doc_negated {' '.join(map(str, idioms.highest_answers(pipeline)))}"
         if len(pipeline.parts) > 1:
             return _PIPED
-        if command.name == "coproc":
+        if name == "coproc":
             return "; doc_started"
-        if excuse := conditions.excuse(self.code, part):
+        if excuse := idioms.excuse(self.code, part):
             return excuse
-        if self._runs_unguarded_code(command):
-            return _PARSED
-        if self.code.text(part.body).startswith("export -f"):
+        is_own_eval = name == "eval" and not any("$(" in word or "`" in word for word in words)
+        is_own_file = _own_lines(part, context) == _ALL
+        if is_own_eval or is_own_file or "|" in context.definitions.aliases.get(name, ""):
+            return _PARSED  # it runs code that is not in this tree
+        if part.text.startswith("export -f"):
             return "; doc_export"
-        if command.name == "trap" and {"EXIT", "0"} & {word.upper() for word in command.words[2:]}:
+        if name == "trap" and {"EXIT", "0"} & {word.upper() for word in words[2:]}:
             return "; doc_rewatch own"
-        if command.name in {"source", "."} or _UNWATCHES.match(" ".join(command.words)):
+        if _sourced(part) or _UNWATCHES.match(" ".join(words)):
             return "; doc_rewatch"
         if part.body.type in _COMPOUND and len(part.nodes) > 1:  # no trap sees a bad redirection
-            return f"; {self._ok}"
+            return self._ok
         return ""
-
-    def _runs_unguarded_code(self, command: Command) -> bool:
-        """Whether it runs code of the page's that is not in this statement's tree."""
-        if command.name == "eval":
-            return not any("$(" in word or "`" in word for word in command.arguments)
-        text = self._unguarded_text(command)
-        return bool(text) if command.name in {"source", "."} else "|" in text
-
-    def _unguarded_text(self, command: Command) -> str:
-        """The page's own file that the command sources, or else what its name is an alias for."""
-        if command.name in {"source", "."} and command.arguments:
-            return self.page.own_files.get(command.arguments[0].rpartition("/")[2], "")
-        return "" if "$" in command.name else " ".join(self.page.meaning(command.name))
 
     def _part(self, part: PipelinePart, feeder: PipelinePart | None, context: Context) -> None:
         """Bash does not wait for `>(...)` or `<(...)`, so the guard does, for a while."""
-        first_edit = len(self.edits)
         super()._part(part, feeder, context)
-        if context.in_job or context.ignored or not self.code.has_process_substitution:
+        if context.in_job or context.ignored or "(" not in part.text:
             return
-        kinds = {each.type for node in part.nodes for each in walk(node)} & {">(", "<("}
-        if kinds:
+        if kinds := {each.type for node in part.nodes for each in walk(node)} & {">(", "<("}:
             # After `exec > >(tee log)`, that process runs for as long as the shell does.
-            is_exec = self.code.text(part.body).split()[0] == "exec"
-            seconds = 1 if is_exec else 10 if ">(" in kinds else 2
-            fed = f"; doc_fed {seconds}; }}"
-            self._enclose(Span(first_edit, part.start, part.end), "{ doc_feeds; ", fed)
+            seconds = 1 if part.text.startswith("exec ") else 10 if ">(" in kinds else 2
+            self.wrap(*part.span, "{ doc_feeds; ", f"; doc_fed {seconds}; }}")
 
-    def _command(self, call: CommandUse) -> None:
-        super()._command(call)
-        command, part, _, context = call
-        if not context.handled and _has_hidden_chain(self._unguarded_text(command)):
+    def _command(self, part: PipelinePart, feeder: PipelinePart | None, context: Context) -> None:
+        guard_handed_code(self, part, feeder, context)
+        super()._command(part, feeder, context)
+        command, start, file = part.command, part.name_start, _sourced(part)
+        text = context.definitions.aliases.get(command.name, "")
+        if file.startswith("<("):
+            text = file[2:-1]  # less its quotes, so it shows the code that an `echo` prints
+        elif written := context.definitions.file(file):
+            text = written.text
+        if idioms.starts_detached_container(command) and not context.ignored:
+            is_server = context.serves and not context.in_subshell
+            self.put_before(start, "doc_detached " if is_server else "doc_detached_job ")
+        elif file.endswith(_START_UP_FILES):
+            self.wrap(*part.word_at(command.starts[1]).byte_range, "<(doc_as_interactive ", ")")
+            text += "\n:"  # as that helper ends it
+        elif lines := _own_lines(part, context):
+            name = "[0-9]*" if file.startswith("<(") else file.rpartition("/")[2]  # as /dev/fd/63
+            self.put_before(start, f"doc_own='{name}:{lines}' ")
+        if not context.handled and _has_hidden_chain(text):
             self.unchecked.append(_HIDDEN_CHAIN)
-        if conditions.starts_detached_container(command) and not context.ignored:
-            is_server = self.page.serves and not context.in_subshell
-            self.insert(part.name_start, "doc_detached " if is_server else "doc_detached_job ")
-        elif command.name in {"source", "."} and command.arguments:
-            file = command.arguments[0]
-            if _START_UP_FILE.search(file):
-                word = part.word_at(command.starts[1])
-                self.insert(word.start_byte, "<(doc_as_interactive ")
-                self.insert(word.end_byte, ")")
-            elif (name := file.rpartition("/")[2]) in self.page.own_files:
-                self.insert(command.starts[0], f"doc_own=' {name} ' ")
+
+
+def _sourced(part: PipelinePart) -> str:
+    """The file that the command sources, if it does."""
+    return "".join(part.command.words[1:2]) if part.command.name in {"source", "."} else ""
+
+
+def _own_lines(part: PipelinePart, context: Context) -> int | str:
+    """How many lines at the end of the file that the command sources are the page's, or _ALL."""
+    if _sourced(part).startswith("<("):
+        return _ALL
+    if written := context.definitions.file(_sourced(part)):
+        return _ALL if written.is_whole else written.text.count("\n")
+    return 0
 
 
 def _has_hidden_chain(text: str) -> bool:
     """Whether the code has an action before `&&`, and then goes on. No ERR trap sees that fail."""
     if "&&" not in text or not (code := parse_leniently(text)).is_understood:
         return False
-    for body in code.nodes:
-        if body.type in _RUN_STATEMENTS:
-            statements = statements_in(body)
-            if body.type in {"if_statement", "elif_clause"}:  # less the condition
-                statements = statements[1:]
-            elif not body.parent or body.parent.type == "function_definition":
-                statements = statements[:-1]  # the caller gets the status of the last
-            if any(_has_action_before_and(code, read_list(each)[0]) for each in statements):
-                return True
-    return False
-
-
-def _has_action_before_and(code: ShellCode, pipelines: list[Pipeline]) -> bool:
-    has_fallback = any(each.operator and each.operator.type == "||" for each in pipelines)
-    return not has_fallback and conditions.Role.ACTION in conditions.roles(code, pipelines)[:-1]
+    # The caller gets the status of the last statement of a file, a function or a subshell.
+    bodies = [code.root]
+    for node in code.nodes:
+        if node.type in {"function_definition", "subshell", "command_substitution"}:
+            bodies.append(node.child_by_field_name("body") or node)
+    last = {statement for body in bodies for statement in statements_in(body)[-1:]}
+    return not last.issuperset(ScenarioGuards(code, Context(Definitions())).chains)

@@ -26,9 +26,10 @@ _AFTER_A_KILL = 2.0
 _ASKED = "a program read from the keyboard: give it a flag such as `-y`, or `</dev/null`"
 # A reader's new shell is interactive, so it reads .bashrc.
 _READ_BASHRC = "[[ ! -r ~/.bashrc ]] || . <(doc_as_interactive ~/.bashrc) </dev/null; doc_watch\n"
-# In a subshell with a process group of its own, since a trap may `exit`, or `kill 0`.
+# The trap runs in a subshell with a process group of its own, since it may `exit`, or `kill 0`.
 _RUN_EXIT_TRAP = (
-    'set +e -m; trap : TERM; doc_tidying=; ( eval "${doc_exits[3 * $$ + 1]-}" ); '
+    "${doc_python_ends-}; set +e -m; trap : TERM; doc_tidying=; "
+    '( eval "${doc_exits[3 * $$ + 1]-}" ); '
     "set +m; unset doc_tidying 'doc_exits[3 * $$ + 1]'"
 )
 
@@ -96,10 +97,11 @@ class Session:
         self.host.note_first_statement()
         leaves = prepared.leaves and shell.level > 0
         code = self._mode.adapt(prepared.code, shell.level > 0)
+        if leaves and shell.has_exit_trap and not self.clearing_up:
+            code = f"${{doc_python_ends-}}; {code}"
         if code is not prepared.code or leaves != prepared.leaves:
             prepared = prepared._replace(code=code, leaves=leaves)
-        text = shell.statement(prepared, 0 if leaves else last_status, origin)
-        self._send(text.encode(errors="replace"), shell)
+        self._send(shell.statement(prepared, 0 if leaves else last_status, origin), shell)
         for reason in prepared.unchecked:
             self._mode.unchecked.add(reason)
         prober = Prober(self._key, prepared) if shell.has_feeder else None
@@ -158,7 +160,7 @@ class Session:
         if shell.jobs:
             code = f"doc_signal TERM {grace}; doc_signal KILL 0; doc_send_log; {code}"
         if shell.pid and not shell.is_busy:
-            self._send(shell.statement(Prepared(code, leaves=True)).encode(), shell)
+            self._send(shell.statement(Prepared(code, leaves=True)), shell)
             self._pump(self._has_left(shell), time.monotonic() + grace + _AFTER_A_KILL)
 
     def close(self) -> list[str]:
@@ -188,7 +190,7 @@ class Session:
         setup = self.host.setup + processes.marking(workspace.run_id) + mode.setup
         if mode.is_contained:
             setup += _READ_BASHRC
-        self._send(self.shell.greeting(self._key, setup).encode(errors="replace"), self.shell)
+        self._send(self.shell.greeting(setup), self.shell)
 
     def _ready_shell(self, deadline: float) -> Shell:
         """The current shell, at its prompt. If a step has ended it, cleanup gets a new one."""
@@ -201,15 +203,14 @@ class Session:
 
     def _enter(self, deadline: float) -> None:
         """Make the shell that has just answered the reader's."""
-        outer, shell = self.shell, Shell(len(self.shells))
+        outer, shell = self.shell, Shell(len(self.shells), self._key)
         self.shells.append(shell)
         listener, self.listener = self.listener, None
         try:
             self._send(following.become_bash(self._key).encode(), shell)
             self._await(shell, deadline, lambda: self._handshake == frames.READY)
             if shell in self.shells:
-                greeting = shell.greeting(self._key, _READ_BASHRC + self._mode.setup)
-                self._send(greeting.encode(errors="replace"), shell)
+                self._send(shell.greeting(_READ_BASHRC + self._mode.setup), shell)
                 self._await(shell, deadline)
         finally:
             self.listener, self._handshake = listener, b""
@@ -300,52 +301,59 @@ class Session:
                 self.transcript.servers.write(content)
             elif kind == frames.OUTPUT:
                 self._hear(content)
-            elif kind == frames.VARIABLE:
-                name, _, value = os.fsdecode(content).partition("=")
-                self.transcript.secrets.learn({name: value})
-            elif kind == frames.MISMATCH:
-                self.mismatches.append(content)
             else:
                 self._receive(kind, content)
         self.transcript.show_life()
         return has_spoken
 
     def _receive(self, kind: bytes, content: bytes) -> None:
-        if kind == frames.DONE:
-            level, *fields = content.decode().split(",")
-            self._finish(int(level), fields)
-        elif kind in {frames.FAILED, frames.NOTE}:
-            failure = ShellFailure.parse(content.decode(errors="replace"))
-            self.shell.note_failure(failure, kind == frames.FAILED)
-        elif kind == frames.DROPPED:
-            level, _, frame = content.decode(errors="replace").partition(",")
-            shell = next((each for each in self.shells if str(each.level) == level), self.shell)
-            self.dropped = self.dropped or (shell, shell.at_its_cause(ShellFailure.parse(frame)))
-        elif kind == frames.ANSWER:
-            self._answer += content[1:] + (b"" if content.startswith(b"+") else b"\n")
-        elif kind == frames.SERVERS:
-            self._reads_log = bool(content)
-        elif kind == frames.READY:
-            self._handshake = kind
-        elif kind == frames.UNCHECKED:
-            self._note_unchecked(ShellFailure.parse(content.decode(errors="replace")))
-        elif self._prober:
-            self._receive_from_feeder(self._prober[1], kind, content)
+        """Take in a frame about how a statement has gone."""
+        text = content.decode(errors="replace")
+        match kind:
+            case frames.DONE:
+                level, *fields = text.split(",")
+                self._finish(int(level), fields)
+            case frames.FAILED | frames.NOTE:
+                self.shell.note_failure(ShellFailure.parse(text), kind == frames.FAILED)
+            case frames.DROPPED:
+                level, _, frame = text.partition(",")
+                shell = next((each for each in self.shells if str(each.level) == level), self.shell)
+                self.dropped = self.dropped or (
+                    shell,
+                    shell.at_its_cause(ShellFailure.parse(frame)),
+                )
+            case frames.UNCHECKED:
+                unchecked, report = self._mode.unchecked, ShellFailure.parse(text)
+                if located := self.shell.locate(report):
+                    unchecked.entries.append((located[0].source, located[0].line, report.reason))
+                else:
+                    unchecked.add(report.reason)
+            case frames.READ if self._prober:
+                self._prober[1].note_answer(was_read=bool(content))
+            case frames.PROCESS if self._prober:
+                self._prober[1].note_process(text)
+            case _:
+                self._receive_other(kind, content)
 
-    def _receive_from_feeder(self, prober: Prober, kind: bytes, content: bytes) -> None:
-        if kind == frames.READ:
-            prober.note_answer(was_read=bool(content))
-        elif kind == frames.PROCESS:
-            prober.note_process(content.decode(errors="replace"))
-        elif kind == frames.ENTERED and not self._handshake:
-            self._handshake, self._prober = kind, None
-
-    def _note_unchecked(self, report: ShellFailure) -> None:
-        unchecked = self._mode.unchecked
-        if located := self.shell.locate(report):
-            unchecked.entries.append((located[0].source, located[0].line, report.reason))
-        else:
-            unchecked.add(report.reason)
+    def _receive_other(self, kind: bytes, content: bytes) -> None:
+        secrets = self.transcript.secrets
+        match kind:
+            case frames.VARIABLE:
+                name, _, value = os.fsdecode(content).partition("=")
+                pairs = (word.partition("=")[::2] for word in value.split())
+                secrets.learn({name: value} if name else dict(pairs))
+            case frames.DIGEST:
+                secrets.learn_digest(os.fsdecode(content))
+            case frames.MISMATCH:
+                self.mismatches.append(content)
+            case frames.ANSWER:
+                self._answer += content[1:] + (b"" if content.startswith(b"+") else b"\n")
+            case frames.SERVERS:
+                self._reads_log = bool(content)
+            case frames.READY:
+                self._handshake = kind
+            case frames.ENTERED if self._prober and not self._handshake:
+                self._handshake, self._prober = kind, None
 
     def _hear(self, output: bytes) -> None:
         if not (self._handshake and self._key.encode() in output):  # a prompt's echo

@@ -12,7 +12,7 @@ doc_watch() {
     trap '{ doc_fail 1 0 "a command substitution failed" || eval "$doc_unwind"; } 2>/dev/null' URG
     [[ ${doc_mailbox-} = "$$" ]] || { exec 243<<<'' && doc_mailbox=$$; } || :
 }
-doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where='' doc_own=' ' doc_page_trap=''
+doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where='' doc_own='' doc_page_trap=''
 doc_asking='' doc_errexit=''
 doc_trap='{ doc_error "$?" "$LINENO" "${PIPESTATUS[@]}" || eval "$doc_unwind"; } 2>/dev/null'
 doc_unwind='((BASH_SUBSHELL == 0)) && doc_can_return || exit "$doc_failed"
@@ -30,8 +30,11 @@ doc_error() { # STATUS LINE PIPESTATUS...
     # Our own functions answer through their status. A script runs the page's EXIT trap in doc_end.
     [[ ${FUNCNAME[1]-} != doc_* || ${FUNCNAME[1]}${doc_tidying+:trap} = doc_end:trap ]] || return 0
     if [[ $source != "${BASH_SOURCE[0]}" ]]; then
-        # A sourced file answers for itself, through its status, unless the page wrote it.
-        [[ $doc_own = *" ${source##*/} "* ]] || return 0
+        # A sourced file answers for itself, through its status, but for the lines that the page
+        # wrote. doc_own is a pattern for its name, and how many of its last lines those are.
+        # shellcheck disable=SC2053
+        [[ -n $doc_own && ${source##*/} = ${doc_own%:*} ]] || return 0
+        [[ $doc_own = *:all ]] || (($2 + ${doc_own#*:} > $(command -p wc -l <"$source"))) || return 0
         line=0
     fi
     doc_why='' doc_where=''
@@ -107,13 +110,18 @@ doc_negated() {
     ((status))
 } 2>/dev/null
 
-# After a loop that has `a && break`. The argument is STATUS:LINE if the last `a` failed.
-doc_tried() {
-    local status=$?
-    [[ -n $1 ]] || return "$status"
-    doc_where=${1#*:}
-    [[ ${1%:*} = "$doc_allowed" ]] || doc_why="no try succeeded, and the last had exit status ${1%:*}"
-    return "${1%:*}"
+# After `a` in `a && break`, and after its loop, which fails if the last `a` did.
+doc_try() { # LOOP
+    doc_tries[$1]=$?:${BASH_LINENO[0]}
+    return "${doc_tries[$1]%:*}"
+} 2>/dev/null
+doc_tried() { # LOOP
+    local status=$? last=${doc_tries[$1]-0:}
+    doc_tries[$1]=0:
+    [[ $last != 0:* ]] || return "$status"
+    status=${last%:*} doc_where=${last#*:}
+    [[ $status = "$doc_allowed" ]] || doc_why="no try succeeded, and the last had exit status $status"
+    return "$status"
 } 2>/dev/null
 
 # For the variables that a page expands into a shell's code, since they may hold code themselves.
@@ -359,7 +367,7 @@ doc_wait() {
 
 # Runs a command such as `kill`. A job that the page stops has not failed, however it then ends.
 doc_stopping() {
-    local line word pid job='' texts=() marks='' signals=' 129 130 143 unknown ' IFS=$' \n'
+    local line word words children pid job='' texts=() marks='' signals=' 129 130 143 unknown ' IFS=$' \n'
     # Reported at once, since `kill ... || true` forgives only the kill.
     doc_check_jobs || doc_fail "$?" "$doc_where" "$doc_why" || return "$doc_failed"
     while read -r line; do
@@ -368,9 +376,9 @@ doc_stopping() {
     done <<<"$(jobs -l)"
     for job in "${!doc_jobs[@]}"; do
         [[ -e /proc/$job ]] || continue
-        line="${texts[job]-} ${doc_texts[job]-} $(
-            for pid in $job $(<"/proc/$job/task/$job/children"); do command -p tr '\0' ' ' <"/proc/$pid/cmdline" || :; done
-        )"
+        line="${texts[job]-} ${doc_texts[job]-} " children=''
+        read -r children <"/proc/$job/task/$job/children" || :
+        for pid in $job $children; do mapfile -d '' words <"/proc/$pid/cmdline" && line+="${words[*]} "; done
         for word in "${@:2}"; do
             case $word in
             %[0-9]*) [[ $line = *" $word "* ]] || continue ;;
@@ -449,28 +457,30 @@ doc_parsed() {
 # Marks the start of a step that promises files, and notes those that are there already. The
 # kernel's clock for files lags by a tick.
 doc_mark() { # PATTERN...
-    local pause=0.011
-    [[ $(command -p stat -c %z /proc/self/stat) != *.000000000* ]] || pause=1 # whole seconds only
+    # BusyBox's `stat` has whole seconds only.
+    [[ -n ${doc_tick-} || $(command -p stat -c %z /proc/self/stat) != *.000000000* ]] || doc_tick=1
     doc_folder=$PWD doc_since=${EPOCHREALTIME:-$(command -p date +%s.%6N)}
     doc_before=$(doc_list_matches "$@")
-    command -p sleep "$pause"
+    command -p sleep "${doc_tick:=0.011}"
 }
 # A line for each file that matches, here or where the step began: when it last changed in any way,
 # when its text did, what tells it from another file, and its name.
 doc_list_matches() { # PATTERN..., as shell code; call it in a subshell
     set +fu
     shopt -s globstar
-    doc_patterns=("$@")
+    builtin printf -v doc_patterns '%s ' "$@"
+    doc_paths=()
     for doc_from in "$PWD" "$doc_folder"; do
-        for doc_pattern in "${doc_patterns[@]}"; do
-            cd "$doc_from" && eval "set -- $doc_pattern" || continue
-            for doc_file; do
-                [[ $doc_file = /* ]] || doc_file=$PWD/$doc_file
-                command -p stat -Lc '%Z %z|%Y %y|%i %s %w|%n' -- "$doc_file" || :
-            done
+        cd "$doc_from" && eval "set -- $doc_patterns" || continue
+        for doc_file; do
+            [[ $doc_file = /* ]] || doc_file=$PWD/$doc_file
+            [[ ! -e $doc_file ]] || doc_paths+=("$doc_file")
         done
-    done 2>/dev/null | command -p sort -u
-}
+    done
+    for ((doc_each = 0; doc_each < ${#doc_paths[@]}; doc_each += 200)); do # a command's length is limited
+        command -p stat -Lc '%Z %z|%Y %y|%i %s %w|%n' -- "${doc_paths[@]:doc_each:200}" || :
+    done
+} 2>/dev/null
 
 # Fails unless the step wrote a match, in the folder where it began or ended. Sets doc_files.
 doc_promised() { # PATTERN, as shell code, and as the page has it
@@ -502,34 +512,44 @@ doc_save() {
 }
 
 # Runs a Python block in the one interpreter that a shell's blocks share.
-doc_python() { # LANGUAGE FILE LINE CODE
-    local IFS=$' \n' program name status line
+doc_python() { # LANGUAGE LINE CODE
+    local program
     program=$(command -v python3 || command -v python) || {
         echo "python3: command not found" >&2
         return 127
     }
     # Activating a virtual environment calls for that environment's interpreter.
     if [[ $program != "${doc_program-}" || -z ${doc_pipes_PID-} ]]; then
+        doc_end_python || return
         [[ -z ${doc_pipes_PID-} ]] || kill "$doc_pipes_PID"
         {
             coproc doc_pipes {
                 exec "$program" -u -c "$doc_interpreter" "${doc_key-}" '' 3<&0 4>&1 </dev/null >&5 2>&6
             }
         } 5>&1 6>&2 2>/dev/null
-        doc_program=$program
+        doc_program=$program doc_python_ends=doc_end_python
         disown
     fi
+    doc_ask_python "$@"
+}
+# After the last block: fails if something that a block left running has failed.
+doc_end_python() {
+    [[ -z ${doc_program-} || -z ${doc_pipes_PID-} ]] || doc_ask_python end 0 ''
+}
+doc_ask_python() {
+    local IFS=$' \n' name status line='' unchecked=''
     doc_busy=$doc_pipes_PID
     {
         printf '%s\0' "${doc_updating-}" "$@" "$PWD"
         for name in $(compgen -e); do printf '%s=%s\0' "$name" "${!name-}"; done
         printf '\0'
     } >&"${doc_pipes[1]}"
-    read -r status line <&"${doc_pipes[0]}" || {
+    read -r status line unchecked <&"${doc_pipes[0]}" || {
         echo "The Python interpreter ended." >&2
         doc_program='' status=1
     }
     doc_busy=''
-    ((status == 0)) || doc_where=${line:+=$line}
+    [[ -z $unchecked ]] || doc_unchecked "=$line" "$unchecked"
+    ((status == 0 || line == 0)) || doc_where="=$line"
     return "$status"
 }

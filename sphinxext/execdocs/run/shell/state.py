@@ -1,15 +1,14 @@
 """One bash, seen from the runner: the text to send it, and what it has said of itself."""
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...syntax.commands import LAST_WORD
 from ..processes import tick
+from .frames import KEY_TO_COME
 from .helpers import Helpers
 from .prepare import Prepared
 
-_LEAVES_WORK = re.compile("doc_(started|detached|feeds|rewatch own)")
 _ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
 _SYNTAX_ERROR = 2  # bash's status for one
 
@@ -49,47 +48,46 @@ class Ending:
 class Shell:
     """`level` is 0 for the host's, and one more for each that is opened from it."""
 
-    def __init__(self, level: int, is_contained: bool = False) -> None:
-        self.level = level
+    def __init__(self, level: int, key: str, is_contained: bool = False) -> None:
+        self.level, self._key = level, key
         # Whether its processes may be out of the runner's reach: in a container, or another user's.
         self.is_remote = level > 0 or is_contained
         self.pid = 0  # as the shell sees it
         self.started = 0  # the tick at which its statement began
         self.jobs: list[int] = []  # every `$!` so far
-        self.has_jobs_to_check = self.has_servers = self.has_exit_trap = self.has_feeder = False
+        self.has_jobs_to_check = self.has_servers = self.has_feeder = False
+        self.has_exit_trap = False  # or a Python interpreter: either needs a look as the shell ends
         self.is_busy = True
         self.ending = Ending()
         self._helpers = Helpers("runner")
         self._has_options = False  # such as -e or -x, which the next statement wants back
         self._next_line = self._last_height = 0
-        self._current: tuple[int, Origin] | None = None
-        # Statements that left a function, a job or a trap, which may fail later.
-        self._unfinished: list[tuple[int, Origin]] = []
+        self._origins: list[tuple[int, Origin]] = []  # each statement, with its line for bash
 
-    def greeting(self, key: str, setup: str) -> str:
+    def greeting(self, setup: str) -> bytes:
         """The text that turns a new bash into one that takes statements."""
-        code = f"doc_key={key} doc_level={self.level}\ndoc_greet\n{setup}\n"
-        return _in_one_piece(self._helpers.needed_by(code) + code) + "_d\n"
+        code = f"doc_key={self._key} doc_level={self.level}\ndoc_greet\n{setup}\n"
+        return f"{_in_one_piece(self._helpers.needed_by(code) + code)}_d\n".encode(errors="replace")
 
-    def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> str:
+    def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> bytes:
         """The text that runs it: at the top level, not in a function, so `declare` is global."""
         # The runner cannot signal an inner shell's processes, but a feeder in there can.
         self.has_feeder = (prepared.may_open_shell or self.is_remote) and not prepared.leaves
-        text = self._message(prepared, status)
         # `eval` counts on from its own line, so blank lines keep two statements' numbers apart.
-        text = "\n" * self._last_height + text
+        text = "\n" * self._last_height + self._message(prepared, status)
         self._next_line += self._last_height
         self._last_height = prepared.code.count("\n")
-        if "doc_" in text and (helpers := self._helpers.needed_by(text)):
-            self.has_jobs_to_check |= "doc_note_job" in helpers
-            text = _in_one_piece(helpers) + text
-            self._next_line += 1
-        self._current = origin and (self._next_line, origin)
-        if self._current and (prepared.defines_function or _LEAVES_WORK.search(prepared.code)):
-            self._unfinished.append(self._current)
-            self.has_exit_trap |= "doc_rewatch own" in prepared.code
+        if "doc_" in text:
+            text = text.replace(KEY_TO_COME, self._key)
+            self.has_exit_trap |= "doc_rewatch own" in text or "doc_python " in text
+            if helpers := self._helpers.needed_by(text):
+                self.has_jobs_to_check |= "doc_note_job" in helpers
+                text = _in_one_piece(helpers) + text
+                self._next_line += 1
+        if origin:
+            self._origins.append((self._next_line, origin))
         self.is_busy, self.ending, self.started = True, Ending(), tick()
-        return text
+        return text.encode(errors="replace")
 
     def _message(self, prepared: Prepared, status: int) -> str:
         code = prepared.code
@@ -135,10 +133,11 @@ class Shell:
 
     def locate(self, failure: ShellFailure) -> tuple[Origin, int] | None:
         """The statement in which a failure lies, and how many lines below its top."""
-        if failure.line.isdecimal():
-            for top, origin in filter(None, [self._current, *reversed(self._unfinished)]):
-                if 0 <= (offset := int(failure.line) - top) <= origin.code.count("\n"):
-                    return origin, offset
+        number = failure.line.removeprefix("=")
+        for top, origin in reversed(self._origins) if number.isdecimal() else ():
+            offset = int(number) - (top if number == failure.line else origin.line)
+            if 0 <= offset <= origin.code.count("\n"):
+                return origin, offset
         return None
 
 

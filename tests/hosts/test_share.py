@@ -42,7 +42,7 @@ def confined(options, share=ONE):
         ("--runtime amd -e AMD_VISIBLE_DEVICES=all", MINE),
         ("--env AMD_VISIBLE_DEVICES", MINE),
         ("-e AMD_VISIBLE_DEVICES=none", ""),
-        ("--device-cgroup-rule 'c 226:* rmw'", "--device-cgroup-rule=c 226:136 rmw"),
+        ("--device-cgroup-rule 'c 1:3 rmw'", "--device-cgroup-rule=c 1:3 rmw"),
         ("-e ROCR_VISIBLE_DEVICES -e ROCR_VISIBLE_DEVICES=1", ""),
     ],
 )

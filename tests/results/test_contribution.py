@@ -10,7 +10,8 @@ from sphinxext.execdocs.results.contribution import for_sending
 from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.results.standing import History, latest
 from sphinxext.execdocs.results.writers import writers
-from sphinxext.execdocs.schedule.fleet import due
+from sphinxext.execdocs.schedule.fleet import Fleet
+from sphinxext.execdocs.schedule.selection import due
 from tests.records import NODE, record, scenario
 
 GUIDE = scenario()
@@ -74,7 +75,7 @@ def test_a_readers_run_is_no_baseline_and_leaves_the_scenario_due():
     own = record(guide, metrics={"r: rate": 1})
     records = [replace(own, contributed=True)]
     assert earlier_passes([*records, own], guide, NODE) == {"r": [{"rate": 1}]}
-    assert due([guide], records, None) == [guide]
+    assert due([guide], records, None, Fleet()) == [guide]
 
 
 @pytest.mark.parametrize(
@@ -92,4 +93,4 @@ def test_a_pass_in_one_place_hides_no_failure_in_another(failed_on, passed_on):
 
 
 def test_a_pass_in_an_image_leaves_the_scenario_due_on_the_host():
-    assert due([GUIDE], [record(GUIDE, host=IN_IMAGE)], None) == [GUIDE]
+    assert due([GUIDE], [record(GUIDE, host=IN_IMAGE)], None, Fleet()) == [GUIDE]

@@ -18,7 +18,8 @@ from sphinxext.execdocs.results.parsing import parse_record
 from sphinxext.execdocs.results.record import HostRecord, Record, StepRecord
 from sphinxext.execdocs.results.standing import History
 from sphinxext.execdocs.results.store import load_records, log_path, write_record
-from sphinxext.execdocs.schedule.fleet import due
+from sphinxext.execdocs.schedule.fleet import Fleet
+from sphinxext.execdocs.schedule.selection import due
 from tests.records import record, scenario
 
 SCHEMA = json.loads((files("sphinxext.execdocs.results") / "record.schema.json").read_text())
@@ -160,7 +161,7 @@ def test_a_pass_from_the_future_is_named_and_hides_no_failure(tmp_path):
     records, (finding,) = load_records(tmp_path)
     assert (finding.source, finding.rule) == (str(path), "future-record")
     assert History(records).standing(scenario()).state == "failed"
-    assert due([scenario()], records, None) == [scenario()]
+    assert due([scenario()], records, None, Fleet()) == [scenario()]
 
 
 def test_a_failure_from_the_future_counts_until_the_next_run(tmp_path):

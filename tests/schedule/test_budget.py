@@ -12,9 +12,9 @@ from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.results.standing import History
 from sphinxext.execdocs.schedule.budget import QUEUE_HOURS, Budget, by_usefulness, plan_within
 from sphinxext.execdocs.schedule.durations import estimates
-from sphinxext.execdocs.schedule.fleet import Fleet, due
+from sphinxext.execdocs.schedule.fleet import Fleet
 from sphinxext.execdocs.schedule.jobs import is_large, plan_jobs
-from sphinxext.execdocs.schedule.selection import changed
+from sphinxext.execdocs.schedule.selection import changed, due
 from tests.records import NODE, record, scenario
 from tests.topology import Topology
 

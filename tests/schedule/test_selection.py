@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.schedule.durations import estimates
-from sphinxext.execdocs.schedule.fleet import Fleet, due
+from sphinxext.execdocs.schedule.fleet import Fleet
 from sphinxext.execdocs.schedule.jobs import MAX_JOBS, plan_jobs
-from sphinxext.execdocs.schedule.selection import changed, shard
+from sphinxext.execdocs.schedule.selection import changed, due, shard
 from tests.records import NODE, SIMULATED, record, scenario
 
 GUIDE, EDITED = scenario(), scenario(code="false")
@@ -44,7 +44,9 @@ FAILED = (StepRecord("guide.rst", 1, "failed"),)
 )
 def test_what_is_due_live(records, is_due):
     assert (
-        changed([GUIDE], records, "live", NODE) == due([GUIDE], records, None) == [GUIDE] * is_due
+        changed([GUIDE], records, "live", NODE)
+        == due([GUIDE], records, None, Fleet())
+        == [GUIDE] * is_due
     )
 
 
@@ -60,12 +62,17 @@ def test_a_pass_stands_only_for_a_run_like_its_own():
 
 def test_a_later_run_that_left_a_step_unchecked_makes_a_pass_due():
     unchecked = record(GUIDE, "skipped", 2, steps=(StepRecord("guide.rst", 3, "skipped"),))
-    assert changed([GUIDE], [record(GUIDE), unchecked], "live", NODE) == [GUIDE]
+    records = [record(GUIDE), unchecked]
+    assert (
+        changed([GUIDE], records, "live", NODE) == due([GUIDE], records, None, Fleet()) == [GUIDE]
+    )
 
 
 def test_an_old_pass_is_due_again():
-    assert due([GUIDE], [record(GUIDE, started="2020-01-01")], timedelta(days=30)) == [GUIDE]
-    assert due([GUIDE], [record(GUIDE)], timedelta(days=99_999)) == []
+    assert due([GUIDE], [record(GUIDE, started="2020-01-01")], timedelta(days=30), Fleet()) == [
+        GUIDE
+    ]
+    assert due([GUIDE], [record(GUIDE)], timedelta(days=99_999), Fleet()) == []
 
 
 def skewed(count, needs=("",)):

@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
 
 
 def verdict_table(verdicts: Sequence[Verdict], *, markdown: bool = False) -> str:
-    """A row for each comparison."""
+    """The verdicts as a table."""
     rows = [
         [v.figure, v.better or "", *v.numbers, v.against, v.change, v.outcome] for v in verdicts
     ]

@@ -17,9 +17,9 @@ from ..plan import InputError, Needs, Scenario
 from ..plan.wording import counted, duration
 from ..schedule.budget import QUEUE_HOURS, Budget, by_usefulness, plan_within
 from ..schedule.durations import estimates
-from ..schedule.fleet import Fleet, due
+from ..schedule.fleet import Fleet
 from ..schedule.jobs import MAX_JOBS, Job, is_large, plan_jobs
-from ..schedule.selection import matching
+from ..schedule.selection import due, matching
 from . import CLEAN
 from .printing import printable
 from .reading import amount, records_in

@@ -12,7 +12,7 @@ _COLOURS = {"passed": 32, "failed": 31, "skipped": 33, "stale": 33}
 
 
 class Progress:
-    """Of a run of `total` scenarios. `title` says what kind of run it is."""
+    """Prints the results of a run of `total` scenarios. `title` says what kind of run it is."""
 
     def __init__(self, title: str, total: int, is_updating: bool) -> None:
         self.results: list[Result] = []

@@ -29,7 +29,7 @@ class Excerpt(NamedTuple):
 
 
 def add_no_conf(parser: ArgumentParser) -> None:
-    """Declare the flag."""
+    """Declare `--no-conf`."""
     parser.add_argument(
         "--no-conf", action="store_true", help="read the files alone, with no Sphinx or conf.py"
     )
@@ -38,7 +38,7 @@ def add_no_conf(parser: ArgumentParser) -> None:
 def read_paths(
     paths: Sequence[Path], no_conf: bool, standins: Path | None = None, every_page: bool = False
 ) -> list[Excerpt]:
-    """One for each project. `standins` takes the place of the folder that conf.py names."""
+    """An excerpt of each project that the paths are in. `standins` overrides conf.py's folder."""
     excerpts: dict[str, Excerpt] = {}
     if no_conf:
         from ..plain import plan_of_files
@@ -67,7 +67,7 @@ def nothing_found(no_conf: bool) -> str:
 
 
 def scenario_named(source: Path, id: str) -> Scenario:
-    """Raises InputError, with the nearest id, if the project has none of this one."""
+    """The scenario with this id. Raises InputError, with the nearest id, if there is none."""
     scenarios = {scenario.id: scenario for scenario in load_plan(source).scenarios}
     refuse_unknown([id], scenarios, str(source))
     return scenarios[id]

@@ -112,7 +112,7 @@ def _announce(message: str) -> None:
 
 
 def _results(work: Sequence[tuple[Runner, Scenario]], jobs: int) -> Iterator[Result | None]:
-    """As they end. After a signal, each that has not begun gives None."""
+    """Run the scenarios, and give each result as it comes: None if a signal came before it."""
 
     def attempt(index: int) -> Result | None:
         runner, scenario = work[index]

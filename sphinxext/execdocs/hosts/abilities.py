@@ -46,7 +46,7 @@ def gpu_shortage(needs: Needs, gpus: Sequence[Gpu]) -> str | None:
 
 
 def describe(gpus: Sequence[Gpu]) -> str:
-    """Such as `8 x MI300X (gfx942, SPX, 192 GiB)`."""
+    """The GPUs in words, such as `8 x MI300X (gfx942, SPX, 192 GiB)`."""
     kinds = Counter(
         f"{gpu.product} ({', '.join(filter(None, (gpu.arch, gpu.partition)))}, "
         f"{gpu.vram / GIB:.0f} GiB)"

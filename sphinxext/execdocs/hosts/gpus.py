@@ -83,7 +83,7 @@ def find_gpus() -> list[Gpu]:
 
 
 def count_gpus() -> int:
-    """All of this host's, which an engine's daemon can reach even if this process cannot.
+    """How many GPUs the host has. An engine's daemon reaches those that this process cannot.
 
     The kernel refuses to describe a GPU that a cgroup hides, but still lists its node.
     """
@@ -92,7 +92,7 @@ def count_gpus() -> int:
 
 @cache
 def processor_name() -> str | None:
-    """Such as `AMD EPYC 9654 96-Core Processor`. Arm kernels give only the architecture."""
+    """The processor's model. Arm kernels give only the architecture."""
     with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as lines:
         for line in lines:
             if line.startswith("model name"):
@@ -137,7 +137,7 @@ def _installed(sysfs: Path) -> Iterator[Gpu]:
 
 
 def _gpu_nodes(sysfs: Path) -> Iterator[tuple[Path, dict[str, int]]]:
-    """In a container, GPUs that were not passed in stay listed. ROCm does not number those."""
+    """The nodes that ROCm numbers. A container also lists the GPUs that were not passed in."""
     for node in _nodes(sysfs):
         properties = _properties(node)
         minor = properties.get("drm_render_minor")
@@ -147,7 +147,7 @@ def _gpu_nodes(sysfs: Path) -> Iterator[tuple[Path, dict[str, int]]]:
 
 
 def _pick(gpus: list[Gpu], listing: str) -> list[Gpu]:
-    """As in ROCm, the list ends at the first entry that names no new device."""
+    """The GPUs that a list names. As in ROCm, it ends at an entry that names no new device."""
     picked: list[Gpu] = []
     for entry in map(str.strip, listing.upper().split(",")):
         if entry.startswith("GPU-"):

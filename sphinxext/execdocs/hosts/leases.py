@@ -31,7 +31,7 @@ class Lease(NamedTuple):
 
     @property
     def env(self) -> dict[str, str]:
-        """What shows a process these GPUs and no others."""
+        """The variables that show a process these GPUs and no others."""
         renumbered = ",".join(map(str, range(len(self.gpus))))
         # An inherited list would point past the lease, and Ray refuses ROCR's list without HIP's.
         return {name: renumbered for name in HIP_LISTS if name in os.environ} | {
@@ -45,7 +45,7 @@ class Lease(NamedTuple):
 
     @property
     def share(self) -> Share:
-        """What holds the scenario's containers to these GPUs."""
+        """The rules that hold the scenario's containers to these GPUs."""
         return Share(self.render_nodes, count_gpus() - len(self.gpus))
 
 
@@ -53,7 +53,7 @@ class Lease(NamedTuple):
 def lease(
     needs: Needs, *, on_wait: Callable[[str], None], clear: Callable[[], object] = tuple
 ) -> Iterator[Lease]:
-    """Wait for the ports, then the GPUs: one order for all, so no two runs wait for each other.
+    """Hold the ports, then the GPUs: one order for all, so no two runs wait for each other.
 
     A killed run gives up its lease at once, but what it started lives on. So `clear` is called
     before each look at what is free, and once more when the lease is held.

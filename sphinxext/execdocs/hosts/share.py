@@ -12,7 +12,7 @@ _COMPUTE_NODE = "/dev/kfd"
 _CDI_KIND = "amd.com/gpu="
 _TOOLKIT_VARIABLE = "AMD_VISIBLE_DEVICES"
 _RUNTIME_VARIABLE = "ROCR_VISIBLE_DEVICES"
-_DRM_MAJOR = "226"
+_REACHES_GPUS = re.compile(r"\s*(a|c +(\*|226):)")  # a cgroup rule for all devices, or for graphics
 # What --privileged grants, less the host's devices and a writable /sys.
 _PRIVILEGES = (
     Option("--cap-add", "ALL"),
@@ -34,7 +34,7 @@ class Share(NamedTuple):
 
     @property
     def whole_node(self) -> str:
-        """The remedy that always works."""
+        """The advice to ask for every GPU, for the end of a refusal."""
         return f"ask for the whole node with `:requires: gpus={len(self.leased) + self.others}`"
 
     def confine(self, options: Sequence[Option]) -> list[Option]:
@@ -64,8 +64,8 @@ class Share(NamedTuple):
                 return self._devices(value.removeprefix(_CDI_KIND), option)
             case "--device":
                 self._refuse_foreign(_source(value), option)
-            case "--device-cgroup-rule":
-                return self._cgroup_rules(option)
+            case "--device-cgroup-rule" if _REACHES_GPUS.match(value):
+                raise self._error(option)
             case "--gpus":
                 return self._devices(_requested(value), option)
             case "-e" | "--env" if value.partition("=")[0] == _TOOLKIT_VARIABLE:
@@ -80,7 +80,7 @@ class Share(NamedTuple):
         return [option]
 
     def _devices(self, listing: str, option: Option) -> list[Option]:
-        """For `all` or a list such as `0,2-3`, which counts within the lease."""
+        """The `--device` options for `all` or a list such as `0,2-3`, counted within the lease."""
         nodes: list[str] = []
         for entry in filter(None, listing.lower().replace(" ", "").split(",")):
             span = re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", entry)
@@ -108,16 +108,6 @@ class Share(NamedTuple):
             return [option]
         places = [(node, f"{target.rstrip('/')}/{_base(node)}") for node in self.leased]
         return [Option("--volume", ":".join([*place, *mode])) for place in places]
-
-    def _cgroup_rules(self, option: Option) -> list[Option]:
-        rule = re.fullmatch(r"\s*([ac]) +(\*|\d+):(\*|\d+) +(\w+)\s*", option.value or "")
-        if not rule or rule[2] not in {"*", _DRM_MAJOR}:
-            return [option]
-        minors = [_base(node).removeprefix("renderD") for node in self.leased]
-        if rule[2] == "*" or rule[3] not in {"*", *minors}:
-            raise self._error(option)
-        chosen = minors if rule[3] == "*" else [rule[3]]
-        return [Option(option.name, f"c {_DRM_MAJOR}:{minor} {rule[4]}") for minor in chosen]
 
     def _refuse_foreign(self, path: str, option: Option) -> None:
         is_graphics = path == "/dev" or path.startswith(f"{_RENDER_FOLDER}/")

@@ -1,5 +1,6 @@
 """Above a block: what it needs, its file name, and why it is not tested."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -23,20 +24,22 @@ H = TypeVar("H", bound=Hashable)
 
 
 def add_badges(doctree: nodes.document) -> None:
-    """Put each block's above it, and a scenario's above its first step, outside any tab or list."""
+    """Put a block's badges above it, and a scenario's above its first step's list or tab set."""
+    above: dict[nodes.Node, list[nodes.Element]] = defaultdict(list)
     waiting: list[nodes.Element] = []
-    for node in list(doctree.findall(nodes.Element)):
+    for node in doctree.findall(nodes.Element):
         if start := note_of(node, Start):
             wanted = {variant: tuple(phrases(each)) for variant, each in start.needs.items()}
             waiting = per_variant(wanted, lambda each: _badges("These steps need", each, None))
         elif block := note_of(node, StepBlock):
             needs = {key: (tuple(phrases(s.needs)), s.skip) for key, s in block.steps.items()}
             files = {key: step.file for key, step in block.steps.items() if step.file}
-            own = per_variant(needs, lambda each: _badges("Needs", *each)) + _file(files)
-            for below, badges in ((outermost(node), waiting), (with_caption(node), own)):
-                if badges:
-                    below.parent.insert(below.parent.index(below), badges)
+            above[outermost(node)] += waiting
+            above[with_caption(node)] += per_variant(needs, lambda each: _badges("Needs", *each))
+            above[with_caption(node)] += _file(files)
             waiting = []
+    for parent in {node.parent for node in above}:
+        parent[:] = [each for child in parent.children for each in (*above.get(child, ()), child)]
 
 
 def per_variant(cases: Cases[H], build: Callable[[H], nodes.Element | None]) -> list[nodes.Element]:

@@ -13,7 +13,7 @@ _LABEL_WIDTH, _SERIES_WIDTH = 38, 30
 
 
 class Bar(NamedTuple):
-    """Bars of one label stand together, and those of one series share a color."""
+    """One bar. Those of one label stand together, and those of one series share a color."""
 
     label: str
     series: str

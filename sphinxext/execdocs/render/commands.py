@@ -12,7 +12,7 @@ from .site import COMMANDS, SiteScenario
 
 
 class ScenarioCommands(Overview):
-    """Its content is shell code, in which `SCENARIO` stands for the flags that choose one."""
+    """Shows its content as shell code, with the flags that choose a scenario for `SCENARIO`."""
 
     has_content = True
 

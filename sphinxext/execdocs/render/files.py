@@ -18,7 +18,7 @@ class PageFiles:
         self._names: Counter[str] = Counter()
 
     def write(self, name: str, text: str) -> str:
-        """Returns the file's address from the page. The name is made safe and unique."""
+        """Write a file under a safe, unique form of the name. Gives its address from the page."""
         name = re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII)[:200]
         self._names[name.lower()] += 1
         twin = self._names[name.lower()]
@@ -29,7 +29,7 @@ class PageFiles:
 
     @cached_property
     def _folder(self) -> Path:
-        """Emptied, so that a model taken out of the data leaves no file behind."""
+        """The page's folder, emptied so that a variant which is gone leaves no file behind."""
         folder = Path(self._app.outdir, self._top, self._docname)
         folder.mkdir(parents=True, exist_ok=True)
         for old in folder.glob(f"*{self._suffix}"):

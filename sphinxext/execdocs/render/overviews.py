@@ -17,7 +17,7 @@ class overview(nodes.General, nodes.Element):
 
 
 class Overview(SphinxDirective):
-    """Its `draw` runs when the page is written, which is again whenever the records change."""
+    """A directive that is drawn when its page is written, and again when the records change."""
 
     def run(self) -> list[nodes.Node]:
         self.env.metadata[self.env.docname][OVERVIEW] = ""
@@ -36,7 +36,7 @@ class Overview(SphinxDirective):
 
 
 def draw_overviews(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Each gets the scenarios of its `:pages:`, in the order of the site's contents."""
+    """Draw each overview, from the scenarios of its `:pages:` in the order of the contents."""
     pages = SITES[app.env].pages
     for node in list(doctree.findall(overview)):
         node["docname"], globs = docname, node.get("pages", "**").split(",")
@@ -50,6 +50,6 @@ def draw_overviews(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 
 def cells_at(node: overview) -> Cells:
-    """What makes the tables that take the node's place."""
+    """A maker of tables, for the place of the node's directive."""
     place = Place(node.source or "", node.line or 0)
     return Cells(PageState(False, Sources(place.source)), place)

@@ -63,7 +63,7 @@ def _with_pickers(doctree: nodes.document) -> Iterator[tuple[nodes.Element, Pick
 
 
 def _hide(node: nodes.Element, keep: bool) -> nodes.Element:
-    """Hide it in a web page. Elsewhere drop it, but keep its labels for the links to them."""
+    """Hide another variant's node, or without `keep` drop all of it but its link targets."""
     if keep:
         stand_in: nodes.Element = picker.hidden("", *node.children, **node.attributes)
     else:

@@ -16,7 +16,7 @@ class hidden(nodes.container):
 def control(
     picker: Picker, number: int, original: nodes.Element, links: nodes.Element
 ) -> nodes.Element:
-    """The style sheet shows the control where scripts run, and `links` where they do not."""
+    """The picker as a page shows it: a `select` where scripts run, and `links` elsewhere."""
     name = f"execdocs-picker-{number}"
     html = (
         f'<div class="execdocs-picker"><div class="execdocs-control">'

@@ -76,7 +76,7 @@ def _first_subsection(blocks: Sequence[nodes.Element]) -> nodes.Element | None:
 
 
 def _lead_in(block: nodes.Element) -> nodes.Element:
-    """The paragraph that introduces a block stays with it."""
+    """The paragraph that introduces the block, or else the block."""
     outer = outermost(block)
     index = outer.parent.index(outer)
     before = outer.parent[index - 1] if index else None
@@ -114,7 +114,7 @@ class _Proof:
         return box
 
     def _line(self, scenarios: list[SiteScenario], names_part: bool) -> nodes.Element:
-        """For the variants of one path."""
+        """The stamp and the link to the script, for the variants of one path through the tabs."""
 
         def by_variant(urls: dict[str, str]) -> dict[str | None, str]:
             return {s.variant: urls[s.id] for s, *_ in scenarios if s.id in urls}
@@ -144,7 +144,7 @@ class _Proof:
         return shown_for(cases, offer)
 
     def _item(self, each: SiteScenario) -> str:
-        """For the list that a reader with no JavaScript gets."""
+        """The scenario's item in the list of scripts that a reader with no JavaScript gets."""
         script, label = escape(self._scripts[each.scenario.id]), escape(each.post.label)
         verdict = VERDICTS[each.stamp.state]
         if each.run and each.run.contributed:

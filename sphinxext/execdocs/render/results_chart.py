@@ -84,7 +84,7 @@ def _figures(wanted: FigureName, shown: SiteScenario) -> Iterator[_Figure]:
 
 
 def _bars(figures: Sequence[_Figure], default: str) -> list[Bar]:
-    """Label each by the words that not all have. The last level's go on the bar, the rest above."""
+    """A bar for each figure, labelled with the words that tell it from the others."""
     common = set.intersection(*({word for level in f.levels for word in level} for f in figures))
     labels = []
     for figure in figures:
@@ -116,6 +116,6 @@ def _origin(figures: Sequence[_Figure]) -> nodes.paragraph:
 
 
 def rounded(value: float) -> str:
-    """To three significant digits, or to a whole number: a second run would differ by more."""
+    """The value to three significant digits, or whole: a second run would differ by more."""
     decimals = 2 - math.floor(math.log10(abs(value))) if value else 0
     return f"{value:,.{max(decimals, 0)}f}"

@@ -52,7 +52,7 @@ pages, the charts and any long tables.</p>
 
 
 def fallback(*children: nodes.Node) -> nodes.container:
-    """The style sheet shows it only where scripts do not run."""
+    """A container that the style sheet shows only where scripts do not run."""
     return nodes.container("", *children, classes=["execdocs-fallback"], is_div=True)
 
 

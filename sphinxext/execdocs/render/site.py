@@ -37,7 +37,7 @@ class SiteScenario(NamedTuple):
 
     @property
     def commands_anchor(self) -> str | None:
-        """Of its block in `scenario-commands`, if a reader can run it."""
+        """The id of its block in `scenario-commands`, if a reader can run it."""
         if not self.is_stamped or self.scenario.needs.reboot or self.scenario.runs_nothing:
             return None
         return f"run-{_digest(self.scenario.id)[:8]}"
@@ -98,7 +98,7 @@ def _outdated_pages(app: Sphinx, env: BuildEnvironment) -> Iterator[str]:
 
 
 def _facts(shown: SiteScenario) -> object:
-    """All that a page may show of it."""
+    """All that a page may show of the scenario."""
     scenario, title, post, stamp, run, _ = shown
     return scenario.id, scenario.needs, title, post, stamp, run and run.metrics
 

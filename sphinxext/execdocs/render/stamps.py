@@ -32,7 +32,7 @@ class Stamp(NamedTuple):
 
 
 def stamp_for(scenario: Scenario, state: State, run: Record | None) -> Stamp:
-    """From the scenario's standing."""
+    """The stamp for a scenario in this state, which this run decided."""
     if not run:
         return Stamp(state, f"{VERDICTS[state]}.")
     occasion = f"{machine(run)}, {run.moment.date()}"
@@ -62,7 +62,7 @@ def stamp_for(scenario: Scenario, state: State, run: Record | None) -> Stamp:
 
 
 def machine(run: Record) -> str:
-    """Its GPUs or else its CPU, and any setting such as an image."""
+    """A run's GPUs or else its CPU, in words, with any setting such as an image."""
     host = run.host
     hardware = host.hardware or f"{host.cpu or host.product or 'a host'}, using no GPU"
     return f"{hardware}, {host.setting}" if host.setting else hardware

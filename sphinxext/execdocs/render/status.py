@@ -58,7 +58,7 @@ def _totals(scenarios: list[SiteScenario]) -> nodes.paragraph:
 
 
 def _page(app: Sphinx, node: overview, scenarios: list[SiteScenario]) -> Iterator[nodes.Element]:
-    """A table of those that have run. The rest share one stamp, and need only be named."""
+    """One page's part of the list: a table of what has run, and the names of the rest."""
 
     def link(text: str, ending: str = "", **attributes: str) -> nodes.Element:
         with suppress(NoUri):  # a PDF need not have the page

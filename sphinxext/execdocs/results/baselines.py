@@ -36,7 +36,7 @@ def earlier_passes(
 
 
 def baselines(figures: Iterable[str], metrics: Metrics, passes: Sequence[Figures]) -> Baselines:
-    """For the figures of one report. What a pass held only counts if it would be a result today."""
+    """The baseline of each of a report's figures. An earlier 0 that is no result is left out."""
     judged = [figure for figure in figures if direction(figure, metrics)]
     series, vanished = defaultdict(list), {}
     for recorded in passes:

@@ -19,7 +19,7 @@ _MEASURE = re.compile(r"[\w .,-]+(\([A-Za-z%]+(/[a-z]+)?\))?")  # with a unit su
 
 
 def for_sending(run: Record, scenario: Scenario) -> Record:
-    """The hardware, outcomes, times and judged figures. Any other text in it is the page's own."""
+    """A copy with the hardware, outcomes, times and judged figures. Other text is the page's."""
     host = run.host
     page_says = {step.skip for step in scenario.steps}
     steps = (
@@ -51,7 +51,7 @@ def for_sending(run: Record, scenario: Scenario) -> Record:
 
 
 def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
-    """A report may name a figure after a host or a path, so only names in known words are kept."""
+    """The judged figures whose names are all known words. Others may name a host or a path."""
     code = "\n".join(step.code for step in scenario.steps)
     page_words, page_parts = set(_WORD.findall(code)), set(_parts(code))
     host_name = " ".join(_parts(run.host.name.partition(".")[0]))
@@ -82,5 +82,5 @@ def _public_figures(run: Record, scenario: Scenario) -> dict[str, float]:
 
 
 def _parts(text: str) -> list[str]:
-    """Its runs of letters and digits: `--input-len` has the same as `Input_len`."""
+    """The text's runs of letters and digits: `--input-len` has the same as `Input_len`."""
     return re.findall(r"[^\W_]+", text.casefold())

@@ -58,7 +58,7 @@ def _read(data: bytes, rules: ReportRules) -> Report:
 
 
 def _read_json(text: str, rules: ReportRules) -> Report:
-    """A document has as many rows as its longest list of objects, or else one."""
+    """Read JSON. A document has as many rows as its longest list of objects, or else one."""
     reports: List[Report] = []
     try:
         for document in _documents(text):

@@ -13,7 +13,7 @@ from .writers import Figures, flattened, reporting_steps
 
 
 class Judge:
-    """For one run of one scenario."""
+    """Judges the reports of one run of one scenario."""
 
     def __init__(self, scenario: Scenario, host: HostRecord, history: Sequence[Record]) -> None:
         self._steps = reporting_steps(scenario)
@@ -22,13 +22,13 @@ class Judge:
 
     @property
     def figures(self) -> Figures:
-        """As the record holds them. Of a step that was tried again, the last try's."""
+        """The figures so far, as a record holds them. Of a retried step, the last try's."""
         return {k: value for k, value in flattened(self._reports).items() if not math.isnan(value)}
 
     def assess(
         self, step: Step, files: Sequence[tuple[str, bytes]], mask: Callable[[str], str] = str
     ) -> tuple[list[str], list[str]]:
-        """Why the step's files, given oldest first, fail it, and what is only worth saying."""
+        """Judge the step's files, given oldest first. Gives the reasons to fail it, and notes."""
         # A block that is included twice is two equal steps.
         name, _, metrics = next(each for each in self._steps if each.step is step)
         try:

@@ -55,7 +55,7 @@ def _as_it_was(scenario: Scenario, fingerprint: str, added: int) -> Scenario | N
 
 
 def _numbered_as_in_0_1(scenario: Scenario) -> dict[int, str]:
-    """By each step's `id`. A report got a number only if a later one judged the same figure."""
+    """Each report's name by its step's `id`, numbered only if a later one judges its figure."""
     steps, names = reporting_steps(scenario), {}
     for group in by_file_name(each.name for each in steps).values():
         sharers = [each for each in steps if each.name in group]

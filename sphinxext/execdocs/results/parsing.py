@@ -1,6 +1,6 @@
 """From a file's text to a Record, by the rules in `record.schema.json`.
 
-The schema is applied here because jsonschema takes five times as long to load a folder.
+The schema is applied here because jsonschema takes four times as long to load a folder.
 """
 
 import json
@@ -15,7 +15,7 @@ _SCHEMA = json.loads(Path(__file__).with_name("record.schema.json").read_bytes()
 
 
 def parse_record(text: str, source: str) -> Record:
-    """Raises InputError, with a rule that says what kind of file it is instead."""
+    """Read a record. Raises InputError, whose rule says what kind of file it is instead."""
 
     def refuse(rule: str, message: str, line: int = 0) -> InputError:
         return InputError(Finding(source, line, rule, f"{message}; passed over"))
@@ -65,5 +65,5 @@ def _checked(value: Any, schema: dict[str, Any], name: str) -> Any:
 
 
 def _whole_characters(text: str) -> str:
-    """JSON can spell half a character, which no page or terminal can be given."""
+    """The text with `?` for each half character, which JSON can spell and no page can show."""
     return text.encode(errors="replace").decode()

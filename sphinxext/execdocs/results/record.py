@@ -67,7 +67,7 @@ class HostRecord:
 
     @property
     def hardware(self) -> str:
-        """Such as `8 x MI300X`; empty if the run had no GPU."""
+        """The GPUs in words, such as `8 x MI300X`; empty if the run had none."""
         part = f" ({self.partition})" if self.partition not in (None, "SPX") else ""
         return f"{self.gpus} x {self.product or self.arch or 'GPU'}{part}" if self.gpus else ""
 
@@ -109,7 +109,7 @@ class Record:
 
     @property
     def kind(self) -> str:
-        """Such as `live in debian:12 (simulated)`. One kind's verdict says nothing of another."""
+        """The mode and setting in words, such as `live in debian:12 (simulated)`."""
         kind = f"{self.mode} {self.host.setting}".strip()
         if self.contributed:
             return f"{kind} (contributed)"
@@ -117,7 +117,7 @@ class Record:
 
     @property
     def conclusive(self) -> bool:
-        """A run that was skipped or stopped from outside says nothing about the commands."""
+        """Whether it says something of the commands: it was neither skipped nor interrupted."""
         return self.outcome != "skipped" and not self.interrupted
 
     @cached_property

@@ -33,25 +33,25 @@ class History:
 
     @classmethod
     def on_hardware(cls, records: Iterable[Record]) -> "History":
-        """Of plain live runs: not simulated, and with neither `--image` nor `--start-in`."""
+        """The history of plain live runs: not simulated, with no `--image` or `--start-in`."""
         return cls(record for record in records if record.on_hardware and not record.host.setting)
 
     def runs(self, scenario: Scenario) -> list[Record]:
-        """The project's own, oldest first, whatever the fingerprint."""
+        """The project's own runs of the scenario, oldest first, whatever the fingerprint."""
         return self._runs[scenario.id, False]
 
     def standing(self, scenario: Scenario) -> Standing:
-        """By the project's own runs."""
+        """The scenario's standing by the project's own runs."""
         return _standing(scenario, self.runs(scenario))
 
     def shown(self, scenario: Scenario) -> Standing:
-        """For a stamp. Readers' runs count until the project has run the same commands itself."""
+        """The standing for a stamp. Readers' runs count until the project runs the same commands."""
         own, readers = self.standing(scenario), _standing(scenario, self._runs[scenario.id, True])
         return readers if not own.record or (readers.current and not own.current) else own
 
 
 def _standing(scenario: Scenario, runs: Sequence[Record]) -> Standing:
-    """The last run of today's commands decides, in each setting.
+    """The standing by the last run of today's commands in each setting.
 
     A failure in one setting outranks a pass in another. Of passes, a plain run's is given.
     """
@@ -73,7 +73,7 @@ def is_partial(scenario: Scenario, run: Record) -> bool:
 
 
 def in_order(records: Iterable[Record]) -> list[Record]:
-    """Oldest first. A run's unfinished record, if a copy was kept, precedes its final one."""
+    """The records, oldest first. An unfinished one, if a copy was kept, precedes its final one."""
     return sorted(records, key=lambda run: (run.moment, run.attempt, not run.interrupted))
 
 
@@ -88,7 +88,7 @@ def latest(records: Iterable[Record]) -> list[Record]:
 
 
 def _stands(before: Record, later: Record) -> bool:
-    """A skip never hides a verdict. An interrupted run hides a pass, but not a failure."""
+    """Whether to report the earlier run. A skip hides no verdict, an interruption only a pass."""
     if later.interrupted:
         return before.conclusive and before.outcome == "failed"
     return later.outcome == "skipped" and before.outcome != "skipped"

@@ -21,7 +21,7 @@ _CLOCK_SKEW = timedelta(minutes=5)
 
 
 def write_record(folder: Path, record: Record) -> Path:
-    """Write it whole, in place of the same run's unfinished record."""
+    """Write the record whole, in place of the same run's unfinished one."""
     # The hash of a host's name can be guessed, so the name of a copy for sending does without.
     host = "" if record.contributed else None
     path = folder / f"{_stem(record.scenario, record.started, host)}.json"

@@ -136,7 +136,7 @@ def _number(cell: str, mark: Optional[str]) -> float:
 
 
 def _label(cell: str, mark: str) -> str:
-    """`2,048` and `2048.0` name the same row as `2048`."""
+    """A cell as a label, so that `2,048` and `2048.0` name the same row as `2048`."""
     value = readings(cell).get(mark)
     return f"{value:.15g}" if value is not None and len(cell) < 16 else cell
 
@@ -158,7 +158,7 @@ def _fit(text: str, delimiter: str) -> int:
 
 
 def _header_index(lines: _Lines) -> int:
-    """The header is the first line with the most cells of text. A title may stand above it."""
+    """The index of the first line with the most cells of text. A title may stand above it."""
     words = [sum(bool(cell) and not readings(cell) for cell in cells) for _, cells in lines[:50]]
     return words.index(max(words))
 

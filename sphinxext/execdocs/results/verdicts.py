@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """A word or two. All but `ok` and `no baseline` fail."""
+        """The verdict in a word or two. All but `ok` and `no baseline` fail."""
         if math.isnan(self.value):
             return "missing"
         if self.against == PAGE:
@@ -63,7 +63,7 @@ class Verdict(NamedTuple):
 
     @property
     def change(self) -> str:
-        """Such as `-5.0%`; empty if there is nothing to measure from."""
+        """The change from the baseline, such as `-5.0%`; empty if there is none."""
         if not self.baseline or math.isnan(self.value):
             return ""
         return f"{(self.value - self.baseline) / abs(self.baseline):+.1%}"
@@ -109,7 +109,7 @@ def judge_report(report: Report, metrics: "Metrics", earlier: Baselines) -> List
 def verdicts_on(
     figures: Mapping[str, float], metrics: "Metrics", earlier: Baselines
 ) -> List[Verdict]:
-    """One for each judged figure and each thing it is held against, and for each that is absent."""
+    """A verdict for each judged figure and each thing it is held against, or on its absence."""
     verdicts = [
         Verdict(figure, None, figures[figure], value, PAGE)
         for wanted, value in metrics.equals

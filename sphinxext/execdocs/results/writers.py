@@ -25,7 +25,7 @@ class ReportingStep(NamedTuple):
 
 
 def reporting_steps(scenario: Scenario) -> list[ReportingStep]:
-    """Of reports with one name, all but the last get the number of their step among these."""
+    """The steps that write reports. Of reports with one name, all but the last get a number."""
     found = [
         ReportingStep(PurePosixPath(step.metrics.file).name, step, step.metrics)
         for step in scenario.steps
@@ -45,12 +45,12 @@ def writers(scenario: Scenario) -> dict[str, str]:
 
 
 def flattened(reports: Mapping[str, Figures]) -> Figures:
-    """For `Record.metrics`, from each report's figures by its name."""
+    """All reports' figures in one mapping, as `Record.metrics` holds them."""
     return {f"{name}: {key}": value for name in reports for key, value in reports[name].items()}
 
 
 def same_reports(earlier: Mapping[str, str], present: Mapping[str, str]) -> dict[str, str]:
-    """From two results of `writers`: for a report's present name, its earlier one, if any."""
+    """For each report's present name, its earlier one. Both arguments come from `writers`."""
     before = by_file_name(earlier)
     return {
         names[new]: before[file][old]

@@ -30,10 +30,10 @@ def by_usefulness(
     seconds: Mapping[str, float],
     fleet: Fleet,
 ) -> list[Scenario]:
-    """First what has never run as it is written, then the rest, longest ago first.
+    """Order them: first what has never run as it is written, then the rest, longest ago first.
 
     Among the former the pages take turns, cheapest first: one scenario finds most of a page's
-    findings. A scenario that fails goes to the back, so it cannot keep the others from their turn.
+    faults. A scenario that fails goes to the back, so it cannot keep the others from their turn.
     """
     history = History.on_hardware(records)
     turns: Counter[str] = Counter()

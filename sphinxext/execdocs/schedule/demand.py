@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 
 from ..plan import Needs, Scenario
 from ..plan.languages import is_shell
-from ..syntax.bash import ShellCode
-from ..syntax.console import exchanges_of
 from ..syntax.docker import ENGINES
 
 
@@ -20,7 +18,10 @@ def by_need(scenarios: Iterable[Scenario]) -> dict[Needs, list[Scenario]]:
 
 
 def with_engines(scenario: Scenario) -> Needs:
-    """Its needs, and the container engines that it calls without saying so."""
+    """The scenario's needs, and the container engines that it calls without saying so."""
+    from ..syntax.bash import ShellCode  # loads tree-sitter, which most callers can do without
+    from ..syntax.console import exchanges_of
+
     called = {
         command.name
         for step in scenario.steps

@@ -15,7 +15,7 @@ _SHARE_OF_TIME_OUT = 0.25  # a writer who raises a time-out leaves room to spare
 
 
 def estimates(scenarios: Sequence[Scenario], records: Sequence[Record]) -> dict[str, float]:
-    """Seconds by id: the last pass or else a guess, but no less than a run has taken since."""
+    """Expected seconds by id: the last pass's or a guess, but no less than a later run took."""
     passed: dict[str, float] = {}
     at_least: dict[str, float] = defaultdict(float)
     for run in in_order([record for record in records if record.on_hardware] or records):
@@ -39,12 +39,12 @@ def estimates(scenarios: Sequence[Scenario], records: Sequence[Record]) -> dict[
 
 
 def allowance(scenario: Scenario) -> float:
-    """The seconds that it takes if every step runs to its time-out."""
+    """The seconds that the scenario takes if every step runs to its time-out."""
     return sum(step.timeout * (1 + step.retries) for step in scenario.steps)
 
 
 def pack(seconds: Mapping[str, float], count: int) -> list[list[str]]:
-    """Longest first, each to the emptiest of at most `count` bins."""
+    """Share the ids among at most `count` bins: longest first, each to the emptiest."""
     bins: list[list[str]] = [[] for _ in range(min(count, len(seconds)))]
     loads = [(0.0, index) for index in range(len(bins))]
     for id in sorted(seconds, key=lambda id: (-seconds[id], id)):

@@ -1,14 +1,11 @@
 """What a fleet of runners has, and so which scenarios it can take."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
 from ..plan import Needs, Scenario
 from ..plan.needs import GIB
-from ..results.record import Record
-from ..results.standing import History
 from .demand import with_engines
 
 
@@ -28,7 +25,7 @@ class Fleet(NamedTuple):
         return next(self._shortfalls(needs), None)
 
     def gpus_for(self, scenario: Scenario) -> int:
-        """How many it takes to run the scenario with each optional step that a runner can run."""
+        """How many GPUs it takes to run the scenario with each optional step that can run."""
         needs = scenario.needs
         for step in scenario.steps:
             if step.optional and not step.skip and not any(self._shortfalls(step.needs)):
@@ -56,22 +53,3 @@ class Fleet(NamedTuple):
         if 0 < self.lacks.vram <= needs.vram:
             lacking.append(f"GPUs with {needs.vram / GIB:.4g} GiB")
         yield from (f"needs {what}, which the runners lack" for what in lacking)
-
-
-def due(
-    scenarios: Iterable[Scenario],
-    records: Iterable[Record],
-    max_age: timedelta | None,
-    fleet: Fleet = Fleet(),  # noqa: B008 (immutable)
-) -> list[Scenario]:
-    """Those with no fresh pass on hardware, or one on fewer GPUs than the fleet could give it."""
-    history, now = History.on_hardware(records), datetime.now(timezone.utc)
-
-    def is_due(scenario: Scenario) -> bool:
-        state, run = history.standing(scenario)
-        if not run or state not in ("verified", "partial"):
-            return True
-        can_do_more = state == "partial" and fleet.gpus_for(scenario) > run.host.gpus
-        return can_do_more or (max_age is not None and now - run.moment > max_age)
-
-    return list(filter(is_due, scenarios))

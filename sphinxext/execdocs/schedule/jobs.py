@@ -46,7 +46,7 @@ def jobs_of(
     seconds: Mapping[str, float],
     fleet: Fleet,
 ) -> list[Job]:
-    """From lists of ids by number of GPUs. Fewest GPUs first, and of those the longest first."""
+    """Jobs from lists of ids by number of GPUs. Fewest GPUs first, then the longest first."""
     allowed = {scenario.id: allowance(scenario) for scenario in scenarios}
     jobs = []
     for gpus, bins in packed.items():
@@ -77,7 +77,7 @@ def need_groups(
 
 
 def _share_out(groups: Mapping[int, dict[str, float]], limit: int) -> dict[int, list[list[str]]]:
-    """Start with one job for each group. Each further job goes to the group with the longest."""
+    """Pack each group into jobs. It gets one, and each further job goes where the longest is."""
     packed = {gpus: pack(group, 1) for gpus, group in groups.items()}
     for _ in range(limit - len(groups)):
         longest = {

@@ -6,19 +6,23 @@ import re
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from datetime import datetime, timedelta, timezone
+from operator import attrgetter
 from pathlib import Path
 
 from ..hosts.abilities import gpu_shortage
 from ..hosts.gpus import find_gpus
 from ..plan import Finding, InputError, Scenario
-from ..plan.findings import did_you_mean
+from ..plan.findings import refuse_unknown
 from ..plan.text import read_text
 from ..results.record import REHEARSED_IN_PART, HostRecord, Mode, Record
 from ..results.standing import in_order, is_partial
 from ..results.store import write_whole
 from .durations import estimates, pack
+from .fleet import Fleet
 
-_WHAT_A_PASS_DEPENDS_ON = ("simulated", "sandboxed", "image_id")
+# What a run must share with a pass for that to stand.
+_conditions = attrgetter("simulated", "sandboxed", "image", "image_id", "start_in")
 
 
 def changed(
@@ -28,52 +32,73 @@ def changed(
     here: HostRecord,
     still_hold: Callable[[dict[str, str]], bool] = lambda _: True,
 ) -> list[Scenario]:
-    """Those that have not passed in a run like this one, which `mode` and `here` describe.
+    """For `--changed`: those that have not passed in a run like this, in `mode` on the host `here`.
 
-    `still_hold` judges a rehearsal's hashes of its stand-ins. No record tells what the folder of
-    `--start-in` held, so a pass with it never stands, and with it no pass does.
+    A pass does not stand if this host has the GPUs for an optional step that it left out, or if
+    `still_hold` rejects its hashes of the stand-ins.
     """
-
-    def is_alike(host: HostRecord) -> bool:
-        return not (host.start_in or here.start_in) and all(
-            getattr(host, fact) == getattr(here, fact) for fact in _WHAT_A_PASS_DEPENDS_ON
-        )
-
-    last = {
-        (run.scenario, run.fingerprint): run
-        for run in in_order(records)
-        if run.mode == mode and is_alike(run.host) and not run.contributed
-        if run.conclusive or (run.steps and not run.interrupted)  # or it left a step unchecked
-    }
+    passes = _passes(records, mode, here)
 
     def is_due(scenario: Scenario) -> bool:
-        run = last.get((scenario.id, scenario.fingerprint))
+        run = passes.get((scenario.id, scenario.fingerprint))
         if not (run and still_hold(run.standins)):
             return True
-        if run.outcome != "passed":  # a rehearsal gets no further than a step that must run live
-            return not (run.reason or "").endswith(REHEARSED_IN_PART)
-        return mode == "live" and is_partial(scenario, run) and _has_more_gpus(scenario, run)
+        if mode != "live" or not is_partial(scenario, run):
+            return False
+        wanted = (step.needs for step in scenario.steps if step.optional and not step.skip)
+        return any(n.gpus > run.host.gpus and not gpu_shortage(n, find_gpus()) for n in wanted)
 
     return list(filter(is_due, scenarios))
 
 
-def _has_more_gpus(scenario: Scenario, run: Record) -> bool:
-    """Whether this host has the GPUs for an optional step that the run had too few for."""
-    wanted = (step.needs for step in scenario.steps if step.optional and not step.skip)
-    return any(n.gpus > run.host.gpus and not gpu_shortage(n, find_gpus()) for n in wanted)
+def due(
+    scenarios: Iterable[Scenario],
+    records: Iterable[Record],
+    max_age: timedelta | None,
+    fleet: Fleet,
+) -> list[Scenario]:
+    """For a fleet: those with no fresh pass on hardware, or with one that had too few GPUs."""
+    passes, now = _passes(records, "live", HostRecord()), datetime.now(timezone.utc)
+
+    def is_due(scenario: Scenario) -> bool:
+        run = passes.get((scenario.id, scenario.fingerprint))
+        if not run or (max_age is not None and now - run.moment > max_age):
+            return True
+        return is_partial(scenario, run) and fleet.gpus_for(scenario) > run.host.gpus
+
+    return list(filter(is_due, scenarios))
+
+
+def _passes(
+    records: Iterable[Record], mode: Mode, here: HostRecord
+) -> dict[tuple[str, str], Record]:
+    """By id and fingerprint, the last run of this kind that reached a step, if it passed.
+
+    No record tells what the folder of `--start-in` held, so a pass with that flag never stands,
+    and with it none does. A rehearsal has passed if it got as far as a step that must run live.
+    """
+    last = {
+        (run.scenario, run.fingerprint): run
+        for run in in_order(records)
+        if run.mode == mode and _conditions(run.host) == _conditions(here)
+        if not (run.contributed or here.start_in)
+        if run.conclusive or (run.steps and not run.interrupted)
+    }
+    return {
+        key: run
+        for key, run in last.items()
+        if run.outcome == "passed" or (run.reason or "").endswith(REHEARSED_IN_PART)
+    }
 
 
 def matching(scenarios: Sequence[Scenario], names: Iterable[str], source: str) -> list[Scenario]:
-    """By page or id. Only `*` is special, because ids hold brackets."""
+    """Those with one of the names as their page or id. Only `*` is special: ids hold brackets."""
     chosen: set[str] = set()
     for name in names:
         fits = re.compile(".*".join(map(re.escape, name.split("*")))).fullmatch
         ids = {scenario.id for scenario in scenarios if fits(scenario.id) or fits(scenario.page)}
         if not ids:
-            hint = did_you_mean(name, (scenario.id for scenario in scenarios))
-            raise InputError(
-                Finding(source, 0, "unknown-scenario", f"nothing is named `{name}`{hint}")
-            )
+            refuse_unknown([name], [scenario.id for scenario in scenarios], source)
         chosen |= ids
     return [scenario for scenario in scenarios if scenario.id in chosen]
 
@@ -106,6 +131,7 @@ def shard(
 def _agree(
     folder: Path, scenarios: Sequence[Scenario], n: int, proposal: dict[str, int]
 ) -> dict[str, int]:
+    """Each id's shard by the saved split, which is this proposal if there was none."""
     subject = ascii(sorted((scenario.id, scenario.fingerprint) for scenario in scenarios))
     path = folder / ".shards" / f"{hashlib.sha256(subject.encode()).hexdigest()[:32]}-of-{n}"
     ids = sorted(proposal)
@@ -119,7 +145,7 @@ def _agree(
 
 
 def _make_like_its_parent(folder: Path) -> None:
-    """With its parent's mode and group, so that whoever may write there may write here."""
+    """Make the folder with its parent's mode and group, so that the same users may write."""
     with suppress(OSError):  # another run was first; any other error comes again when writing
         folder.mkdir(parents=True)
         shutil.copymode(folder.parent, folder)

@@ -31,7 +31,7 @@ def draftable(visits: Sequence[Visit]) -> list[UncheckedItem]:
 def write_drafts(
     items: Iterable[UncheckedItem], folder: Path, sandbox: Sequence[str]
 ) -> list[Path]:
-    """A file for each item. One that is already there may hold someone's work, and is left."""
+    """Write a stand-in for each item. A file that is there may hold someone's work, and is left."""
     written = []
     for item in items:
         path = folder / _file_name(item)

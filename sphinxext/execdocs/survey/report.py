@@ -36,7 +36,7 @@ class _Row(NamedTuple):
 
 
 def sections(obstacles: Sequence[Obstacle]) -> Iterator[str]:
-    """One for each kind of obstacle. In each, what holds back most scenarios comes first."""
+    """A section for each kind of obstacle. In each, what holds back most scenarios is first."""
     alike: dict[object, list[Obstacle]] = defaultdict(list)
     for each in obstacles:
         what, block = each.what, each.block  # a block's failures of one rule count once
@@ -56,7 +56,7 @@ def sections(obstacles: Sequence[Obstacle]) -> Iterator[str]:
 
 
 def _row(alike: list[Obstacle]) -> _Row:
-    """A failure is shown as it came with no obstacle before it, if it ever did."""
+    """The row for one obstacle's sightings. One with no obstacle before it is preferred."""
     what, line, _, block, after = min(alike, key=lambda each: (bool(each.after), each.line))
     lines, count = {each.line for each in alike}, len({each.scenario for each in alike} - {""})
     more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""

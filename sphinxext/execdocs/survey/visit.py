@@ -55,7 +55,7 @@ class Obstacle(NamedTuple):
 
 
 def survey(plan: Plan, scenarios: Sequence[Scenario], options: Options) -> list["Visit"]:
-    """Visit them side by side. Nothing is recorded."""
+    """Run the scenarios side by side, and give what each met. Nothing is recorded."""
     pages = Pages(list(scenarios), root=Path(plan.root), checkouts=list(plan.checkouts))
     static = defaultdict(list)
     for finding in check_scenarios(pages, plan.ignore, shellcheck=False):
@@ -158,7 +158,7 @@ class Visit:
 
 
 def _statements(step: Step, is_live: bool) -> Iterator[Step]:
-    """A step for each, so that one failure hides no other."""
+    """The step's statements, each as a step of its own, so that one failure hides no other."""
     if step.timeout == DEFAULT_TIMEOUT and not is_live:
         step = replace(step, timeout=PATIENCE)
     as_a_whole = step.skip or step.background or step.exit or step.creates or step.metrics
@@ -169,7 +169,7 @@ def _statements(step: Step, is_live: bool) -> Iterator[Step]:
 
 
 def _is_surely_a_command(statement: Step) -> bool:
-    """Output in a block of commands is "not found" too, so look for a prompt or for arguments."""
+    """Whether it has a prompt or arguments. Output in a block of commands is "not found" too."""
     words = [word.replace("-", "_") for word in statement.code.split()]
     has_subcommand = len(words) > 1 and all(map(str.isidentifier, words))
     return statement.language == "console" or has_subcommand or bool(guess_language(statement.code))

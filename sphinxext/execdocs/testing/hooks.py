@@ -4,8 +4,10 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Generator
-from functools import cache, partial
+from contextlib import ExitStack
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from types import FrameType
@@ -13,21 +15,22 @@ from types import FrameType
 import pytest
 
 from ..extract import load_plan
-from ..plan import InputError, Scenario
+from ..plan import InputError
 from ..plan.findings import refuse_unknown
+from ..run import processes
 from ..run.flags import read_flags
 from ..run.result import summary_lines
 from ..run.runner import Runner
-from .items import BrokenPage, PageFile, ScenarioItem
+from ..run.workspace import has_run
+from .items import BrokenPage, Page, PageFile, ScenarioItem
 from .plugin import PREFIX
-from .workers import stop_workers
 
 _resolved = cache(Path.resolve)
 _FACTS = {"mode", "fingerprint"}
 
 
 class Hooks:
-    """Registered with pytest only under --execdocs."""
+    """The hooks that pytest calls under --execdocs."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -41,39 +44,38 @@ class Hooks:
         self._options = options._replace(echo=echo, announce=self._announce)
         # Output is not yet captured, so this is the terminal.
         self._terminal = os.dup(2)
-        config.add_cleanup(partial(os.close, self._terminal))
+        self._held = ExitStack()
+        self._held.callback(os.close, self._terminal)
+        config.add_cleanup(self._held.close)
         self._runners: dict[Path, Runner] = {}
-        self._pages: dict[Path, tuple[Runner, str]] = {}
-        self._scenarios: dict[tuple[Runner, str], list[Scenario]] = {}
+        self._pages: dict[Path, Page] = {}
         self._folders: set[Path] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
-        """Before any worker starts, so that the plan is built, and its errors shown, once."""
+        """Load the plans. No worker has started yet, so their errors are shown once."""
         for number in (signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is signal.SIG_DFL:
-                self._config.add_cleanup(partial(_restore, number))
+                self._held.callback(signal.signal, number, signal.SIG_DFL)
                 signal.signal(number, _interrupt)
         try:
             for argument in self._config.args:
                 path = self._config.invocation_params.dir / argument.partition("::")[0]
                 if not any(map(path.resolve().is_relative_to, self._runners)):
                     self._add(Runner(load_plan(path, keep_going=True), self._options))
-            known = {scenario.id for scenario in chain.from_iterable(self._scenarios.values())}
+            known = {scenario.id for page in self._pages.values() for scenario in page.scenarios}
             refuse_unknown(self._options.scenarios or (), known, self._config.args[0])
         except InputError as error:
             if any(finding.rule == "no-sandbox" for finding in error.findings):
                 pytest.exit(str(error), returncode=2)
             raise pytest.UsageError(f"execdocs cannot run these pages:\n{error}") from None
-        self._folders = {
-            up for folder in {p.parent for p in self._pages} for up in (folder, *folder.parents)
-        }
+        self._folders = {folder for page in self._pages for folder in page.parents}
 
     def pytest_report_header(self) -> str:
         return f"execdocs: {self._title}"
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        """A page may be in a folder that pytest passes over by its name, such as `build`."""
+        """Collect only pages, even in a folder that pytest passes over, such as `build`."""
         path = _resolved(collection_path)
         if path in self._folders:
             return any(path == Path(name).resolve() for name in self._config.option.ignore or ())
@@ -85,18 +87,14 @@ class Hooks:
     ) -> Generator[None, object, list[PageFile]]:
         """Drop all other collectors: doctest's would run the page outside the sandbox."""
         yield
-        if (page := self._pages.get(_resolved(file_path))) is None:
-            return []
-        file = PageFile.from_parent(parent, path=file_path)
-        file.runner, file.scenarios = page[0], self._scenarios.get(page, ())
-        file.findings = [finding for name, finding in file.runner.plan.findings if name == page[1]]
-        return [file]
+        page = self._pages.get(_resolved(file_path))
+        return [PageFile.from_parent(parent, path=file_path, page=page)] if page else []
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(
         self, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
-        """A broken page has no ids to match, so `-k` and the like never leave it out."""
+        """Apply our flags. A broken page has no ids to match, so not even `-k` leaves it out."""
         broken = [item for item in items if isinstance(item, BrokenPage)]
         items[:] = [item for item in items if not isinstance(item, BrokenPage)]
         yield
@@ -120,14 +118,17 @@ class Hooks:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
-        """A worker starts nothing ahead, since `stop_workers` would wait for it."""
+        """Name the next scenario, so that its shell can start early. Not in an xdist worker."""
         if isinstance(item, ScenarioItem) and isinstance(nextitem, ScenarioItem):
             can_start = nextitem.runner is item.runner and not hasattr(self._config, "workerinput")
             item.following = nextitem.scenario if can_start else None
 
     def pytest_keyboard_interrupt(self) -> None:
+        """Stop pytest-xdist's workers, and wait for them: it would kill them as they clear up."""
         if self._config.pluginmanager.has_plugin("dsession"):
-            stop_workers()
+            processes.send(_children(), signal.SIGTERM)
+            while any(has_run(worker.pid) for worker in _children()):
+                time.sleep(0.05)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         may_be_empty = self._options.changed or self._options.shard
@@ -148,12 +149,14 @@ class Hooks:
             terminalreporter.write_line(line)
 
     def _add(self, runner: Runner) -> None:
-        self._config.add_cleanup(runner.close)
+        self._held.callback(runner.close)
         self._runners[Path(runner.plan.root).resolve()] = runner
+        pages = {name: Page(runner, [], []) for name, _ in runner.plan.pages}
         for scenario in runner.plan.scenarios:
-            self._scenarios.setdefault((runner, scenario.page), []).append(scenario)
-        for name, source in runner.plan.pages:
-            self._pages[_resolved(Path(source))] = runner, name
+            pages[scenario.page].scenarios.append(scenario)
+        for name, finding in runner.plan.findings:
+            pages[name].findings.append(finding)
+        self._pages |= {_resolved(Path(source)): pages[name] for name, source in runner.plan.pages}
 
     @property
     def _title(self) -> str:
@@ -167,5 +170,5 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     raise KeyboardInterrupt(f"stopped by {signal.Signals(number).name}")
 
 
-def _restore(number: int) -> None:
-    signal.signal(number, signal.SIG_DFL)
+def _children() -> list[processes.Process]:
+    return [process for process in processes.running() if process.parent == os.getpid()]

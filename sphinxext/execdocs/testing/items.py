@@ -1,8 +1,8 @@
 """One scenario is one pytest test, so that no selection or worker can cut it in half."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -10,40 +10,46 @@ from ..plan import Finding, Scenario
 from ..run.runner import Runner
 
 
-class PageFile(pytest.File):
+class Page(NamedTuple):
     """A page's scenarios, or the findings that keep them from running."""
 
     runner: Runner
-    scenarios: Sequence[Scenario]
-    findings: Sequence[Finding]
+    scenarios: list[Scenario]
+    findings: list[Finding]
+
+
+class PageFile(pytest.File):
+    """Collects a test for each scenario of a page."""
+
+    def __init__(self, *, page: Page, **node: Any) -> None:
+        super().__init__(**node)
+        self.page = page
 
     def collect(self) -> Iterator[pytest.Item]:
-        if self.findings:
-            yield BrokenPage.from_parent(self, name="markup", findings=self.findings)
-        for scenario in self.scenarios:
-            yield ScenarioItem.from_parent(
-                self, name=scenario.id, scenario=scenario, runner=self.runner
-            )
+        if self.page.findings:
+            yield BrokenPage.from_parent(self, name="markup")
+        for each in self.page.scenarios:
+            yield ScenarioItem.from_parent(self, name=each.id, scenario=each)
 
 
 class BrokenPage(pytest.Item):
-    """Fails, so that a page which cannot run is never passed over."""
+    """A test that fails, so that a page which cannot run is never passed over."""
 
-    def __init__(self, *, findings: Sequence[Finding], **node: Any) -> None:
-        super().__init__(**node)
-        self._findings = findings
+    parent: PageFile
 
     def runtest(self) -> None:
-        lines = ["execdocs cannot run this page:", *map(str, self._findings)]
+        lines = ["execdocs cannot run this page:", *map(str, self.parent.page.findings)]
         pytest.fail("\n".join(lines), pytrace=False)
 
 
 class ScenarioItem(pytest.Item):
-    """Fails with Sybil's failure of the first step to fail, and reports all of them."""
+    """The test of one scenario. It fails with the first step's failure, and reports them all."""
 
-    def __init__(self, *, scenario: Scenario, runner: Runner, **node: Any) -> None:
+    parent: PageFile
+
+    def __init__(self, *, scenario: Scenario, **node: Any) -> None:
         super().__init__(**node)
-        self.scenario, self.runner = scenario, runner
+        self.scenario, self.runner = scenario, self.parent.page.runner
         self.following: Scenario | None = None  # the next to run, whose shell can start meanwhile
         self._report = ""
 

@@ -1,5 +1,7 @@
 """The pytest plugin's flags. Every pytest run loads this module; the rest waits for --execdocs."""
 
+import sys
+
 import pytest
 
 from ..run.flags import add_flags
@@ -19,6 +21,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.execdocs and not config.option.help:
+        # No Python test will run, so spare pytest the rewriting of every module of the engine.
+        sys.meta_path[:] = [f for f in sys.meta_path if f is not config.pluginmanager.rewrite_hook]
         from .hooks import Hooks
 
         config.pluginmanager.register(Hooks(config), "execdocs-session")

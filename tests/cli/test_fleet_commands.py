@@ -176,6 +176,30 @@ def test_report_merges_runners_and_passes_over_a_torn_record(execdocs, tmp_path)
     assert "torn.json:1: torn-record" in err
 
 
+@pytest.mark.parametrize(
+    ("seconds", "text"), [(0.5, "0.5s"), (12.34, "12s"), (59.9, "1m"), (3920.4, "1h5m20s")]
+)
+def test_report_rounds_a_time(execdocs, tmp_path, seconds, text):
+    write_record(tmp_path, record(scenario(), seconds=seconds))
+    assert execdocs("report", tmp_path).out.endswith(f" in {text}\n")
+
+
+def test_report_keeps_a_failure_that_only_a_skip_or_an_interruption_follows(execdocs, tmp_path):
+    write_record(tmp_path, record(scenario(), "failed"))
+    write_record(tmp_path, record(scenario(), "skipped", 2))
+    write_record(tmp_path, record(scenario(), day=3).unfinished())
+    assert "1 failed, 0 skipped in" in execdocs("report", tmp_path, status=1).out
+    write_record(tmp_path, record(scenario(code="edited"), "skipped", 4))
+    assert "0 failed, 1 skipped in" in execdocs("report", tmp_path).out
+
+
+def test_matrix_plans_only_what_differs_from_a_base_that_can_be_read(execdocs, docs, tmp_path):
+    command = ("matrix", docs, "--only", "bench", "--base")
+    assert "bench" not in execdocs(*command, docs).out
+    out, err = execdocs(*command, tmp_path)
+    assert ("bench" in out, "the base cannot be read" in err) == (True, True)
+
+
 def test_report_of_nothing(execdocs, tmp_path):
     assert execdocs("report", tmp_path).out == "No records.\n"
     assert "not a folder" in execdocs("report", tmp_path / "absent", status=2).err

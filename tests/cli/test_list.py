@@ -50,6 +50,9 @@ def test_the_list_ends_with_coverage_and_has_a_json_form(project):
     scenario = listing["scenarios"][2]
     assert (listing["format"], scenario["id"], scenario["page"]) == (1, "guide[large]", "guide")
     assert (scenario["needs"]["gpus"], scenario["fingerprint"][:2]) == (8, "1:")
+    coverage = listing["coverage"]
+    assert (coverage["run"], [block["line"] for block in coverage["live_only"]]) == (1, [17, 21])
+    assert coverage["skipped"] == [{"source": str(page), "line": 12, "reason": "It takes a week."}]
     step = {"source": str(page), "line": 7, "code": "echo large", "skip": None}
     assert scenario["steps"][0].items() >= step.items()
 

@@ -154,6 +154,13 @@ def test_a_busy_gpu_is_passed_over_or_named(simulate, monkeypatch):
         pass
 
 
+def test_a_wait_that_is_no_number_is_a_clear_error(simulate, monkeypatch):
+    simulate(1)
+    monkeypatch.setenv("EXECDOCS_BUSY_WAIT", "1m")
+    with pytest.raises(UnavailableError, match="a number of seconds"), take("gpus=1"):
+        pass
+
+
 def test_memory_is_given_time_to_drain(simulate):
     topology = simulate(1)
     topology.use(0, 0.9)

@@ -395,6 +395,8 @@ def test_baselines_come_from_passes_on_like_hardware():
         record(guide, "failed", metrics=wrong),
         record(scenario("other"), metrics=wrong),
         record(guide, metrics=wrong, host=SIMULATED),
+        record(guide, metrics=wrong, mode="rehearsal"),
+        record(guide, metrics=wrong, host=replace(NODE, image="debian")),
         record(guide, metrics=wrong, host=replace(NODE, product="MI325X")),
         record(guide, metrics=wrong, host=replace(NODE, partition="CPX")),
         record(guide, metrics=wrong, host=HostRecord("fast", cpu="A")),

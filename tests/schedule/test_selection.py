@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sphinxext.execdocs.plan import InputError
 from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.schedule.durations import estimates
 from sphinxext.execdocs.schedule.fleet import Fleet
@@ -98,6 +99,23 @@ def test_shards_partition_in_any_order_of_collection(count, n):
     scenarios, records = skewed(count)
     shards = [shard(scenarios[:: (-1) ** k], records[::2], k, n) for k in range(1, n + 1)]
     assert sorted(s.id for each in shards for s in each) == sorted(s.id for s in scenarios)
+
+
+@pytest.mark.parametrize("text", ["1", "1 3", "1 x"])
+def test_a_damaged_split_is_refused(tmp_path, text):
+    scenarios, records = skewed(2)
+    shard(scenarios, records, 1, 2, folder=tmp_path)
+    (saved,) = (tmp_path / ".shards").iterdir()
+    saved.write_text(text)
+    with pytest.raises(InputError, match="bad-split"):
+        shard(scenarios, records, 2, 2, folder=tmp_path)
+
+
+def test_a_jobs_time_out_leaves_room_for_a_retry_of_every_step():
+    (step,) = GUIDE.steps
+    guide = replace(GUIDE, steps=(replace(step, timeout=60, retries=2), step))
+    (job,) = plan_jobs([guide], {guide.id: 1.5}, Fleet(), 1)
+    assert (job.name, job.seconds, job.timeout) == ("no GPU, 1 of 1", 2, 2 * (3 + 10) + 30)
 
 
 def test_shards_are_balanced_by_recorded_time():

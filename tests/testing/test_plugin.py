@@ -88,6 +88,15 @@ def test_misuse_is_explained(project, arguments, message):
     assert "Traceback" not in result.stderr
 
 
+def test_pytest_does_not_rewrite_the_engine(project):
+    page(project, "guide", "true")
+    (project.folder / "conftest.py").write_text(
+        "import sys\ndef pytest_sessionfinish():\n"
+        "    print(type(sys.modules['sphinxext.execdocs.run.runner'].__loader__))"
+    )
+    assert "SourceFileLoader" in project.pytest(LIVE, env={"PYTEST_ADDOPTS": ""}).stdout
+
+
 def test_a_page_error_is_shown_once_under_xdist(project):
     page(project, "guide", ":requires: gpu=1\n\ntrue")
     result = project.pytest("-n2", "-rN")

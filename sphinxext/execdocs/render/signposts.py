@@ -27,7 +27,7 @@ class Signpost(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The scenario's name, such as `Serve: Llama 3.1 8B, Docker`. Empty for a page's only one."""
+        """The scenario's name, such as `Serve: Llama 3.1 8B, Docker`. Empty if it is alone."""
         choices = ", ".join(filter(None, (self.variant, *self.tabs)))
         return ": ".join(filter(None, (self.part, choices)))
 

@@ -45,7 +45,7 @@ class History:
         return _standing(scenario, self.runs(scenario))
 
     def shown(self, scenario: Scenario) -> Standing:
-        """The standing for a stamp. Readers' runs count until the project runs the same commands."""
+        """The standing for a stamp. Readers' runs count until the project runs those commands."""
         own, readers = self.standing(scenario), _standing(scenario, self._runs[scenario.id, True])
         return readers if not own.record or (readers.current and not own.current) else own
 

@@ -22,7 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.execdocs and not config.option.help:
         # No Python test will run, so spare pytest the rewriting of every module of the engine.
-        sys.meta_path[:] = [f for f in sys.meta_path if f is not config.pluginmanager.rewrite_hook]
+        rewriter: object = config.pluginmanager.rewrite_hook
+        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not rewriter]
         from .hooks import Hooks
 
         config.pluginmanager.register(Hooks(config), "execdocs-session")

@@ -6,7 +6,6 @@ import shutil
 import site
 import sys
 from importlib import import_module
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -105,7 +104,7 @@ def _fill_library(library: Path) -> None:
     package, target = Path(__file__).parents[1], library / runtime.NAME
     for source in (path for pattern in _RUNTIME for path in package.glob(pattern)):
         # With its bytecode, if it has any, so that it need not be compiled again.
-        for file in filter(Path.exists, (source, Path(cache_from_source(str(source))))):
+        for file in (source, *source.parent.glob(f"__pycache__/{source.stem}.*.pyc")):
             copy = target / file.relative_to(package)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(file, copy)

@@ -21,7 +21,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     from types import NoneType
 
     from . import markup, render
-    from .extract import collector
+    from .extract import store
     from .integrations import datatemplates
 
     app.setup_extension("sphinx_design")
@@ -47,7 +47,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "The static check looks for paths in it, and a rehearsal clones from it.",
     )
     add("execdocs_ignore", [], "", sequence, "A list of static rules to silence everywhere.")
-    for part in (markup, datatemplates, collector, render):
+    for part in (markup, datatemplates, store, render):
         part.setup(app)
     return {
         "version": __version__,

@@ -1,4 +1,4 @@
-"""Sphinx, set up only to read: offline, running no notebook, and past a page that it cannot."""
+"""Sphinx, set up only to read: offline, running no notebook, and going on past a broken page."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -19,7 +19,7 @@ _EXTENSION = __name__.rsplit(".", 2)[0]
 
 
 class ReadingSphinx(Sphinx):
-    """With `every_page`, conf.py need not name the extension, and every page's blocks are steps."""
+    """Reads a project. With `every_page`, conf.py need not name the extension or the pages."""
 
     def __init__(self, root: Path, folder: Path, *, fresh: bool, every_page: bool) -> None:
         self._every_page = every_page
@@ -52,7 +52,11 @@ class ReadingSphinx(Sphinx):
             config.nb_execution_mode = "off"
 
     def _offer_templates(self) -> None:
-        """Many projects rewrite a page's text with the HTML builder's Jinja, and only for HTML."""
+        """Pass for the HTML builder while a page's text is read.
+
+        Many projects fill their pages with its Jinja, and only for HTML. At any other time, an
+        extension would ask for the rest of that builder.
+        """
         self.builder.create_template_bridge()
         self.builder.templates.init(self.builder)
         for event in ("source-read", "include-read"):
@@ -60,11 +64,11 @@ class ReadingSphinx(Sphinx):
             self.connect(event, lambda *_: self._pose_as_html(False), priority=1000)
 
     def _pose_as_html(self, posing: bool) -> None:
-        """No longer than that, or an extension would ask for the rest of the HTML builder."""
         name, format_ = ("html", "html") if posing else ("dummy", "")
         vars(self.builder).update(name=name, format=format_)
 
     def _read_page(self, read_doc: Callable[..., None], docname: str, **options: Any) -> None:
+        """Read one page, and turn an exception into its finding."""
         page = Path(self.env.doc2path(docname))
         try:
             page.read_bytes().decode(self.config.source_encoding)  # Sphinx 8 would only warn.
@@ -72,7 +76,7 @@ class ReadingSphinx(Sphinx):
         except Exception as error:
             self._pose_as_html(False)
             finding = _finding_of(page, error, Path(self.srcdir))
-            extracts_in(self.env)[docname] = Extract([], [finding], [], [], {})
+            extracts_in(self.env)[docname] = Extract([finding])
             self.env.all_docs[docname] = 0  # read, and long ago
             self.env.temp_data.clear()
             self.env.ref_context.clear()

@@ -7,7 +7,7 @@ from ..plan import Finding
 
 
 def finding_for(error: BaseException, root: Path, reading: Path) -> Finding:
-    """At the line of the project's own code that raised, or else at the file being read."""
+    """A finding at the project's own line that raised, or else at the file being read."""
     from sphinx.errors import ConfigError
 
     cause = error
@@ -19,11 +19,7 @@ def finding_for(error: BaseException, root: Path, reading: Path) -> Finding:
     if isinstance(cause, SyntaxError) and cause.filename:
         places.append((cause.filename, cause.lineno or 0))
         text = f"SyntaxError: {cause.msg}"
-    own = [
-        place
-        for place in places
-        if Path(place[0]).is_relative_to(root) and "site-packages" not in place[0]
-    ]
+    own = [(f, n) for f, n in places if Path(f).is_relative_to(root) and "site-packages" not in f]
     source, line = own[-1] if own else (str(reading), 0)
     in_conf = bool(own) or isinstance(error, ConfigError)
     return Finding(source, line, "conf" if in_conf else "sphinx", " ".join(text.split()))

@@ -81,12 +81,6 @@ class Outline:
                 self._walk(node, in_tab, variants, conditions)
 
 
-def sections_around(node: nodes.Element) -> list[nodes.section]:
-    """From the one with the page's title inwards."""
-    outer = sections_around(node.parent) if node.parent else []
-    return [*outer, node] if isinstance(node, nodes.section) else outer
-
-
 def _parted_by_scenarios(tab: PageTab) -> bool:
     return any(note_of(each, Start) for peer in tab.peers for each in peer.findall(nodes.container))
 

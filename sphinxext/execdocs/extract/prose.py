@@ -13,8 +13,7 @@ from ..markup.nodes import Place
 from ..markup.page import current_page
 from ..markup.sources import Sources
 from ..plan import Prose
-from .collector import ExtractPage
-from .store import extracts_in
+from .store import ExtractPage, extracts_in
 
 _NOT_PROSE = (
     nodes.FixedTextElement,  # code, output, formulas, comments and raw markup
@@ -52,27 +51,21 @@ class ExtractProse(SphinxTransform):
         )
 
 
-def _passages(parent: nodes.Element, sources: Sources) -> Iterator[Prose]:
+def _passages(parent: nodes.Element, sources: Sources, in_text: bool = False) -> Iterator[Prose]:
+    """Each paragraph, title and such below the node. `in_text` says that it is inside one."""
     for node in parent.children:
         if not isinstance(node, nodes.Element) or _is_not_prose(node):
             continue
         for text in _attribute_texts(node):
             yield Prose(*sources.find(text.split("\n")[0], sources.hint(node)), text)
-        if isinstance(node, nodes.TextElement) and not _is_inline_part(node):
+        is_text = isinstance(node, nodes.TextElement)
+        if is_text and not in_text:
             yield from _passage(node, sources)
-        yield from _passages(node, sources)
-
-
-def _is_inline_part(node: nodes.Element) -> bool:
-    """Whether its text has been taken with that of the paragraph around it."""
-    outer = node.parent
-    while outer is not None and not isinstance(outer, nodes.TextElement):
-        outer = outer.parent
-    return outer is not None
+        yield from _passages(node, sources, in_text or is_text)
 
 
 def _passage(node: nodes.Element, sources: Sources) -> Iterator[Prose]:
-    """Markup can swallow a line break, so each piece is looked up from where the last stood."""
+    """The node's text. Markup can swallow a line break, so each piece is looked up in the file."""
     start: Place | None = None
     text, line, breaks = "", 0, 0
     for piece in _pieces(node):

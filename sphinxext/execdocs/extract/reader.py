@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from ..plan import InputError, Plan
+from ..plan.findings import NO_LANGUAGE
 from . import cache
 from .crashes import finding_for
 from .inputs import PAGE_LIST, SETUP, Watcher
-from .store import NO_LANGUAGE, plan_of
 
 
 def read(root: Path, file: Path, every_page: bool) -> tuple[cache.Inputs, Plan]:
@@ -27,6 +27,7 @@ def read(root: Path, file: Path, every_page: bool) -> tuple[cache.Inputs, Plan]:
     from sphinx.util.docutils import docutils_namespace, patch_docutils
 
     from .application import ReadingSphinx
+    from .store import plan_of
 
     with patch_docutils(root), docutils_namespace():
         app = ReadingSphinx(root, file.parent, fresh=SETUP not in kept, every_page=every_page)

@@ -17,13 +17,13 @@ from ..markup.nodes import Offer, Place, Start, Varying, add_note, note_of, oute
 from ..markup.page import PageState, current_page
 from ..plan import Scenario, Step
 from ..plan.tabs import Item, ReadingPath, Tab, TabSet, paths_through, tab_name
-from .outline import Block, Content, Outline, PagePart, sections_around
+from .outline import Block, Content, Outline, PagePart
 
 MAX_SCENARIOS = 20_000  # on one page
 
 
 def scenarios_of(document: nodes.document, env: BuildEnvironment) -> list[Scenario]:
-    """Also leaves an `Offer` in the page for each part of it."""
+    """The page's scenarios. It also gets an `Offer` after the steps of each of its parts."""
     page, outline = current_page(env), Outline(document, env)
     images, downloads = tuple(dict.fromkeys(page.images)), _downloads(document, env)
     scenarios: dict[str, Scenario] = {}
@@ -98,7 +98,7 @@ def _readers(
             step = next(iter(block.note.steps.values()))
             skipped.append(replace(step, skip=f"No choice gives {' '.join(needed)}."))
     if skipped:
-        yield None, ("never-shown",), ReadingPath(skipped)
+        yield None, ("never-shown",), ReadingPath(skipped, [])
 
 
 def _identity(tab: Tab) -> Hashable:
@@ -145,7 +145,7 @@ class _View:
                 self.page.report(_place(step), "bad-option", f":requires: {error}")
         if self.start and not block.note.own_timeout:
             step = replace(step, timeout=pick(self.start.timeout, self.variant) or step.timeout)
-        sections = sections_around(block.node)
+        sections = _sections_around(block.node)
         headings = tuple(self._text(section[0]) for section in sections)
         anchor = "".join(sections[-1]["ids"][:1]) if sections else ""
         yield replace(step, headings=headings, anchor=anchor)
@@ -163,6 +163,12 @@ class _View:
         if isinstance(node, nodes.Element) and (varying := note_of(node, Varying)):
             return varying.text(node.astext(), self.variant)
         return "".join(map(self._text, node.children)) or node.astext()
+
+
+def _sections_around(node: nodes.Element) -> list[nodes.section]:
+    """From the one with the page's title inwards."""
+    outer = _sections_around(node.parent) if node.parent else []
+    return [*outer, node] if isinstance(node, nodes.section) else outer
 
 
 def _check_needs(scenario: Scenario, page: PageState) -> None:

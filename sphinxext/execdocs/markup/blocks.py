@@ -11,7 +11,7 @@ from sphinx.util.typing import OptionSpec
 from ..data import DataError
 from ..plan import Step
 from ..plan.figures import FigureName
-from ..plan.findings import did_you_mean
+from ..plan.findings import NO_LANGUAGE, did_you_mean
 from ..plan.languages import LANGUAGES, Language, language_of
 from ..plan.options import OPTIONS, conflicts, step_fields
 from ..syntax.programs import guess_language
@@ -20,7 +20,6 @@ from .nodes import Cases, Place, StepBlock, TypedOptions, add_note, pick, take_n
 from .page import NameScope
 from .templates import Template, leaves
 
-_NO_LANGUAGE = {"", "default", "guess"}
 _HOW_TO_RUN = "; use `shell`, `console`, `python` or `pycon`, or save the block with :file:"
 _FOR_ANY_LANGUAGE = {"verbatim", "when", "skip"}
 
@@ -68,9 +67,9 @@ def fill_block(
         language = "file"
     if language and typed.strip():
         add_note(node, _block(template, language, place, scope, given))
-    elif name in _NO_LANGUAGE and (tested or options):
+    elif name in {"", "default", "guess"} and (tested or options):
         message = "this block has no language; give it `shell`, `console` or `python` to run it"
-        scope.page.report(place, "no-language", f"{message}, or `text` if it is not code")
+        scope.page.report(place, NO_LANGUAGE, f"{message}, or `text` if it is not code")
         # The page is held back, but a check and a survey still have a use for the commands.
         if guess := guess_language(typed):
             add_note(node, _block(template, guess, place, scope, given))

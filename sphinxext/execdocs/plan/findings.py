@@ -7,10 +7,12 @@ from pathlib import Path
 
 from ..typos import nearest
 
+NO_LANGUAGE = "no-language"  # the rule for a block that needs a language to be run or left alone
+
 
 @dataclass(frozen=True, order=True)
 class Finding:
-    """A finding at a line of a file, or with line 0 in the file as a whole."""
+    """Something wrong at a line of a file, or with line 0 in the file as a whole."""
 
     source: str
     line: int

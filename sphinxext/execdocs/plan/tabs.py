@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 from .model import Step
@@ -28,12 +29,11 @@ class TabSet(NamedTuple):
 Item = Step | TabSet
 
 
-@dataclass
-class ReadingPath:
+class ReadingPath(NamedTuple):
     """The steps that one reader meets, and the tabs taken on the way."""
 
-    steps: list[Step] = field(default_factory=list)
-    tabs: list[Tab] = field(default_factory=list)
+    steps: list[Step]
+    tabs: list[Tab]
 
 
 def tab_name(label: str) -> str:
@@ -42,14 +42,13 @@ def tab_name(label: str) -> str:
 
 
 def paths_through(items: Sequence[Item]) -> Iterator[ReadingPath]:
-    """Each path aims at the first tab not yet taken, and takes other new tabs on its way."""
+    """The paths. Each aims at the first tab not yet taken, and takes other new tabs on its way."""
     routes = list(_routes(items, ()))
     waiting = {route[-1] for route in routes}
-    if not routes:
-        yield _Walk((), waiting).through(items)
-    for route in routes:
-        if route[-1] in waiting:
-            path = _Walk(route, waiting).through(items)
+    for route in routes or [()]:
+        if not route or route[-1] in waiting:
+            path = ReadingPath([], [])
+            _walk(items, route, waiting, dict.fromkeys(tab.sync for tab in route), path)
             waiting.difference_update(path.tabs)
             yield path
 
@@ -63,34 +62,24 @@ def _routes(items: Sequence[Item], outer: tuple[Tab, ...]) -> Iterator[tuple[Tab
                 yield from _routes(tab.items, (*outer, tab))
 
 
-class _Walk:
-    def __init__(self, route: tuple[Tab, ...], waiting: set[Tab]) -> None:
-        self.route, self.waiting = route, waiting
-        self.keys = {tab.sync: rank for rank, tab in enumerate(route) if tab.sync}
-        self.path = ReadingPath()
-
-    def through(self, items: Sequence[Item]) -> ReadingPath:
-        for item in items:
-            if isinstance(item, Step):
-                self.path.steps.append(item)
-                continue
-            tab = self._choose(item)
-            if tab.sync:
-                self.keys.setdefault(tab.sync, len(self.route) + len(self.keys))
-            self.path.tabs.append(tab)
-            self.through(tab.items)
-        return self.path
-
-    def _choose(self, tab_set: TabSet) -> Tab:
-        tabs = tab_set.tabs
-        ranks = {tab: self.keys[tab.sync] for tab in tabs if tab.sync and tab.sync in self.keys}
-        preferred = (
-            *(tab for tab in tabs if tab in self.route),
-            *sorted(ranks, key=ranks.__getitem__),
-            *(tab for tab in tabs if self._leads_somewhere_new(tab)),
+def _walk(
+    items: Sequence[Item],
+    route: tuple[Tab, ...],
+    waiting: set[Tab],
+    keys: dict[tuple[str, str] | None, None],
+    path: ReadingPath,
+) -> None:
+    """Add the items to the path. `keys` has the sync keys of the tabs chosen so far, in order."""
+    for item in items:
+        if isinstance(item, Step):
+            path.steps.append(item)
+            continue
+        preferred = chain(
+            (tab for tab in item.tabs if tab in route),
+            (tab for key in keys if key for tab in item.tabs if tab.sync == key),
+            (inner[0] for inner in _routes([item], ()) if inner[-1] in waiting),
         )
-        return preferred[0] if preferred else tab_set.default
-
-    def _leads_somewhere_new(self, tab: Tab) -> bool:
-        inner = (route[-1] for route in _routes(tab.items, ()))
-        return tab in self.waiting or not self.waiting.isdisjoint(inner)
+        tab = next(preferred, item.default)
+        keys[tab.sync] = None
+        path.tabs.append(tab)
+        _walk(tab.items, route, waiting, keys, path)

@@ -13,7 +13,7 @@ from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 from sphinx.environment import BuildEnvironment
 from sphinx.util.matching import patmatch
 
-from ..extract import scenarios_in
+from ..extract.store import scenarios_in
 from ..plan import Finding, Scenario
 from ..results.record import Record
 from ..results.standing import History

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..extract.store import NO_LANGUAGE
 from ..plan import Finding
+from ..plan.findings import NO_LANGUAGE
 from .visit import Line, Obstacle, Visit
 
 _UNKNOWN = {

@@ -225,3 +225,15 @@ def test_globs_sort_by_version(save, tmp_path):
     for name in ("0.10.0", "0.9.1", "0.9", ".#0.9"):
         save("a: 1", f"{name}.yaml")
     assert [path.stem for path in matching_files(tmp_path, "*.yaml")] == ["0.9", "0.9.1", "0.10.0"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("image:\n  tag: a\n  components: [b]", (3, "bad-data")),
+        ("models:\n- {id: a b, name: A, repo: a}", (2, "bad-data")),
+        ("models:\n- {id: [a], name: A, repo: a}", (2, "bad-data")),
+    ],
+)
+def test_a_key_of_the_wrong_form(save, text, expected):
+    assert faults(save(text)) == [expected]

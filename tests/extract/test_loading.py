@@ -324,3 +324,27 @@ def test_a_path_outside_any_project(tmp_path, name):
 def test_the_error_for_a_folder_with_no_conf_py_names_the_flag(tmp_path):
     with pytest.raises(InputError, match="--no-conf"):
         load_plan(tmp_path)
+
+
+def test_a_file_that_an_installed_extension_reads_at_the_start(project):
+    project.configure("""
+        import functools, linecache, os
+        WORD = os.path.abspath("word")
+        def fill(app, docname, source):
+            source[0] = source[0].replace("WORD", linecache.cache[WORD][2][0].strip())
+        def setup(app):
+            app.connect("builder-inited", functools.partial(linecache.getlines, WORD))
+            app.connect("source-read", fill)
+    """)
+    project.write("a.rst", ".. code:: sh\n\n   WORD")
+    for word in ("one", "two"):
+        project.write("word", word)
+        assert codes(project) == [word]
+
+
+def test_a_reading_that_failed_is_not_kept(project):
+    project.configure("import subprocess; subprocess.run(['test', '-e', '../flag'], check=True)")
+    with pytest.raises(InputError, match="CalledProcessError"):
+        load_plan(project.docs)
+    (project.folder / "flag").touch()
+    assert load_plan(project.docs).pages

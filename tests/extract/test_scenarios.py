@@ -178,3 +178,43 @@ def test_a_step_knows_the_headings_above_it_and_its_fingerprint_does_not(project
     assert steps[1].headings[-2:] == ("Top", "Use it")
     assert steps[0].headings[-1] == "Top"
     assert scenario("Other").fingerprint == scenario("Use ``it``").fingerprint
+
+
+def test_a_when_ends_with_its_content(project):
+    inner = ".. when:: model.family == 'Beta'\n\n" + indent(block("{{ model.id }}"), "   ")
+    page = ".. when:: model.gpus == 1\n\n" + indent(inner + block("one"), "   ")
+    assert read(project, CATALOG + PICKER + page + block("{{ model.gpus }}")).codes == {
+        "guide[small]": ["one", "1"],
+        "guide[other]": ["other", "one", "1"],
+        "guide[large]": ["8"],
+    }
+
+
+def test_a_picker_below_the_last_step_makes_no_variants(project):
+    assert list(read(project, CATALOG + block("a") + PICKER).codes) == ["guide"]
+
+
+def test_the_selected_tab_is_the_one_taken_again(project):
+    second = tab("B").replace("\n", "\n   :selected:\n", 1)
+    page = tabs(tab("A"), second) + tabs(tab("X"), tab("Y"), tab("Z"))
+    assert list(read(project, page).codes) == ["guide[a,x]", "guide[b,y]", "guide[b,z]"]
+
+
+def test_labels_and_headings_follow_the_variant(project):
+    page = "Run :value:`model.id`\n=====================\n\n" + tabs(tab(":value:`model.family`"))
+    scenario = read(project, CATALOG + PICKER + page).scenarios["guide[other,beta]"]
+    assert (scenario.steps[0].headings, scenario.steps[0].anchor) == (("Run other",), "run")
+
+
+@pytest.mark.parametrize(
+    ("page", "rule"),
+    [
+        (tabs(tab("A", ".. scenario:: s\n\n" + block("a"))), "bad-scenario"),
+        (
+            ".. scenario:: s\n   :requires: arch=gfx942\n\n" + block("a", requires="arch=gfx90a"),
+            "bad-option",
+        ),
+    ],
+)
+def test_a_scenario_that_cannot_be(project, page, rule):
+    assert [each for _, _, each in read(project, page).reported] == [rule]

@@ -226,3 +226,34 @@ def test_strict_builds_fail_until_the_fault_is_mended(project):
         assert "index.rst:3: WARNING: unknown-key: `image` has no key `tga`" in result.stderr
     project.write("models.yaml", MODELS.replace("  tag:", "  tga: x\n  tag:"))
     assert project.build(builder="dummy").returncode == 0
+
+
+def test_values_of_the_wrong_kind(project):
+    page = """\
+        `card <ftp://{{model.id}}>`__  !bad-value
+
+        .. when:: model.keys  !bad-value
+
+           Text.
+
+        .. docker-image:: {"tag": "a", "components": [1]}  !bad-value
+        .. data-table:: models  !bad-expression
+           :columns: gpus / 0
+        .. exec-block:: shell
+           :metrics: a.json
+           :tolerance: 5  !bad-option
+           :reference: {"speed": "fast"}  !bad-option
+
+           true
+    """
+    check(project, CATALOG + dedent(page))
+
+
+@pytest.mark.parametrize(
+    ("data", "option", "rule"),
+    [("a: 1", ":as: two words", "bad-option"), ("[1]", "", "bad-data"), ("a: [", "", "syntax")],
+)
+def test_a_catalog_that_binds_nothing_is_one_error(project, data, option, rule):
+    project.write("a.yaml", data)
+    reading = read(project, f".. catalog:: a.yaml\n   {option}\n\n:value:`a`")
+    assert [each for _, _, each in reading.reported] == [rule]

@@ -247,3 +247,39 @@ def test_pages_share_a_body_but_not_a_catalog(project):
     project.write("old.rst", ".. catalog:: old.yaml\n.. include:: body.txt")
     reading = read(project, ".. catalog:: new.json\n.. include:: body.txt")
     assert reading.codes == {"guide": ["echo 1.50"]}
+
+
+def test_cells_of_each_kind(project):
+    data = "rows: [{list: [a, b], map: {k: v}, web: 'https://example.org/a', none: ~}]"
+    project.write("models.yaml", data)
+    page = """
+        .. catalog:: models.yaml
+        .. data-table:: rows
+           :columns: list, map, web, none
+           :caption: All kinds
+        .. data-table:: rows
+           :where: none
+    """
+    doctree = read(project, page).doctree()
+    assert rows(doctree)[1] == ["a, b", "k: v", "https://example.org/a", ""]
+    assert links(doctree) == ["https://example.org/a"]
+    assert doctree.astext().startswith("All kinds")
+    assert doctree.astext().endswith("No entries.")
+
+
+def test_a_table_that_varies_stands_once_for_each_different_result(project):
+    page = """
+        .. catalog:: models.yaml
+        .. variants:: model in models
+        .. data-table:: models
+           :columns: id
+           :where: family == model.family
+           :name: kin
+    """
+    doctree = read(project, page).doctree()
+    shown = [each["execdocs_shown"].variants for each in doctree.ids["kin"].children]
+    assert shown == [("small", "large"), ("other",)]
+    assert (rows(doctree, 1), rows(doctree, 2)) == (
+        [["ID"], ["small"], ["large"]],
+        [["ID"], ["other"]],
+    )

@@ -410,3 +410,49 @@ def test_a_comment_reaches_the_block_that_the_next_paragraph_opens(plan):
     assert plan(text.format("::"), "a.rst")[0].scenarios[0].steps[0].timeout == 5
     [(_, finding)] = plan(text.format(".\n\n::"), "a.rst")[0].findings
     assert finding.rule == "bad-option"
+
+
+def test_markup_that_is_nested_too_deeply_is_named(plan):
+    [(_, finding)] = plan(".. note:: " * 2000 + "Run::\n\n   ls\n", "a.rst")[0].findings
+    assert (finding.rule, finding.message) == ("not-checked", "its markup is nested too deeply")
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        (rst("exec-block:: sh\n   :when: a", "ls"), "needs-conf"),
+        (rst("container:: model-doc a", code("ls")), "needs-conf"),
+        (rst("include:: part.txt\n   :start-after: a"), "needs-conf"),
+        (".. execdocs: exit 1\n   exit 2\n\n" + code("ls"), "bad-option"),
+        (".. execdocs: optional yes\n\n" + code("ls"), "bad-option"),
+    ],
+)
+def test_rest_that_cannot_run_as_it_is(plan, tmp_path, text, rule):
+    (tmp_path / "part.txt").write_text(code("ls"))
+    found, _ = plan(text, "a.rst")
+    assert ([each.rule for _, each in found.findings], found.scenarios) == ([rule], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "reasons"),
+    [
+        (rst("literalinclude:: a.sh"), ["in another file"]),
+        (rst("include:: a.rst\n   :literal:"), ["in another file"]),
+        (rst("include:: <isonum.txt>"), []),
+        (rst("csv-table::", '"a", ".. code:: sh\n\n   ls"'), ["in a table"]),
+    ],
+)
+def test_rest_that_is_passed_over(plan, text, reasons):
+    assert [each.message for each in plan(text, "a.rst")[1]] == reasons
+
+
+def test_a_check_gets_the_catalog_s_images_and_the_page_s_variables(tmp_path):
+    (tmp_path / "a.yaml").write_text("image: {tag: 'app:1'}\nmodels: [{id: a, repo: b/c}]")
+    (tmp_path / "bad.yaml").write_text("a: [")
+    text = rst("catalog:: /*.yaml") + rst("scenario:: s\n   :requires: env=TOKEN")
+    (tmp_path / "a.rst").write_text(text + rst("code:: sh\n   :substitutions:", "ls |a| {{ b }}"))
+    [page] = read_pages([tmp_path])
+    [scenario] = page.scenarios()
+    assert sorted(each.rule for each in page.findings) == ["missing-key", "syntax"]
+    assert (scenario.catalog_images[0].tag, page.repositories[0].name) == ("app:1", "b/c")
+    assert (scenario.needs.env, scenario.steps[0].code) == (("TOKEN",), "ls ${_} ${_}")

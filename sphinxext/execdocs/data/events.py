@@ -43,7 +43,7 @@ def yaml_events(text: str, source: str) -> Iterator[yaml.Event]:
 
 
 def json_events(text: str, source: str) -> Iterator[yaml.Event]:
-    """Python's parser judges the syntax, but keeps neither lines nor repeated keys."""
+    """JSON as YAML's events, since `json` keeps neither lines nor repeated keys."""
     try:
         json.loads(text if text.strip() else "null", parse_int=str)
     except json.JSONDecodeError as error:
@@ -79,6 +79,6 @@ def refuse_odd_space(text: str, source: str, line: int) -> None:
 
 
 def _refuse_odd_spaces_near(text: str, source: str, line: int) -> None:
-    """The parser gives up on the line that has one, or on the next."""
+    """Look for an odd space on the line where a parser gave up, and on the one above."""
     for number, typed in list(enumerate(text.split("\n"), 1))[max(line - 2, 0) : line]:
         refuse_odd_space(typed.lstrip(" ").removeprefix("- "), source, number)

@@ -22,7 +22,7 @@ class _UnknownError(Exception):
 
 
 class _Unknown(StrictUndefined):
-    """Any use but `default` and `is defined` raises, and keeps what was looked in."""
+    """An unknown name or key. Any use but `default` and `is defined` raises _UnknownError."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

@@ -32,7 +32,7 @@ def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
 
 
 def _explain(data: Any, source: str, error: ValidationError) -> list[Finding]:
-    """An unknown key is blamed at its own line, with the key that was probably meant."""
+    """The findings for one error. An unknown key gets its own line, and a suggestion."""
     schema: Any = error.schema
     record = error.instance
     if error.validator != "additionalProperties" or not isinstance(record, Fields):

@@ -62,7 +62,7 @@ class Numeral(Text):
 
 
 class Number(Located):
-    """Prints as typed, so that version 6.10 is not shown as 6.1, and equals that text too."""
+    """A number that prints as typed, so that 6.10 is not shown as 6.1, and equals that text."""
 
     typed: str
 

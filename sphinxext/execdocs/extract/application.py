@@ -33,7 +33,7 @@ class ReadingSphinx(Sphinx):
         self.builder.read_doc = partial(self._read_page, self.builder.read_doc)  # type: ignore[method-assign,misc]
 
     def preload_builder(self, name: str) -> None:
-        """Sphinx calls this once the project's extensions have loaded, and before they act."""
+        """Add our settings, once the project's extensions have loaded and before they act."""
         super().preload_builder(name)
         if self._every_page:
             self.setup_extension(_EXTENSION)

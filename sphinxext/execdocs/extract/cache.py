@@ -36,7 +36,7 @@ def folder_for(root: Path, every_page: bool = False) -> Path:
 
 
 def save(file: Path, inputs: Inputs, outcome: Plan | InputError) -> None:
-    """The outcome is pickled apart, to be opened only if its classes have not changed."""
+    """Write the file. The outcome is pickled apart, as its classes may change before a load."""
     draft = file.with_suffix(".new")
     draft.write_bytes(pickle.dumps((inputs, pickle.dumps(outcome))))
     draft.replace(file)
@@ -75,7 +75,7 @@ def _status(name: str) -> tuple[int, ...] | None:
 
 
 def _digest(name: str) -> bytes:
-    """Of a file's bytes, a folder's names, a path's kind, or a variable's value."""
+    """A hash of a file's bytes, a folder's names, a path's kind, or a variable's value."""
     path, content = Path(name), b"absent"
     with suppress(OSError):
         if name.startswith(VARIABLE):

@@ -35,7 +35,7 @@ def load_plan(path: Path, *, keep_going: bool = False, every_page: bool = False)
 
 
 def scenarios_under(plan: Plan, path: Path) -> list[Scenario]:
-    """Those of one page, or of the pages in a folder. A page with a finding has none."""
+    """The scenarios of one page, or of the pages in a folder. A page with a finding has none."""
     pages = _pages_under(plan, path)
     return [scenario for scenario in plan.scenarios if scenario.page in pages]
 

@@ -14,7 +14,7 @@ from ..markup.nodes import Picker, Shown, Start, StepBlock, note_of
 from ..markup.page import current_page
 
 
-class Block(NamedTuple):
+class PlacedBlock(NamedTuple):
     """A block with steps, and what decides whether a reader sees it."""
 
     node: nodes.Element
@@ -24,18 +24,18 @@ class Block(NamedTuple):
 
 
 # Blocks and sets of tabs, in the page's order. A set has each tab with its content.
-Content = list["Block | list[tuple[PageTab, Content]]"]
+Content = list["PlacedBlock | list[tuple[PageTab, Content]]"]
 
 
 @dataclass
 class PagePart:
-    """From one `scenario` directive to the next."""
+    """A page from one `scenario` directive to the next."""
 
     start: Start | None = None
     picker: Picker | None = None
     varies: bool = False  # whether a step follows the picker
     content: Content = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)  # those in tabs too
+    blocks: list[PlacedBlock] = field(default_factory=list)  # those in tabs too
 
 
 class Outline:
@@ -60,7 +60,7 @@ class Outline:
             part = self.parts[-1]
             content = part.content if in_tab is None else in_tab
             if note := note_of(node, StepBlock):
-                content.append(block := Block(node, note, variants, conditions))
+                content.append(block := PlacedBlock(node, note, variants, conditions))
                 part.blocks.append(block)
                 part.varies = part.picker is not None
             elif start := note_of(node, Start):

@@ -17,7 +17,7 @@ from ..markup.nodes import Offer, Place, Start, Varying, add_note, note_of, oute
 from ..markup.page import PageState, current_page
 from ..plan import Scenario, Step
 from ..plan.tabs import Item, ReadingPath, Tab, TabSet, paths_through, tab_name
-from .outline import Block, Content, Outline, PagePart
+from .outline import Content, Outline, PagePart, PlacedBlock
 
 MAX_SCENARIOS = 20_000  # on one page
 
@@ -121,7 +121,7 @@ class _View:
     def items(self, content: Content) -> list[Item]:
         items: list[Item] = []
         for entry in content:
-            if isinstance(entry, Block):
+            if isinstance(entry, PlacedBlock):
                 items += self._step(entry)
                 continue
             tabs: list[Tab] = []
@@ -132,7 +132,7 @@ class _View:
                 items.append(TabSet(tabs, next(selected, tabs[0])))
         return items
 
-    def _step(self, block: Block) -> Iterator[Step]:
+    def _step(self, block: PlacedBlock) -> Iterator[Step]:
         """The block's step, if this reader sees it, with its headings and scenario's options."""
         step = pick(block.note.steps, self.variant)
         is_shown = block.variants is None or self.variant in block.variants

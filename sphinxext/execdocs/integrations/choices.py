@@ -61,7 +61,7 @@ def holds(conditions: Iterable[Condition], state: State) -> bool:
 
 
 def selections(questions: Sequence[Question], steps: Iterable[Conditions]) -> list[Selection]:
-    """`steps` holds the conditions around each step. Raises TooManyCombinationsError."""
+    """The selections to test, from the conditions around each step. They may be too many."""
     distinct = list({repr(each): each for each in steps if each}.values())
     covers = []
     for keys in _related_keys(questions, distinct):
@@ -129,7 +129,7 @@ def _may_be_given(answer: Answer, state: State) -> bool:
 
 
 def _cover(states: list[State], keys: set[str], steps: list[Conditions]) -> list[State]:
-    """Each state aims at the first case not yet met, and meets as many others as it can."""
+    """Few states that between them give each answer, and show each set of related steps."""
     together = {
         tuple(sorted(group)): [each for each in steps if _keys(each) <= group]
         for group in map(_keys, steps)

@@ -44,7 +44,7 @@ class _MarkLines(Extension):
 
 
 class _Placing(SphinxDirective):
-    """Mixed into each of the extension's directives. What the page shows does not change."""
+    """Makes one of the extension's directives note the true line of what it renders."""
 
     sphinx: ClassVar[Sphinx]
     _parsed = False
@@ -111,7 +111,7 @@ class _Placing(SphinxDirective):
 
 
 def _place_blocks(blocks: Iterable[nodes.Element], lines: list[str], places: list[Place]) -> None:
-    """A block's code is not in the file as the reader sees it, so look for it in the rendering."""
+    """Note each block's place, found in the rendered text: no file holds its code as shown."""
     lines, start = [line.strip() for line in lines], 0
     for block in blocks:
         code = [line.strip() for line in block.astext().strip("\n").split("\n")]
@@ -130,5 +130,5 @@ def _replace_directives(app: Sphinx, _config: Config) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    """Wait for all extensions to load, since they may come in any order."""
+    """Replace the directives once all extensions have loaded, since they come in any order."""
     app.connect("config-inited", _replace_directives)

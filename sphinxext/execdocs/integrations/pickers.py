@@ -41,7 +41,7 @@ class Pickers:
         return condition or None
 
     def questions(self) -> list[Question]:
-        """Where a picker is out of sight, the values that the conditions name are its answers."""
+        """The page's pickers. Where none is seen, the conditions' values are the answers."""
         unseen = [key for key in self._named if key == _MODEL or not self._questions]
         implied = (Question(key, tuple(map(Answer, self._named[key]))) for key in unseen)
         return [*self._questions, *implied]
@@ -53,7 +53,7 @@ def _answer(option: nodes.Element) -> Answer:
 
 
 def _condition(node: nodes.Element, attribute: str = "show-cond") -> Condition:
-    """`os=ubuntu os=debian method=pip`: one of each key's values, for every key."""
+    """Parse a condition such as `os=ubuntu os=debian method=pip`: one value for every key."""
     condition: dict[str, tuple[str, ...]] = {}
     for key, value in re.findall(r"([^\s=]+)=(\S+)", node.get(attribute, "")):
         condition[key] = (*condition.get(key, ()), value)

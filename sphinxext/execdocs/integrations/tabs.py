@@ -45,7 +45,7 @@ def _is_inline_tab(node: nodes.Node) -> bool:
 
 
 def _inline_set(tab: nodes.Element) -> list[nodes.Element]:
-    """Nothing holds these tabs: those that follow each other make a set."""
+    """The inline tabs that follow each other around this one. No node holds such a set."""
     siblings: list[Any] = tab.parent.children
     start = end = siblings.index(tab)
     while start and not siblings[start]["new_set"] and _is_inline_tab(siblings[start - 1]):

@@ -72,6 +72,6 @@ def evaluate(directive: SphinxDirective, expression: str) -> Any:
 
 
 def flag(text: str | None) -> str:
-    """Docutils' own `flag` would have MyST take `:hidden: false` for yes."""
+    """Read an option with no value. Docutils' own would let MyST take `:hidden: false` for yes."""
     read_flag((text or "").strip())
     return ""

@@ -55,7 +55,7 @@ def fill_block(
     highlight: str,
     tested: bool,
 ) -> None:
-    """`highlight` is the language in force for a block that names none."""
+    """Fill a block's braces and note its steps. `highlight` is the default language."""
     typed, place = _locate(node, scope)
     name = _language_name(node, highlight, place, scope).lower()
     language = language_of(name, typed)
@@ -166,7 +166,7 @@ def _block(
 
 
 def _reference_with_no_direction(steps: Iterable[Step]) -> str | None:
-    """A run would refuse it too, but only after hours on a GPU."""
+    """A figure in `:reference:` but not `:higher:` or `:lower:`, which would fail a long run."""
     for metrics in (step.metrics for step in steps if step.metrics):
         judged = [FigureName.parse(text) for text in (*metrics.higher, *metrics.lower)]
         for text, _ in metrics.references:

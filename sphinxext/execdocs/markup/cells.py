@@ -16,7 +16,7 @@ _INITIALISMS = {word.lower(): word for word in "ID URL GPU GPUs CPU CPUs OS API"
 
 
 def heading_for(key: str) -> str:
-    """`gpu_count` reads "GPU count". A key with capitals of its own, like `macOS`, keeps them."""
+    """A key as a heading: `gpu_count` reads "GPU count", and `macOS` stays as it is."""
     words = " ".join(_INITIALISMS.get(word, word) for word in key.replace("_", " ").split())
     return words[:1].upper() + words[1:] if key.islower() else words
 
@@ -46,7 +46,7 @@ class Cells:
         return nodes.row("", *cells)
 
     def group_row(self, name: Any, width: int) -> nodes.row:
-        """No cell spans the columns, which the man page builder could not write."""
+        """A group's heading row. No cell spans the columns: the man page builder cannot do that."""
         row = self.row([None] * width)
         row["classes"].append("execdocs-group")
         next(row.findall(nodes.paragraph)).append(nodes.strong("", "", *self.show(name)))

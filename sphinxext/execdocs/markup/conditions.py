@@ -8,7 +8,7 @@ from sphinx.util.tags import Tags
 
 
 def dropped_from_html(node: nodes.Element, env: BuildEnvironment) -> bool:
-    """The same answer under every builder, since they all share what was read."""
+    """Whether the HTML page leaves the node out, whichever builder is reading."""
     if node.tagname == "todo_node":
         return not env.config.todo_include_todos
     if not isinstance(node, addnodes.only | ifconfig):

@@ -37,7 +37,7 @@ class FillPage(SphinxTransform):
             page.findings = [each for each in page.findings if each.rule != "unknown-name"]
 
     def _children(self, parent: nodes.Element, tested: bool) -> None:
-        """Where the page is `tested`, each block needs a language."""
+        """Fill the node's children. Where the page is `tested`, each block needs a language."""
         children: list[nodes.Node] = []
         for child in parent.children:
             child.parent = parent  # `tab-set-code` leaves it unset.
@@ -47,7 +47,7 @@ class FillPage(SphinxTransform):
         parent[:] = children
 
     def _fill(self, node: nodes.Element, tested: bool) -> list[nodes.Element]:
-        """What takes the node's place."""
+        """Fill a node, and give what takes its place."""
         if isinstance(node, ScopeChange):
             self.scope = node["scope"]
             return []
@@ -89,7 +89,7 @@ class FillPage(SphinxTransform):
     def _block(
         self, block: nodes.Element, outer: nodes.Element, tested: bool
     ) -> list[nodes.Element]:
-        """`outer` is the block, or the wrapper that holds it and its caption."""
+        """Fill a block. `outer` is the block, or the wrapper that holds it and its caption."""
         options = take_note(block, TypedOptions)
         scope = around = self.scope
         if options and "when" in options.texts:

@@ -64,7 +64,7 @@ class CountedLiteralInclude(LiteralInclude):
 
 
 def _keep_line_numbers(app: Sphinx, _path: Path, _parent: str, content: list[str]) -> None:
-    """Blank lines mean nothing to reST, and make every later line number right."""
+    """Put a blank line for each one that a clip left out, so that the rest keep their numbers."""
     content[0] = "\n" * (app.env.temp_data.get(_SKIPPED) or 0) + content[0]
 
 

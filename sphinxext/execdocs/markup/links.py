@@ -38,7 +38,7 @@ class ChooseVariants(SphinxPostTransform):
 
 
 class MovedLabels:
-    """Keeps a second build true when data moves a label to another page.
+    """Updates the links to a label that data has moved to another page since the last build.
 
     Left alone, Sphinx may call the label a duplicate, and leaves the links to it as they were.
     """

@@ -43,7 +43,7 @@ class Sources:
         return self._files[source]
 
     def place(self, source: str | os.PathLike[str] | None, line: int | None) -> Place:
-        """Made absolute. What has no file, such as `rst_epilog`, is put down to the page."""
+        """An absolute place. What has no file, such as `rst_epilog`, is put down to the page."""
         path = os.path.abspath(source or self._page)  # noqa: PTH100 (links are kept)
         return Place(path, max(line or 1, 1)) if self.lines(path) else Place(self._page, 1)
 
@@ -67,7 +67,7 @@ class Sources:
         return hint
 
     def find_inline(self, text: str, node: nodes.Element) -> Place:
-        """An inline node's hint is the start of its paragraph, or less exact still."""
+        """The line that holds an inline node's text, looked for first in its own paragraph."""
         block = node
         while isinstance(block, nodes.Inline) and block.parent:
             block = block.parent

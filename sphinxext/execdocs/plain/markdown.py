@@ -109,7 +109,7 @@ def _html(text: str, line: int) -> Iterator[Element]:
 
 
 def _follow_text(text: str, line: int, nest: list[list[Element]]) -> None:
-    """A paragraph can hold code, stand for another file, or end a tab."""
+    """Note where a paragraph holds code, stands for another file, or ends a tab."""
     for number, row in enumerate(text.split("\n"), line):
         row = re.sub("`+[^`]*`+", "", row)
         if "<pre" in row:

@@ -67,7 +67,7 @@ class PlainPage:
                 yield (*names, str(taken[names])) if taken[names] > 1 else names, tuple(path.steps)
 
     def scenarios(self) -> Iterator[Scenario]:
-        """Those for the static check. A variable that the page requires anywhere counts as set."""
+        """The scenarios to check. A variable that the page requires anywhere counts as set."""
         needs = Needs(env=tuple(self._required_variables))
         for tabs, (first, *rest) in self.paths():
             steps = (replace(first, needs=first.needs | needs), *rest)

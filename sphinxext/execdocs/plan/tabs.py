@@ -11,7 +11,7 @@ from .model import Step
 
 @dataclass(eq=False)
 class Tab:
-    """One tab, with its steps and the tab sets in it. `node` is its reader's to use."""
+    """One tab, with the steps and tab sets in it, and its doctree node if it has one."""
 
     name: str
     sync: tuple[str, str] | None  # group and key
@@ -42,7 +42,7 @@ def tab_name(label: str) -> str:
 
 
 def paths_through(items: Sequence[Item]) -> Iterator[ReadingPath]:
-    """The paths. Each aims at the first tab not yet taken, and takes other new tabs on its way."""
+    """Paths that cover every tab. Each aims at the first one left, and takes others on its way."""
     routes = list(_routes(items, ()))
     waiting = {route[-1] for route in routes}
     for route in routes or [()]:

@@ -21,7 +21,7 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, source: str) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark. Any line ending becomes a newline."""
+    """The text of UTF-8, or of UTF-16 with a byte-order mark, with each line ending a newline."""
     if len(data) > MAX_FILE_BYTES:
         message = f"the file is larger than the limit of {MAX_FILE_BYTES // 1024**2} MiB"
         raise InputError(Finding(source, 0, "too-large", message))
@@ -40,7 +40,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def replace_file(file: Path, data: bytes) -> None:
-    """Keep its mode and owner. A full disk, an interrupt or a crash leaves one version whole."""
+    """Replace a file's content in one move, and keep its mode and owner."""
     import shutil
     import tempfile
 

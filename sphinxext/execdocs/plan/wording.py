@@ -4,7 +4,7 @@ from .needs import GIB, Needs
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as `1 job` or `2 jobs`."""
+    """A number with its noun, such as `1 job` or `2 jobs`."""
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
@@ -16,7 +16,7 @@ def duration(seconds: float) -> str:
 
 
 def phrases(needs: Needs) -> list[str]:
-    """Each completes "Needs ...". `live` is a matter for the tests alone, and is left out."""
+    """The needs as a reader sees them, each completing "Needs ...". `live` is left out."""
     gpus = counted(needs.gpus, f"{needs.arch} GPU" if needs.arch else "GPU")
     if needs.vram:
         gpus += f" with {needs.vram / GIB:.4g} GiB"

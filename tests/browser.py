@@ -6,6 +6,7 @@ with serve(folder) as address, chromium() as browser:
     assert visit.errors == visit.outside_requests == visit.findings("main") == []
 """
 
+import shutil
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -17,11 +18,19 @@ from playwright.sync_api import sync_playwright
 from tests.support import ROOT, missing, tool
 
 AXE = ROOT / ".tools/node_modules/axe-core/axe.min.js"
+# No name or address resolves but the site's. Playwright's routes would turn the cache off.
+OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # A page's thirty files then share a few connections.
+    disable_nagle_algorithm = True
+
     def log_message(self, *arguments):
         pass
+
+    def translate_path(self, path):
+        return str(AXE) if path.endswith(f"/{AXE.name}") else super().translate_path(path)
 
     def send_error(self, code, *arguments):
         """As a static host does: the site's own page, at the address that was asked for."""
@@ -30,6 +39,7 @@ class _QuietHandler(SimpleHTTPRequestHandler):
             return super().send_error(code, *arguments)
         self.send_response(code)
         self.send_header("Content-Type", "text/html")
+        self.send_header("Content-Length", page.stat().st_size)
         self.end_headers()
         return self.command == "GET" and self.wfile.write(page.read_bytes())
 
@@ -56,10 +66,11 @@ def serve(folder):
 @contextmanager
 def chromium():
     """Hold it no longer than a module: Playwright allows one at a time in a thread."""
-    path = tool("chromium")
+    # The headless shell is the same engine, and opens a tab in half the time.
+    path = shutil.which("chromium-headless-shell") or tool("chromium")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path) as browser,
+        playwright.chromium.launch(executable_path=path, args=OFFLINE) as browser,
     ):
         yield browser
 
@@ -71,7 +82,7 @@ def follow(link):
 
 
 class Visit:
-    """One reader's tab. A request for anything but the site is noted and never sent."""
+    """One reader's tab. A request for anything but the site is noted, and fails."""
 
     def __init__(self, browser, address, width=1280, **options):
         self.address = address
@@ -81,18 +92,24 @@ class Visit:
             permissions=["clipboard-read", "clipboard-write"],
             **options,
         )
-        self.context.route(lambda url: not url.startswith(address), self._refuse)
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
 
-    def _refuse(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.startswith(self.address):
+            self.outside_requests.append(request.url)
 
     def open(self, path):
         self.page.goto(self.address + path)
         return self.page
+
+    def forget(self):
+        """Make this a new reader's tab again, but for the files in its cache."""
+        self.page.evaluate("localStorage.clear(), sessionStorage.clear()")
+        self.errors.clear()
+        self.outside_requests.clear()
 
     def close(self):
         self.context.close()
@@ -108,10 +125,11 @@ class Visit:
         if not AXE.is_file():
             missing("axe-core (npm install --prefix .tools axe-core)")
         if not self.page.evaluate("'axe' in window"):
-            self.page.add_script_tag(path=AXE)
+            self.page.add_script_tag(url=self.address + AXE.name)
         context = {"include": [selector], "exclude": list(ignore)}
-        run = "async context => (await axe.run(context, {resultTypes: ['violations']})).violations"
-        violations = self.page.evaluate(run, context)
+        options = {"resultTypes": ["violations"], "selectors": False}
+        run = "async given => (await axe.run(...given)).violations"
+        violations = self.page.evaluate(run, [context, options])
         return [
             f"{violation['id']}: {node['html'][:120]}"
             for violation in violations

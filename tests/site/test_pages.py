@@ -1,6 +1,7 @@
 """Every built page, in real Chromium."""
 
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -32,18 +33,37 @@ SPLIT_WORDS = r"""() => {
 }"""
 
 
-@pytest.fixture
-def visit(browser, site):
-    visits = []
+@pytest.fixture(scope="module")
+def address(site):
     with serve(site) as address:
-        yield lambda **options: visits.append(Visit(browser, address, **options)) or visits[-1]
-        for one in visits:
-            one.close()
+        yield address
+
+
+@pytest.fixture
+def visit(browser, address):
+    visits = []
+    yield lambda **options: visits.append(Visit(browser, address, **options)) or visits[-1]
+    for one in visits:
+        one.close()
+
+
+@pytest.fixture(scope="module")
+def shared_tab(browser, address):
+    with closing(Visit(browser, address)) as tab:
+        yield tab
+
+
+@pytest.fixture
+def reader(shared_tab):
+    """As `visit()`, but it has already loaded and compiled the theme's files."""
+    shared_tab.page.set_viewport_size({"width": 1280, "height": 800})
+    shared_tab.page.emulate_media(color_scheme="light")
+    yield shared_tab
+    shared_tab.forget()
 
 
 @pytest.mark.parametrize("path", [*PAGES, "search.html?q=vllm", "404.html"])
-def test_a_page_is_quiet_accessible_and_whole_at_both_widths_in_both_colors(visit, path):
-    reader = visit()
+def test_a_page_is_quiet_accessible_and_whole_at_both_widths_in_both_colors(reader, path):
     page = reader.open(path)
     page.add_style_tag(content="* { transition: none !important; }")
     page.locator("article details").evaluate_all("all => all.forEach(each => each.open = true)")
@@ -56,6 +76,18 @@ def test_a_page_is_quiet_accessible_and_whole_at_both_widths_in_both_colors(visi
         assert reader.findings("html") == [], (width, scheme)
     assert page.evaluate(SPLIT_WORDS) == []
     assert reader.errors == reader.outside_requests == []
+
+
+def test_the_tests_would_notice_a_request_to_another_site(reader):
+    elsewhere = reader.address.replace("127.0.0.1", "localhost")
+    fetch = "url => fetch(url, {mode: 'no-cors'}).then(() => 'sent', () => 'refused')"
+    assert reader.open("index.html").evaluate(fetch, elsewhere) == "refused"
+    assert reader.outside_requests == [elsewhere]
+
+
+def test_the_tests_would_notice_text_that_is_too_faint(reader):
+    reader.open("index.html").add_style_tag(content="h1 { color: #eee !important; }")
+    assert [each.partition(":")[0] for each in reader.findings("h1")] == ["color-contrast"]
 
 
 def test_the_site_takes_the_systems_colors(visit):

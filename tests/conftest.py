@@ -1,3 +1,4 @@
+import os
 import signal
 import tempfile
 from contextlib import closing
@@ -8,7 +9,7 @@ from hypothesis import settings
 from tests.browser import chromium
 from tests.engine import Engine
 from tests.machine import Machine
-from tests.support import Project
+from tests.support import Project, shared_folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,11 +17,21 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a signal, a time-out or a server, which would leave a core idle."""
+    return len(os.sched_getaffinity(0)) + 2
+
+
+def pytest_collection_modifyitems(items):
+    """Start the long tests first, so that the run does not end with one of them alone."""
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_state(tmp_path_factory):
     """Keep plan caches, leases and run journals apart from the user's own."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(shared_folder(tmp_path_factory) / "cache"))
         patch.setenv("EXECDOCS_STATE", str(tmp_path_factory.mktemp("state")))
         # Nothing may ask an engine that the tests did not start.
         patch.setenv("DOCKER_HOST", f"unix://{tmp_path_factory.mktemp('docker')}/none")

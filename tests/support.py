@@ -30,11 +30,15 @@ def tool(name):
     return shutil.which(name, path=path) or missing(name)
 
 
+def shared_folder(tmp_path_factory):
+    """This run's folder, which is the same for all of xdist's workers."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
 def built_once(tmp_path_factory, name, build):
     """A folder that all of xdist's workers share. The first to ask calls `build(folder)`."""
-    shared = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        shared = shared.parent
+    shared = shared_folder(tmp_path_factory)
     folder, done = shared / name, shared / f"{name}.done"
     with (shared / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -40,6 +40,7 @@ def source(tmp_path):
     return source
 
 
+@pytest.mark.long
 def test_the_wheel_and_a_git_address_install_and_the_manual_can_be_followed(source, tmp_path):
     programs = tmp_path / "clean env/bin"
     call(sys.executable, "-m", "build", "--outdir", tmp_path, source, cwd=tmp_path)

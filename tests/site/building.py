@@ -22,8 +22,12 @@ def refuse(event, arguments):
 sys.addaudithook(refuse)
 """
 SPHINX = """
+import gc
+gc.set_threshold(100_000)  # Little that Sphinx allocates is garbage.
 from sphinx.cmd.build import main
-sys.exit(main())
+status = main()
+gc.freeze()
+sys.exit(status)
 """
 
 

@@ -64,6 +64,7 @@ def test_a_second_sweep_starts_without_the_first_ones_files(scenarios, tmp_path)
     assert {str(path.relative_to(reports)) for path in reports.rglob("*.*")} == set(kept)
 
 
+@pytest.mark.long
 def test_all_34_scenarios_pass(tmp_path):
     result = GuideOnly(tmp_path).pytest()
     assert result.returncode == 0, result.stdout

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
+from sphinxext.execdocs.rehearsal import why_no_sandbox
 from tests.site.building import DOCS
+from tests.site.staging import run_staged
 from tests.support import Project, missing, tool
 
 SETUP = "how-to/system-optimization/mi300x"
@@ -158,22 +159,10 @@ class Node(Project):
 
     def accept(self):
         """Run the acceptance script in an empty folder, and bring back what it left."""
-        folder = Path(mkdtemp(dir=self.folder))
-        for name in ("scratch", "scenario/work", "scenario/control"):
-            (folder / name).mkdir(parents=True)
-        (folder / "scenario/work/accept.sh").write_text(self.script(ACCEPT))
         self.write("standins/node.yaml", yaml.safe_dump_all(self.standins, sort_keys=False))
-        stage = Rehearsal(self.docs / "standins", folder / "scratch").stage(folder / "scenario", [])
-        done = subprocess.run(
-            stage.command,
-            input="bash accept.sh </dev/null\n",
-            cwd=folder / "scenario/work",
-            env=stage.env,
-            capture_output=True,
-            text=True,
-            timeout=600,
-        )
-        (record,) = folder.glob("scenario/work/checks-*")
+        folder = Path(mkdtemp(dir=self.folder))
+        done, work = run_staged(self.script(ACCEPT), self.docs / "standins", folder)
+        (record,) = work.glob("checks-*")
         table = (record / "verdict.txt").read_text()
         assert done.stdout.endswith(table), done.stdout + done.stderr
         header, *rows = (re.split("  +", line) for line in table.splitlines()[: len(MARKS) + 1])

@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.engine import IMAGE
 from tests.machine import USER
 from tests.site.building import DOCS
@@ -73,6 +75,7 @@ def install_fakes(fakes):
         (fakes / name).chmod(0o755)
 
 
+@pytest.mark.long
 def test_no_guide_leaves_anything_in_the_way_of_the_next(dockerd):
     fakes, home, scripts = dockerd.folder(), dockerd.folder(), dockerd.folder()
     install_fakes(fakes)

@@ -33,6 +33,7 @@ def text_of(markup):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
 
+@pytest.mark.long
 def test_a_release_is_two_files_and_every_newest_follows(tmp_path):
     docs, site = tmp_path / "docs", tmp_path / "site"
     shutil.copytree(DOCS, docs, ignore=shutil.ignore_patterns("results", "__pycache__"))

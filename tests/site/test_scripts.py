@@ -1,13 +1,12 @@
 """The scripts that the built site offers for download."""
 
-import shutil
 import subprocess
 
 import pytest
 
-from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
 from tests.site.building import DOCS
-from tests.support import missing, tool
+from tests.site.staging import run_staged
+from tests.support import tool
 
 SUMMARY = "Meta-Llama-3.1-8B-Instruct-FP8-KV_throughput_report.csv"
 # The end of a script's name, and the last file that it must leave on the host.
@@ -18,17 +17,19 @@ SCRIPTS = {
 }
 
 
+@pytest.mark.long
 def test_every_script_passes_shellcheck(site, tmp_path):
-    """Most of a script is helpers that others have too, so each set of those is checked once."""
-    scripts = list((site / "_scripts/how-to").rglob("*.sh"))
+    """Most of a script is helpers that others have too. Those are left out once all are checked."""
+    scripts = {path: path.read_text() for path in (site / "_scripts/how-to").rglob("*.sh")}
     assert len(scripts) > 100
     seen = set()
-    for number, script in enumerate(scripts):
-        text = script.read_text()
-        steps, helpers = text.split("\n# The steps end here.\n")
+    for number, script in enumerate(sorted(scripts, key=lambda path: -len(scripts[path]))):
+        steps, helpers = scripts[script].split("\n# The steps end here.\n")
+        functions = set(helpers.split("\n}\n"))
         steps += "\nset -e\n"  # Some rules depend on it, and the helpers have one.
-        (tmp_path / f"{number}-{script.name}").write_text(steps if helpers in seen else text)
-        seen.add(helpers)
+        text = steps if functions <= seen else scripts[script]
+        (tmp_path / f"{number}-{script.name}").write_text(text)
+        seen |= functions
     command = [tool("shellcheck"), *tmp_path.iterdir()]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
@@ -36,24 +37,7 @@ def test_every_script_passes_shellcheck(site, tmp_path):
 
 @pytest.mark.parametrize(("name", "report"), SCRIPTS.items())
 def test_a_downloaded_script_leaves_its_report_on_the_host(site, tmp_path, name, report):
-    if why_no_sandbox():
-        missing("a sandbox")
     (script,) = (site / "_scripts").rglob(f"*{name}")
-    scratch, folder = tmp_path / "scratch", tmp_path / "scenario"
-    for path in (scratch, folder / "work", folder / "control"):
-        path.mkdir(parents=True)
-    shutil.copy(script, folder / "work/script.sh")
-    stage = Rehearsal(DOCS / "sphinx/standins", scratch).stage(folder, ["HF_TOKEN"])
-
-    result = subprocess.run(
-        stage.command,
-        input="bash script.sh </dev/null\n",
-        cwd=folder / "work",
-        env=stage.env,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
-
+    result, work = run_staged(script.read_text(), DOCS / "sphinx/standins", tmp_path, ["HF_TOKEN"])
     assert result.returncode == 0, result.stderr
-    assert (folder / "work" / report).is_file()
+    assert (work / report).is_file()

@@ -3,14 +3,13 @@
 import json
 import re
 import shutil
-import subprocess
 
 import pytest
 import yaml
 
-from sphinxext.execdocs.rehearsal import Rehearsal, why_no_sandbox
 from tests.site.building import DOCS
-from tests.support import Project, missing
+from tests.site.staging import run_staged
+from tests.support import Project
 
 PAGE = "how-to/performance-validation/mi300x/node-speed"
 PUBLISHED = yaml.safe_load((DOCS / "data/vllm/published.yaml").read_text())
@@ -48,29 +47,14 @@ def stand_in_node(folder, loads, shares):
     ids=["sound", "slow", "mixed", "one-slow-load"],
 )
 def test_the_table_and_the_exit_status(tmp_path, page, model, shares, verdicts, conclusion):
-    if why_no_sandbox():
-        missing("a sandbox")
-    scratch, folder = tmp_path / "scratch", tmp_path / "scenario"
-    for path in (scratch, folder / "work", folder / "control"):
-        path.mkdir(parents=True)
-    script = Project(tmp_path).execdocs("script", DOCS, f"{page}[{model}]")
-    (folder / "work/script.sh").write_text(script.stdout)
+    script = Project(tmp_path).execdocs("script", DOCS, f"{page}[{model}]").stdout
     stand_in_node(tmp_path / "standins", MODELS[model]["loads"], shares)
-    stage = Rehearsal(tmp_path / "standins", scratch).stage(folder, [])
 
-    result = subprocess.run(
-        stage.command,
-        input="bash script.sh </dev/null\n",
-        cwd=folder / "work",
-        env=stage.env,
-        capture_output=True,
-        text=True,
-        timeout=120,
-    )
+    result, work = run_staged(script, tmp_path / "standins", tmp_path)
 
     said = result.stdout + result.stderr
     assert re.findall(r"(?m)^\d+/\d+ .*%  (.*)$", result.stdout) == verdicts, said
     assert f"Published: vLLM {MODELS[model]['vLLM']}, by " in result.stdout
     assert re.search(rf"(?m)^This .*{conclusion}", result.stdout)
     assert result.returncode == (0 if set(verdicts) == {"ok"} else 1), said
-    assert (folder / f"work/speed/{model}/verdict.csv").is_file()
+    assert (work / f"speed/{model}/verdict.csv").is_file()

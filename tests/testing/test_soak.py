@@ -13,6 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 from sphinxext.execdocs.hosts.locks import is_locked
 from sphinxext.execdocs.results.store import load_records
 from tests.engine import IMAGE
@@ -68,6 +70,7 @@ def carrying(variable):
     return found
 
 
+@pytest.mark.long
 def test_soak(project, engine, tmp_path, monkeypatch):
     chance = random.Random(SEED)
     pages = [write_page(project, number, chance) for number in range(COUNT)]

@@ -63,6 +63,7 @@ def ids(jobs):
     return sorted(id for job in jobs for id in job["scenarios"])
 
 
+@pytest.mark.long
 def test_a_week(tmp_path, engine, monkeypatch):
     node, server, stall = Topology(tmp_path / "sys"), unique_sleep(), tmp_path / "stall"
     state, scratch = tmp_path / "state", tmp_path / "tmp"

@@ -12,7 +12,7 @@ from .statements import Statement, continues, is_open, possible_ends, split_stat
 PROMPT = re.compile(
     r"(?:\([\w.-]+\) ?)?(?:\$|[\w.-]+@[\w.-]+(?::[^\s$#]*)? ?[$#]|\[[\w.-]+@[^\]]+\] ?[$#])(?: |$)"
 )
-_OPENS_PYTHON = re.compile(r"(?:[^\n;&|#<>]*[ /])?python[\d.]*(?: +-[BEIOqsiu]+)* *")
+_OPENS_PYTHON = r"(?:[^\n;&|#<>]*[ /])?python[\d.]*(?: +-[BEIOqsiu]+)* *"
 
 
 @dataclass
@@ -53,10 +53,11 @@ class Exchange:
     @property
     def doctest(self) -> str | None:
         """If the command opens Python's prompt: its lines, with the banner blanked."""
-        prompts = (n for n, line in enumerate(self.expected) if line.startswith(">>>"))
-        if (first := next(prompts, None)) is None or not _OPENS_PYTHON.fullmatch(self.code):
-            return None
-        return "\n" * first + self.readings[-1].split("\n", first)[-1]
+        if "python" in self.code and re.fullmatch(_OPENS_PYTHON, self.code):
+            for number, line in enumerate(self.expected):
+                if line.startswith(">>>"):
+                    return "\n" * number + self.readings[-1].split("\n", number)[-1]
+        return None
 
 
 def parse_console(text: str) -> list[Exchange]:
@@ -74,7 +75,7 @@ def parse_console(text: str) -> list[Exchange]:
             offset += 1
     for exchange in exchanges:
         exchange.is_last = exchange is exchanges[-1]
-        if exchange.shows_only_comments and exchange.expected[:1] == [""]:
+        if exchange.expected[:1] == [""] and exchange.shows_only_comments:
             exchange.expected.clear()  # below a blank line, they are about the next command
         while exchange.expected and not exchange.expected[-1].strip():
             exchange.expected.pop()

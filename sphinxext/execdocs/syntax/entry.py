@@ -22,11 +22,11 @@ if TYPE_CHECKING:
 RELAYS = (*ENGINES, "ssh", "srun", "kubectl", "oc")
 # Programs that give a prompt if their options are followed by this many words or by a shell.
 _OPERANDS = {"chroot": 1, "newgrp": 1, "nsenter": 0, "salloc": 0, "sg": 1, "unshare": 0}
-_SSH_VALUED = re.compile(r"-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOopQRSWw]")
-_SSH_NO_SHELL = re.compile(r"-[46AaCqtvXxY]*[fGNnOQTW]\w*")
+_SSH_VALUED = r"-[46AaCfGgKkMNnqsTtVvXxYy]*[BbcDEeFIiJLlmOopQRSWw]"
+_SSH_NO_SHELL = r"-[46AaCqtvXxY]*[fGNnOQTW]\w*"
 _LAUNCHERS = {*RELAYS, *_OPERANDS, "apptainer", "enroot", "singularity"}
 # A variable in the image's place holds options, unless its name says otherwise.
-_OPTIONS_VARIABLE = re.compile(r"\$(?!.*(image|img|tag|name|container|cid|id\b))", re.IGNORECASE)
+_OPTIONS = r"(?i)\$(?!.*(image|img|tag|name|container|cid|id\b))"
 _NOT_RUN_HERE = {"command_substitution", "process_substitution", "function_definition"}
 
 
@@ -50,9 +50,8 @@ def opens_shell(command: Command) -> bool:
     if {"--help", "--version", "-V"} & {*words}:
         return False
     if name == "ssh":
-        return ssh_command_start(words) == len(words) and not any(
-            map(_SSH_NO_SHELL.fullmatch, words)
-        )
+        is_bare = ssh_command_start(words) == len(words)
+        return is_bare and not any(re.fullmatch(_SSH_NO_SHELL, word) for word in words)
     return sum(not word.startswith("-") for word in words) == _OPERANDS.get(name)
 
 
@@ -61,7 +60,7 @@ def ssh_command_start(arguments: list[str]) -> int:
     index, has_host = 0, False
     while index < len(arguments) and (arguments[index].startswith("-") or not has_host):
         has_host = has_host or not arguments[index].startswith("-")
-        index += 2 if _SSH_VALUED.fullmatch(arguments[index]) else 1
+        index += 2 if re.fullmatch(_SSH_VALUED, arguments[index]) else 1
     return index if has_host else index + 1
 
 
@@ -87,9 +86,7 @@ def _opens_container(command: Command) -> bool:
     verb, launch = launch_of(command)
     if verb == "start":
         return launch.has("-i", "--interactive") or bool({"-ai", "-ia"} & {*command.words})
-    while (
-        launch.command and not launch.opens_shell() and _OPTIONS_VARIABLE.match(launch.target or "")
-    ):
+    while launch.command and not launch.opens_shell() and re.match(_OPTIONS, launch.operands[0]):
         later = parse_launch(launch.command)
         launch = later._replace(options=launch.options + later.options)
     return verb == "attach" or (verb in {"run", "exec"} and launch.opens_shell())

@@ -1,23 +1,16 @@
 """The bash that a scenario starts in, and the tree of processes below it."""
 
 import os
-import shutil
 import signal
 import subprocess
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 from .. import processes
 from ..processes import Family, Process
 from .pipes import Pipes
 from .state import Shell
-
-
-@cache
-def _locate(program: str, path: str | None) -> str:
-    return shutil.which(program, path=path) or program
 
 
 class HostProcess:
@@ -39,7 +32,6 @@ class HostProcess:
         try:
             self._process = subprocess.Popen(
                 command,
-                executable=_locate(command[0], env.get("PATH")),
                 stdin=its_input,
                 stdout=its_output,
                 stderr=its_output,

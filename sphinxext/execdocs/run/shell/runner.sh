@@ -1,12 +1,21 @@
-# shellcheck shell=bash disable=SC2016,SC2034,SC2059,SC2154
+# shellcheck shell=bash disable=SC2016,SC2034,SC2059,SC2128,SC2154
 # The runner's side of a shell; state.py writes the statements. Frames (frames.py) leave by
 # descriptor 253. Bash reads its input a byte at a time, hence the short names in each message.
 
+# All that a plain statement needs. `_p` follows it, and tells the runner how it went.
 doc_greet() {
     exec 2>&1 253>&1
     shopt -s expand_aliases
     BASH_ARGV0=bash # so that its messages read the same wherever it is installed
-    doc_flags='' doc_word='' doc_status='' doc_busy=''
+}
+_p() {
+    doc_result=$? doc_word=$_ doc_failed=''
+    builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,,,$BASH_LINENO,$doc_result," >&253
+}
+
+# What any other statement needs.
+doc_set_up() {
+    doc_flags='' doc_status='' doc_busy=''
     # A statement runs in a loop of one round, so that it can be abandoned and the shell lives on.
     doc_stop='doc_pause; break 999'
     # Follows every statement in the same `eval`, so it runs only if the statement was whole.
@@ -33,12 +42,6 @@ _d() {
     ${doc_after_each-}
     builtin printf '\0%s\0' "${doc_key}D$doc_level,$$,${!-},$doc_flags,${BASH_LINENO[0]},$doc_status,$doc_met" >&253
     doc_status='' doc_failed='' doc_allowed='' doc_met='' doc_why='' doc_where=''
-}
-# The same after a statement that is too plain to need `eval`.
-_p() {
-    doc_status=$? doc_word=$_
-    builtin printf '\0%s\0' "${doc_key}D0,$$,${!-},,${BASH_LINENO[0]},$doc_status," >&253
-    doc_status='' doc_failed=''
 }
 
 # A failure of the statement; of a subshell, which may yet be handled; and one whose status is lost.

@@ -208,7 +208,7 @@ class Session:
         listener, self.listener = self.listener, None
         try:
             self._send(following.become_bash(self._key).encode(), shell)
-            self._await(shell, deadline, lambda: self._handshake == frames.READY)
+            self._await(shell, deadline, frames.READY)
             if shell in self.shells:
                 self._send(shell.greeting(_READ_BASHRC + self._mode.setup), shell)
                 self._await(shell, deadline)
@@ -218,27 +218,20 @@ class Session:
             status = outer.ending.status
             raise Stopped(f"cannot follow into the shell that this opened: exit status {status}")
 
-    def _await(
-        self, shell: Shell, deadline: float, is_over: Callable[[], bool] | None = None
-    ) -> None:
-        """Until the statement ends, opens a shell, or ends its own."""
-
-        def has_prompt() -> bool:
-            if not shell.is_busy or shell not in self.shells:
-                return True
-            return is_over() if is_over else self._handshake == frames.ENTERED
-
-        while not has_prompt():
+    def _await(self, shell: Shell, deadline: float, handshake: bytes = frames.ENTERED) -> None:
+        """Until the statement ends, ends its own shell, or a new shell sends that frame."""
+        has_ended = False
+        while shell.is_busy and shell in self.shells and self._handshake != handshake:
+            if has_ended:
+                del self.shells[1:]
+                self.shell.is_busy = True
+                raise Stopped(
+                    "the step ended the shell" if self.shell.pid else "bash did not start"
+                )
             if self.signal or self.transcript.error or (left := deadline - time.monotonic()) <= 0:
                 self._give_up(shell)
-            if not self._take_in(min(left, _POLL)) and self.host.has_ended:
+            if has_ended := not self._take_in(min(left, _POLL)) and self.host.has_ended:
                 self._drain()
-                if not has_prompt():
-                    del self.shells[1:]
-                    self.shell.is_busy = True
-                    raise Stopped(
-                        "the step ended the shell" if self.shell.pid else "bash did not start"
-                    )
 
     def _give_up(self, shell: Shell) -> None:
         self._abort(shell)
@@ -301,6 +294,8 @@ class Session:
                 self.transcript.servers.write(content)
             elif kind == frames.OUTPUT:
                 self._hear(content)
+            elif kind == frames.DONE:
+                self._finish(*content.decode().split(","))
             else:
                 self._receive(kind, content)
         self.transcript.show_life()
@@ -310,9 +305,6 @@ class Session:
         """Take in a frame about how a statement has gone."""
         text = content.decode(errors="replace")
         match kind:
-            case frames.DONE:
-                level, *fields = text.split(",")
-                self._finish(int(level), fields)
             case frames.FAILED | frames.NOTE:
                 self.shell.note_failure(ShellFailure.parse(text), kind == frames.FAILED)
             case frames.DROPPED:
@@ -363,14 +355,14 @@ class Session:
             if self.listener:
                 self.listener(output)
 
-    def _finish(self, level: int, fields: list[str]) -> None:
-        if level >= len(self.shells):
+    def _finish(self, its_level: str, *fields: str) -> None:
+        if (level := int(its_level)) >= len(self.shells):
             return
         shell = self.shells[level]
-        if self.shell is not shell and (failure := self.shell.ending.failure):
+        if self.shells[-1] is not shell and (failure := self.shell.ending.failure):
             shell.ending.failure = shell.ending.failure or failure._replace(line="")
         del self.shells[level + 1 :]
-        shell.finish(fields)
+        shell.finish(*fields)
         if shell.has_feeder:
             if self._prober and self._prober[0] is shell:
                 self._send(self._prober[1].last_question(), shell)

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
     from ...syntax.lists import PipelinePart
 
 WATCH = "{ doc_after_each=doc_secrets; } 2>/dev/null"
-_WORD = re.compile(r"[A-Za-z_][\w-]*")
-_SETS_ANY_VARIABLE = re.compile(
+_SETS_ANY_VARIABLE = (
     r"""\b(source|eval)\s|\b(export|declare|env) [^=\n]*[$`]|(^|[\n;&|({'"]|then|else|do) *\. """
 )
 # What stands before a value: `NAME=`, `--name ` or `Name: Bearer `.
@@ -34,7 +33,9 @@ _LEFT_ALONE = ("time", "coproc", "exit", "return", "break", "continue", "exec", 
 
 def may_set_a_secret(code: str) -> bool:
     """Whether the code names one, or may set variables that it does not name."""
-    return any(map(names_a_secret, _WORD.findall(code))) or bool(_SETS_ANY_VARIABLE.search(code))
+    return any(map(names_a_secret, re.findall(r"[A-Za-z_][\w-]*", code))) or bool(
+        re.search(_SETS_ANY_VARIABLE, code)
+    )
 
 
 def may_report_before(part: PipelinePart) -> bool:

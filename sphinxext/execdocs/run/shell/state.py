@@ -1,6 +1,5 @@
 """One bash, seen from the runner: the text to send it, and what it has said of itself."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...syntax.commands import LAST_WORD
@@ -9,7 +8,7 @@ from .frames import KEY_TO_COME
 from .helpers import Helpers
 from .prepare import Prepared
 
-_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r"})
+_ESCAPES = ("\\", "\\\\"), ("'", "\\'"), ("\n", "\\n"), ("\r", "\\r")  # for `$'...'`
 _SYNTAX_ERROR = 2  # bash's status for one
 
 
@@ -34,15 +33,15 @@ class ShellFailure(NamedTuple):
         return cls(int(status), line, reason)
 
 
-@dataclass
 class Ending:
     """How a statement ended."""
 
-    status: int = 0
+    status = 0
     failure: ShellFailure | None = None
-    exited_as_promised: bool = False
-    entered: bool = False  # it has not ended: it has opened a shell, where the reader now is
-    notes: list[ShellFailure] = field(default_factory=list)
+    exited_as_promised = False
+
+    def __init__(self, entered: bool = False) -> None:
+        self.entered = entered  # it has not ended: it has opened a shell, where the reader now is
 
 
 class Shell:
@@ -60,60 +59,76 @@ class Shell:
         self.is_busy = True
         self.ending = Ending()
         self._helpers = Helpers("runner")
+        self._setup = ""  # code that has yet to be sent
         self._has_options = False  # such as -e or -x, which the next statement wants back
         self._next_line = self._last_height = 0
+        self._causes: dict[int, str] = {}  # the line at which a subshell failed with each status
         self._origins: list[tuple[int, Origin]] = []  # each statement, with its line for bash
 
     def greeting(self, setup: str) -> bytes:
-        """The text that turns a new bash into one that takes statements."""
-        code = f"doc_key={self._key} doc_level={self.level}\ndoc_greet\n{setup}\n"
-        return f"{_in_one_piece(self._helpers.needed_by(code) + code)}_d\n".encode(errors="replace")
+        """The text that turns a new bash into one that takes statements.
+
+        The guards' helpers and `setup` take as long as bash itself to load, so on the host they
+        wait for a statement that is not plain.
+        """
+        self._setup = f"doc_set_up\n{setup}\n"
+        code = f"doc_key={self._key} doc_level={self.level}\ndoc_greet\n"
+        if self.is_remote:
+            code, self._setup = code + self._setup, ""
+        return f"{_in_one_piece(self._helpers.needed_by(code) + code)}_p\n".encode(errors="replace")
 
     def statement(self, prepared: Prepared, status: int = 0, origin: Origin | None = None) -> bytes:
-        """The text that runs it: at the top level, not in a function, so `declare` is global."""
+        """The text that runs it. `status` is what `$?` is to be."""
         # The runner cannot signal an inner shell's processes, but a feeder in there can.
         self.has_feeder = (prepared.may_open_shell or self.is_remote) and not prepared.leaves
+        code = prepared.code
+        resumes = self._has_options or status or ("_" in code and LAST_WORD.search(code))
         # `eval` counts on from its own line, so blank lines keep two statements' numbers apart.
-        text = "\n" * self._last_height + self._message(prepared, status)
+        text = "\n" * self._last_height
         self._next_line += self._last_height
-        self._last_height = prepared.code.count("\n")
-        if "doc_" in text:
-            text = text.replace(KEY_TO_COME, self._key)
-            self.has_exit_trap |= "doc_rewatch own" in text or "doc_python " in text
-            if helpers := self._helpers.needed_by(text):
-                self.has_jobs_to_check |= "doc_note_job" in helpers
-                text = _in_one_piece(helpers) + text
-                self._next_line += 1
+        self._last_height = code.count("\n")
+        if prepared.is_plain and not (resumes or self.has_feeder or prepared.allowed_status):
+            text += f"{code} <&-\n_p\n"
+        else:
+            if resumes:
+                code = f'{{ doc_resume {status} "$doc_word" && : "$doc_word"; }} 2>&-; {code}'
+            if prepared.allowed_status:
+                code = f"doc_allowed={prepared.allowed_status}; {code}"
+            text = self._with_helpers(text + self._evaluating(code, prepared.may_open_shell))
         if origin:
             self._origins.append((self._next_line, origin))
+        self._causes.clear()
         self.is_busy, self.ending, self.started = True, Ending(), tick()
         return text.encode(errors="replace")
 
-    def _message(self, prepared: Prepared, status: int) -> str:
-        code = prepared.code
-        if self._has_options or status or ("_" in code and LAST_WORD.search(code)):
-            code = f'{{ doc_resume {status} "$doc_word" && : "$doc_word"; }} 2>&-; {code}'
-        elif prepared.is_plain and not (self.has_feeder or prepared.allowed_status):
-            return f"{code} <&-\n_p\n"
-        if prepared.allowed_status:
-            code = f"doc_allowed={prepared.allowed_status}; {code}"
-        source = (
-            "<&252 251<&- 252<&-" if self.has_feeder and prepared.may_open_shell else "</dev/null"
-        )
-        text = f"for _ in 1;do eval $'{code.translate(_ESCAPES)}\\n\\n'\"$_k\" {source};done;_d"
+    def _evaluating(self, code: str, may_open_shell: bool) -> str:
+        """A line that runs the code: at the top level, not in a function, so `declare` is global."""
+        for special, escaped in _ESCAPES:
+            code = code.replace(special, escaped)
+        source = "<&252 251<&- 252<&-" if self.has_feeder and may_open_shell else "</dev/null"
+        text = f"for _ in 1;do eval $'{code}\\n\\n'\"$_k\" {source};done;_d"
         # All on one line, since bash may not read while the feeder does.
         return f"doc_keyboard;{text};doc_keyboard_away\n" if self.has_feeder else f"{text}\n"
+
+    def _with_helpers(self, text: str) -> str:
+        """The text, after whatever it needs and the shell still lacks."""
+        self.has_exit_trap |= "doc_rewatch own" in text or "doc_python " in text
+        text, setup, self._setup = text.replace(KEY_TO_COME, self._key), self._setup, ""
+        if not (helpers := self._helpers.needed_by(setup + text)):
+            return text
+        self.has_jobs_to_check |= "doc_note_job" in helpers
+        self._next_line += 1
+        return _in_one_piece(helpers + setup) + text
 
     def note_failure(self, failure: ShellFailure, is_final: bool) -> None:
         """Keep the statement's first failure. A subshell's is not final: it may be handled."""
         if not is_final:
-            self.ending.notes.append(failure)
+            self._causes.setdefault(failure.status, failure.line)
         elif self.is_busy and not self.ending.failure:
             self.ending.failure = failure
 
-    def finish(self, fields: list[str]) -> None:
+    def finish(self, pid: str, job: str, options: str, line: str, status: str, met: str) -> None:
         """Take in the frame that ends a statement."""
-        pid, job, options, line, status, met = fields
         self.pid, self._has_options, self._next_line = int(pid), bool(options), int(line or 0) + 1
         if job and self.jobs[-1:] != [int(job)]:
             self.jobs.append(int(job))
@@ -128,8 +143,7 @@ class Shell:
 
     def at_its_cause(self, failure: ShellFailure) -> ShellFailure:
         """The failure, at the line where a subshell noted the same status, if one did."""
-        inner = (note for note in self.ending.notes if note.status == failure.status)
-        return failure._replace(line=next(inner, failure).line)
+        return failure._replace(line=self._causes.get(failure.status, failure.line))
 
     def locate(self, failure: ShellFailure) -> tuple[Origin, int] | None:
         """The statement in which a failure lies, and how many lines below its top."""

@@ -49,7 +49,6 @@ class Attempt:
         self.exited_as_promised = step.exit == 0
         self.has_served = False
         self.mismatches: list[StepFailed] = []  # the wrong output that `--update` has gone past
-        self._may_set_a_secret = "://" in step.code or may_set_a_secret(step.code)
         self._inherits_jobs = any(shell.has_jobs_to_check for shell in self.session.shells)
 
     def send(self, prepared: Prepared) -> Ending:
@@ -61,7 +60,7 @@ class Attempt:
             self.terminal.before_exit()
         if step.exit:
             prepared = prepared._replace(allowed_status=step.exit)
-        self._watch_for_secrets()
+        self._watch_for_secrets(prepared.is_plain)
         ending = self.session.run(prepared, self.deadline, self.origin, self.status)
         self.exited_as_promised |= ending.exited_as_promised
         self.status = ending.status
@@ -107,16 +106,17 @@ class Attempt:
                 failure.is_final = origin.source != step.source or origin.line < step.line
         raise failure
 
-    def _watch_for_secrets(self) -> None:
+    def _watch_for_secrets(self, is_plain: bool) -> None:
         """Have the shell report its variables. That is slow, so only once it may hold a secret."""
-        shell, watched = self.session.shell, self.terminal.watched
-        if "@" in self.origin.code:
-            self.session.transcript.secrets.learn_urls(self.origin.code)
-        if shell not in watched and (shell.is_remote or self._may_set_a_secret):
+        shell, watched, code = self.session.shell, self.terminal.watched, self.origin.code
+        if "@" in code:
+            self.session.transcript.secrets.learn_urls(code)
+        may_set_one = not is_plain and ("://" in code or may_set_a_secret(code))
+        if shell not in watched and (shell.is_remote or may_set_one):
             watched.add(shell)
             self.call(WATCH)
-        if self._may_set_a_secret and (code := watching_files(self.origin.code)):
-            self.call(code)
+        if may_set_one and (watching := watching_files(code)):
+            self.call(watching)
 
     def failure(self, reason: str) -> StepFailed:
         """A failure of the running statement."""

@@ -225,9 +225,8 @@ class Session:
             if has_ended:
                 del self.shells[1:]
                 self.shell.is_busy = True
-                raise Stopped(
-                    "the step ended the shell" if self.shell.pid else "bash did not start"
-                )
+                reason = "the step ended the shell" if self.shell.pid else "bash did not start"
+                raise Stopped(reason)
             if self.signal or self.transcript.error or (left := deadline - time.monotonic()) <= 0:
                 self._give_up(shell)
             if has_ended := not self._take_in(min(left, _POLL)) and self.host.has_ended:
@@ -302,7 +301,7 @@ class Session:
         return has_spoken
 
     def _receive(self, kind: bytes, content: bytes) -> None:
-        """Take in a frame about how a statement has gone."""
+        """Take in a frame about a failure, or from the feeder."""
         text = content.decode(errors="replace")
         match kind:
             case frames.FAILED | frames.NOTE:
@@ -310,10 +309,8 @@ class Session:
             case frames.DROPPED:
                 level, _, frame = text.partition(",")
                 shell = next((each for each in self.shells if str(each.level) == level), self.shell)
-                self.dropped = self.dropped or (
-                    shell,
-                    shell.at_its_cause(ShellFailure.parse(frame)),
-                )
+                failure = shell.at_its_cause(ShellFailure.parse(frame))
+                self.dropped = self.dropped or (shell, failure)
             case frames.UNCHECKED:
                 unchecked, report = self._mode.unchecked, ShellFailure.parse(text)
                 if located := self.shell.locate(report):

@@ -102,7 +102,7 @@ class Shell:
         return text.encode(errors="replace")
 
     def _evaluating(self, code: str, may_open_shell: bool) -> str:
-        """A line that runs the code: at the top level, not in a function, so `declare` is global."""
+        """A line that runs the code outside any function, so that `declare` is global."""
         for special, escaped in _ESCAPES:
             code = code.replace(special, escaped)
         source = "<&252 251<&- 252<&-" if self.has_feeder and may_open_shell else "</dev/null"

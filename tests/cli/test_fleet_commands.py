@@ -140,7 +140,7 @@ def test_doctor_sums_up_by_need(execdocs, project, tmp_path, monkeypatch):
     monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
     lines = execdocs("doctor", project.docs).out.splitlines()
     assert [" ".join(line.split()) for line in lines[-8:]] == [
-        "Scenarios Held back because each",
+        "Scenarios Held back by",
         "2 needs the command absent",
         "1 needs the environment variable UNSET",
         "1 needs 2 GPUs; this host has no AMD GPU",

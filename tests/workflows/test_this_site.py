@@ -8,8 +8,7 @@ import pytest
 from sphinxext.execdocs.extract import load_plan, scenarios_under
 from sphinxext.execdocs.hosts.abilities import unmet
 from sphinxext.execdocs.plan import Needs
-from sphinxext.execdocs.schedule.demand import by_need
-from sphinxext.execdocs.schedule.fleet import Fleet
+from sphinxext.execdocs.schedule.fleet import Fleet, with_engines
 from tests.support import ROOT
 from tests.topology import Topology
 
@@ -22,13 +21,13 @@ def plan():
 
 
 def needs_on(fleet, plan):
-    return by_need(scenario for scenario in plan.scenarios if not fleet.refusal(scenario))
+    return {with_engines(scenario) for scenario in plan.scenarios if not fleet.refusal(scenario)}
 
 
 def test_the_manual_lists_what_the_pages_need_of_a_runner(plan):
     table = MANUAL.partition("| Need | From | For |")[2].partition("\n\n")[0]
     listed = re.findall(r"`([^`]+)`", " ".join(re.findall(r"(?m)^\|([^|]*)", table)))
-    wanted = [name for need in needs_on(Fleet(), plan) for name in need.commands + need.env]
+    wanted = {name for need in needs_on(Fleet(), plan) for name in need.commands + need.env}
     assert sorted(listed) == sorted(wanted), "mend the table in docs/execdocs/this-site.md"
 
 
@@ -43,16 +42,15 @@ def test_the_first_day_is_one_scenario_that_needs_one_gpu_and_no_token(plan):
 
 def test_partitions_do_not_pass_for_whole_cards(plan, tmp_path, monkeypatch):
     """Two MI308X in quarters are eight gfx942 devices of 48 GiB."""
-    needs = needs_on(Fleet((8,), "gfx942"), plan)
+    needs = {Needs(n.gpus, n.arch, n.vram) for n in needs_on(Fleet((8,), "gfx942"), plan) if n.gpus}
     quarters, whole = Topology(tmp_path / "quarters", 0), Topology(tmp_path / "whole")
     for _ in range(2):
         quarters.add_card("QPX", device_id=0x74A2, vram=4 * 51539607552)
 
     def can_run(topology):
         monkeypatch.setenv("EXECDOCS_SYSFS", str(topology.folder))
-        met = (need for need in needs if need.gpus and not unmet(need, allow_root=False))
-        return {scenario.id for need in met for scenario in needs[need]}
+        return {need for need in needs if not unmet(need, allow_root=False)}
 
-    assert can_run(whole) == {each.id for need in needs if need.gpus for each in needs[need]}
+    assert can_run(whole) == needs != set()
     assert can_run(quarters) == set(), "add vram= to what these scenarios require"
     assert unmet(Needs.parse("gpus=8, arch=gfx942"), allow_root=False) is None

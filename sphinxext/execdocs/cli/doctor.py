@@ -6,17 +6,20 @@ The exit status is 0 whatever is found, unless --gpus is given and that many GPU
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from shutil import which
 
 from ..extract import load_plan, scenarios_under
-from ..hosts.abilities import describe, engine_error, unmet
+from ..hosts.abilities import describe, engine_error, shortfalls
 from ..hosts.gpus import Gpu, find_gpus, simulated
 from ..hosts.leases import UnavailableError, lease, state_of
 from ..plan import Needs, Scenario
 from ..rehearsal import why_no_sandbox
 from ..run.workspace import clear_abandoned
-from ..schedule.demand import by_need
+from ..schedule.fleet import with_engines
 from ..syntax.docker import ENGINES
 from . import CLEAN, FINDINGS
 from .printing import printable, table
@@ -73,23 +76,22 @@ def _show_gpus(gpus: Sequence[Gpu]) -> None:
 def _show_scenarios(
     scenarios: Sequence[Scenario], engines: Mapping[str, str | None], allow_root: bool
 ) -> None:
-    def why_not(need: Needs) -> str | None:
-        broken = [name for name in need.commands if engines.get(name)]
-        return f"needs a working {broken[0]}" if broken else unmet(need, allow_root=allow_root)
-
-    reasons = {s.id: ["all its steps are skipped"] if s.runs_nothing else [] for s in scenarios}
-    rows, lacks = [], []
-    for need, held in by_need(scenarios).items():
-        if why := why_not(need):
-            rows.append([str(len(held)), why])
-            lacks += [f"command={name}" for name in need.commands] + [f"env={n}" for n in need.env]
-            for scenario in held:
-                reasons[scenario.id].append(why)
+    broken = {name for name, error in engines.items() if error}
+    reasons, lacks = {}, set()
+    for scenario in scenarios:
+        needs = with_engines(scenario)
+        others = tuple(name for name in needs.commands if name not in broken)
+        whys = reasons[scenario.id] = list(shortfalls(replace(needs, commands=others), allow_root))
+        whys += (f"needs a working {name}" for name in needs.commands if name in broken)
+        if scenario.runs_nothing:
+            whys.append("all its steps are skipped")
+        lacks |= {f"command={name}" for name in needs.commands if name in broken or not which(name)}
+        lacks |= {f"env={name}" for name in needs.env if not os.environ.get(name)}
     print(f"Scenarios: {sum(not why for why in reasons.values())} of {len(reasons)} can run here")
     for id, whys in reasons.items():
         print(f"  {printable(id)}: {'; '.join(whys) or 'can run'}")
-    if rows:  # last, where it is still on the screen
-        print(f"\n{table(('Scenarios', 'Held back because each'), rows)}")
+    if counts := Counter(why for whys in reasons.values() for why in whys).most_common():
+        print(f"\n{table(('Scenarios', 'Held back by'), [(str(n), why) for why, n in counts])}")
     if lacks:
         print(f"\nTo plan without what you will not add: matrix --lacks {','.join(sorted(lacks))}")
 

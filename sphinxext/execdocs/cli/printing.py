@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 WIDEST = 300  # characters of a cell or a line
+_MARKUP = re.compile(r"[][&<>|`*_\\~$:@]|(?<=www)\.")
 
 
 def printable(text: str, *, keep_spaces: bool = False) -> str:
@@ -28,4 +29,4 @@ def markdown_text(text: str) -> str:
         return text
     if set(text).isdisjoint("`|<\\"):
         return f"`{text}`"
-    return "<code>" + "".join(c if c.isalnum() else f"&#{ord(c)};" for c in text) + "</code>"
+    return "<code>" + _MARKUP.sub(lambda c: f"&#{ord(c[0])};", text) + "</code>"

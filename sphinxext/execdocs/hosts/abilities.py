@@ -18,10 +18,13 @@ def unmet(
     needs: Needs, *, allow_root: bool, has_command: Callable[[str], object] = shutil.which
 ) -> str | None:
     """Every reason why a live run cannot start here, or None."""
-    return "; ".join(_reasons(needs, allow_root, has_command)) or None
+    return "; ".join(shortfalls(needs, allow_root, has_command)) or None
 
 
-def _reasons(needs: Needs, allow_root: bool, has_command: Callable[[str], object]) -> Iterator[str]:
+def shortfalls(
+    needs: Needs, allow_root: bool, has_command: Callable[[str], object] = shutil.which
+) -> Iterator[str]:
+    """A reason for each need that this host cannot meet."""
     if needs.reboot:
         yield "needs a reboot, so it is only ever rehearsed"
     if needs.root and not allow_root:

@@ -5,8 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..plan import Needs, Scenario
+from ..plan.languages import is_shell
 from ..plan.needs import GIB
-from .demand import with_engines
+from ..syntax.docker import ENGINES
 
 
 class Fleet(NamedTuple):
@@ -53,3 +54,19 @@ class Fleet(NamedTuple):
         if 0 < self.lacks.vram <= needs.vram:
             lacking.append(f"GPUs with {needs.vram / GIB:.4g} GiB")
         yield from (f"needs {what}, which the runners lack" for what in lacking)
+
+
+def with_engines(scenario: Scenario) -> Needs:
+    """The scenario's needs, and the container engines that it calls without saying so."""
+    from ..syntax.bash import ShellCode  # loads tree-sitter, which most callers can do without
+    from ..syntax.console import exchanges_of
+
+    called = {
+        command.name
+        for step in scenario.steps
+        if is_shell(step.language) and not (step.skip or step.optional)
+        if any(engine in step.code for engine in ENGINES)
+        for exchange in exchanges_of(step)
+        for command in ShellCode(exchange.code).commands
+    }
+    return scenario.needs | Needs(commands=tuple(called.intersection(ENGINES)))

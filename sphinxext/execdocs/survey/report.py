@@ -23,7 +23,10 @@ _NO_LANGUAGE = (
 )
 _MARKUP = "Faults in the markup. Next: mend the page."
 _FAILS = "Commands that fail. Next: mend the page, or mark the block to skip."
-_FOLLOWS = "Commands that fail after an earlier obstacle. Next: clear that one, and survey again."
+_FOLLOWS = (
+    "Commands that fail after an earlier obstacle. Next: clear that one, and survey again. "
+    "A page shows only its first three."
+)
 _ORDER = (*_UNKNOWN.values(), "Not checked", _NO_LANGUAGE, _MARKUP, _FAILS, _FOLLOWS)
 _MOST_THAT_FOLLOW = 3  # on one page: a missing import fails every block below it
 

@@ -48,6 +48,7 @@ def test_numbers_compare_and_compute(save, name):
     assert (str(data["a"]), data["a"] < 6.2, data["b"] * 2) == ("6.10", True, 16)
     assert data["a"] == "6.10"
     assert data["a"] != "6.1"
+    assert data["c"] != 9
     assert data["c"] == 8 == data["b"] == data["c"] == "8"
     with pytest.raises(DataError, match="remove its quotes"):
         data["c"] * 2
@@ -159,6 +160,9 @@ def test_a_bad_file_is_reported_at_its_line(save, text, name, expected):
     [
         ("```yaml\na: 1\n```", "d.yaml", ":1: syntax: .* starts with a symbol"),
         ("a:\n  b:\xa0c\n  d: e", "d.yaml", ":2: syntax: a no-break space"),
+        ("a: 1\nb:\xa0c\nd: 2", "d.yaml", ":2: syntax: a no-break space"),
+        ("- a: 1\n-\xa0b: 2\n- c", "d.yaml", ":2: syntax: a no-break space"),
+        ('{\n\xa0"a": 1}', "d.json", ":2: syntax: a no-break space"),
         ('{"a": 1,}', "d.json", "no comma after the last item"),
         ("// note\n{}", "d.json", "no comments"),
         ("", "d.json", "holds no data"),

@@ -60,6 +60,10 @@ def test_only_pythons_own_names_are_filled_in(notebook):
     assert page.steps[1].code == f"run {UNKNOWN} {UNKNOWN} ${{other}} | awk '{{print $1}}'"
 
 
+def test_a_command_below_a_string_of_one_line(notebook):
+    assert notebook("a = '''b'''\n!ls").steps[1].code == "ls"
+
+
 def test_another_kernel(notebook):
     assert [step.language for step in notebook("ls", language="bash").steps] == ["shell"]
     assert len(notebook("x <- 1", language="R").passed_over) == 1

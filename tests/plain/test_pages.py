@@ -65,6 +65,7 @@ TABS = {
     "in-a-list.md": "1. Pick:\n\n"
     + each(lambda n: f'    === "{n}"\n\n{indent(fence(n), " " * 8)}\n'),
     "pymdown.md": each(lambda n: f"/// tab | {n}\n//// note\n{fence(n)}////\n///\n\n"),
+    "after-a-note.md": each(lambda n: f"/// tab | {n}\n//// note\nA.\n////\n{fence(n)}///\n\n"),
     "myst.md": "::::{tab-set}\n"
     + each(lambda n: f":::{{tab-item}} {n}\n{fence(n)}:::\n")
     + "::::\n",
@@ -116,6 +117,7 @@ def test_tabs_with_one_label_go_together_and_a_tab_with_no_step_is_a_path(plan):
     [
         ("execdocs: skip It needs a cluster.", {"skip": "It needs a cluster."}),
         ('execdocs: skip="Slow"', {"skip": "Slow"}),
+        ("execdocs: skip 'Slow'", {"skip": "Slow"}),
         ("execdocs skip: Slow", {"skip": "Slow"}),
         ("skip", {"skip": "The page says to skip it."}),
         ("skip ahead if you like", {"skip": None}),

@@ -218,3 +218,13 @@ def test_labels_and_headings_follow_the_variant(project):
 )
 def test_a_scenario_that_cannot_be(project, page, rule):
     assert [each for _, _, each in read(project, page).reported] == [rule]
+
+
+def test_when_in_myst(project):
+    page = "```{variants} n in [1, 2]\n```\n"
+    for condition in ("n > 1", "true", "false"):
+        page += f"````{{when}} {condition}\n```sh\necho '{condition}'\n```\n````\n"
+    assert read(project, page, "guide.md").codes == {
+        "guide[1]": ["echo 'true'"],
+        "guide[2]": ["echo 'n > 1'", "echo 'true'"],
+    }

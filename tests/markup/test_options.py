@@ -75,6 +75,6 @@ def test_checkouts(project):
 
 
 def test_a_comma_in_nested_brackets_does_not_end_a_column(project):
-    columns = "id | replace(name | default('x'), 'y') as Both, gpus"
+    columns = "id | replace(name | default('x'), 'y') as Both, [1, gpus][1] as GPUs"
     page = f".. catalog:: models.yaml\n\n.. data-table:: models\n   :columns: {columns}\n"
     assert read(project, page).doctree().astext().split()[:4] == ["Both", "GPUs", "small", "1"]

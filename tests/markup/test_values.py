@@ -283,3 +283,29 @@ def test_a_table_that_varies_stands_once_for_each_different_result(project):
         [["ID"], ["small"], ["large"]],
         [["ID"], ["other"]],
     )
+
+
+def test_a_caption_and_a_link_follow_the_variant(project):
+    page = """
+        .. variants:: n in [1, 2]
+        .. exec-block:: shell
+           :when: n == 2
+           :caption: Only :value:`n`
+
+           echo {{ n }}
+
+        `Card <https://example.org/{{n}}>`__
+    """
+    doctree = read(project, page).doctree()
+    block = next(doctree.findall(nodes.literal_block))
+    assert block.parent.parent["execdocs_shown"].variants == ("2",)
+    assert block.parent[0].astext() == "Only 2"
+    assert block.rawsource == "echo 2"  # or Sphinx would not highlight it
+    urls = next(doctree.findall(nodes.reference))["execdocs_target"].urls
+    assert urls == {"1": "https://example.org/1", "2": "https://example.org/2"}
+
+
+def test_an_included_file_has_the_language_of_its_code_option(project):
+    project.write("a.py", "print(1)")
+    [step] = read(project, ".. include:: a.py\n   :code: python").scenarios["guide"].steps
+    assert (step.language, step.code) == ("python", "print(1)")

@@ -93,6 +93,32 @@ def test_a_program_that_took_the_probe_for_an_answer_is_unchecked():
     assert "page.rst:100: a program read from the keyboard" in result.unchecked[0]
 
 
+@pytest.mark.parametrize(
+    ("code", "guarded"),
+    [
+        ("a | sed 1q", "a | (doc_reader; sed 1q); doc_piped"),
+        ("a | awk 'END { print }' | grep b", "a | awk 'END { print }' | grep b; doc_piped"),
+        ("a | grep -q b | cat", "a | (doc_reader; grep -q b) | cat; doc_piped"),
+        ("curl http://a http://b", "curl -fS --fail-early http://a http://b"),
+        ("kill -0 1", "kill -0 1"),
+        ("docker compose down", "doc_stopping docker compose down"),
+        ("a $(pwd) $(b)", "a $(pwd) $(doc_checked; b)"),
+        ("a || [ b ] && c", "if a || [ b ]; then c; fi"),
+        ("read && b", "read </dev/null; doc_ok && b"),
+        ("find . ! -exec a \\; -print", "find . ! -exec a \\; -print"),
+    ],
+)
+def test_the_guards_of_a_statement(code, guarded):
+    assert Preparer().prepare(Statement(0, code)).code == guarded
+
+
+def test_plain_statements_keep_their_status_and_last_word_before_any_guard_is_loaded():
+    assert run_live("mkdir made", 'test "$_" = made').outcome == "passed"
+    assert run_live("true", "cd absent").report.startswith(
+        "/docs/page.rst:200: failed: exit status"
+    )
+
+
 def test_the_work_on_a_chain_grows_with_its_length():
     def calls(links):
         profile = cProfile.Profile()

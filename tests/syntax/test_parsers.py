@@ -40,6 +40,8 @@ def test_console_prompts_in_output_and_after_a_backslash():
         ("a && b &", ["a && b &"]),
         ("echo 'é;'; b", ["echo 'é;'", "b"]),
         ("cat <<E && b\nx; y\nE\nc", ["cat <<E && b\nx; y\nE", "c"]),
+        ("a \\\n  b \\", ["a \\\n  b"]),
+        ("a\n# b\nc )\nd", ["a", "c )\nd"]),
         ("a\nif b; then\nc", ["a", "if b; then\nc"]),
     ],
 )

@@ -35,10 +35,11 @@ def split_statements(code: str) -> list[Statement]:
     if (statements := _split_by_tree(code)) is not None:
         return statements
     # The grammar refuses some valid bash, so bash says where each command ends.
+    # What never becomes whole is left in one piece, for bash to refuse.
     lines, statements, start = code.split("\n"), [], 0
     for end in sorted({*possible_ends(lines), len(lines)}):
-        piece = "\n".join(lines[start:end])
-        if end == len(lines) or not is_open(piece):
+        piece = "\n".join(lines[start:end]) + "\n"
+        if end == len(lines) or piece.strip()[:1] in {"", "#"} or not syntax_error(piece):
             found = _split_by_tree(piece, start)
             statements += [Statement(start, piece.rstrip("\n"))] if found is None else found
             start = end

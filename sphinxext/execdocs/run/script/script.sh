@@ -456,15 +456,7 @@ doc_end_with_outer() {
 
 # Signals a process and all that descend from it, but for the one that calls this.
 doc_signal_family() { # SIGNAL PID
-    local file line children=() family=("$2") each IFS=' '
-    for file in /proc/[0-9]*/stat; do
-        read -r line <"$file" || continue
-        read -r _ each _ <<<"${line##*) }"
-        [[ ${line%% *} = "$BASHPID" ]] || children[each]+=" ${line%% *}"
-    done
-    for ((each = 0; each < ${#family[@]}; each++)); do
-        # shellcheck disable=SC2206
-        family+=(${children[family[each]]-})
-    done
-    kill "-$1" "${family[@]:$2 == BASHPID}"
+    local found children threads running
+    doc_find_processes "$2"
+    kill "-$1" "${found[@]:$2 == BASHPID}"
 }

@@ -50,6 +50,7 @@ REMOVER = """trap "" INT TERM; exec 3<&0
 page = ModuleType("__main__")
 # The `python` blocks so far count as one program: each of its lines, and where the page has that.
 program: list[tuple[str, int]] = []
+first_lines: list[int] = []  # where the page has each block so far, `pycon` too
 files: set[str] = set()  # under which its blocks have run
 is_running = threading.Lock()  # held while a block runs
 failures: list[int] = []  # the line on the page of each that Python went past, or 0
@@ -77,6 +78,11 @@ def tell_variables(frames: Iterable[tuple[FrameType, int]] = ()) -> None:
             is_word = name in {"key", "token"} and re.fullmatch(r"\D{,19}", value)
             if (name.isupper() or (len(value) >= 8 and not is_word)) and "\0" not in value:
                 tell("V", f"{name}={value}")
+
+
+def writing(caller: FrameType, _: None, text: str) -> None:
+    if len(text) >= 4:  # no secret is shorter, and each line's end is a write of its own
+        tell_variables(traceback.walk_stack(caller))
 
 
 def audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -135,7 +141,7 @@ def started(caller: FrameType, future: Any, process: Any, /, *_: Any, **__: Any)
     if caller.f_globals is vars(page):
         # Unlike a `multiprocessing.Process`, its `_popen` still has the status after `close`.
         work = future or getattr(process, "_popen", process)
-        unseen[work] = line_on_page(traceback.walk_stack(caller))
+        unseen[work] = line_on_page(traceback.walk_stack(caller)) or first_lines[-1]
         if hasattr(work, "done") or not getattr(process, "daemon", True):
             awaited.add(work)
 
@@ -191,7 +197,7 @@ def watch_basics() -> None:
     if KEY:
         sys.addaudithook(audit)
         for stream in (sys.stdout, sys.stderr):
-            hook(stream, "write", lambda at, *_: tell_variables(traceback.walk_stack(at)), True)
+            hook(stream, "write", writing, first=True)
 
 
 def watch_what_is_named(code: str) -> None:
@@ -286,10 +292,10 @@ def stands_alone(code: str) -> bool:
 @lru_cache(None)
 def remover() -> int:
     """A pipe to the process that removes the blocks' files if this one is killed."""
-    reading, writing = os.pipe()
+    reading, pipe = os.pipe()
     subprocess.call(["/bin/sh", "-c", REMOVER], stdin=reading, start_new_session=True)
     os.close(reading)
-    return writing
+    return pipe
 
 
 def save(text: str) -> str:
@@ -401,6 +407,7 @@ def run_doctest(code: str, first_line: int, carries_on: bool) -> tuple[int, int]
 def run(language: str, first_line: int, code: str, carries_on: str) -> tuple[int, int]:
     """Returns the status, and the failing line or 0."""
     pid, status, line = os.getpid(), 0, 0
+    first_lines.append(first_line or first_lines[-1])
     watch_what_is_named(code)
     with is_running:
         if language == "end":
@@ -473,12 +480,12 @@ def serve() -> None:
             forget_edited_modules(last_time)
             importlib.invalidate_caches()
             last_folder, last_variables, last_path, last_files = folder, variables, path, found
-            last_time, last_line = time.time(), int(first_line)
+            last_time = time.time()
         status, line = run(language, int(first_line), code, carries_on)
         reason = ""
         if language == "end" and not status and (left := unfinished()):
             reason = "a Python thread or process is still running: join it, or make it a daemon"
-            line = max(unseen.get(work, 0) for work in left) or last_line
+            line = max(unseen.get(work, 0) for work in left) or first_lines[-1]
         os.write(4, f"{status} {line} {reason}\n".encode())
 
 

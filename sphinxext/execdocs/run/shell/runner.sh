@@ -144,7 +144,7 @@ doc_feed() {
 doc_list_readers() {
     local pid state waits_in word words found children threads running own=''
     while IFS='' read -r -d '' word; do own+=$'\37'$word; done </proc/self/cmdline
-    doc_find_processes
+    doc_find_processes "$$" new
     for pid in "${found[@]}"; do
         waits_in='' words='' state=w
         read -r waits_in <"/proc/$pid/wchan" || :
@@ -163,33 +163,11 @@ doc_list_readers() {
     done
     builtin printf '\0%s\0' "${doc_key}P" >&253
 }
-# Sets `found` to this shell and what it has started since the caller started, less its jobs. With
-# an argument, to all of it. `children`, `threads` and `running` are by process id.
-doc_find_processes() {
-    local stat line pid next since=0 field IFS=' '
-    found=("$$") children=() threads=() running=()
-    set +f
-    (($#)) || { read -r line <"/proc/$BASHPID/stat" && read -r -a field <<<"${line##*) }" && since=${field[19]}; }
-    for stat in /proc/[0-9]*/stat; do
-        read -r line <"$stat" || continue
-        # shellcheck disable=SC2206
-        field=(${line##*) }) pid=${line%% *}
-        [[ $pid != "$BASHPID" ]] || continue
-        [[ ${field[1]} != "$$" || $# -gt 0 || (${field[19]} -ge $since && -z ${doc_jobs[pid]-}) ]] || continue
-        children[field[1]]+=" $pid" threads[pid]=${field[17]}
-        [[ ${field[0]} = S ]] || running[pid]=1
-    done
-    for ((next = 0; next < ${#found[@]}; next++)); do
-        # shellcheck disable=SC2206
-        found+=(${children[found[next]]-})
-    done
-}
 # Stops the statement in a shell that the runner cannot signal: in a container, remote, or another
 # user's. With WAIT, it stops the shell's jobs too, and waits up to that many seconds for them.
 doc_signal() { # SIGNAL [WAIT]
     local line pid end=$((SECONDS + ${2-0})) found children threads running
-    doc_find_processes "${@:2}"
-    (($# > 1)) || kill -URG "$$"
+    if (($# > 1)); then doc_find_processes "$$"; else doc_find_processes "$$" new && kill -URG "$$"; fi
     kill "-$1" "${found[@]:1}" || :
     for pid in "${found[@]:1}"; do
         while ((SECONDS < end)) && read -r line <"/proc/$pid/stat" && [[ ${line##*) } != Z* ]]; do

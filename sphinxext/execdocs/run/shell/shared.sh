@@ -330,6 +330,28 @@ doc_let_go() {
     exec </dev/null >/dev/null 2>&1
 }
 
+# Sets `found` to a process and all that descend from it, but for the caller. With `new`, it leaves
+# out this shell's jobs, and what it started before the caller. The other arrays are by process id.
+doc_find_processes() { # PID [new]
+    local stat line pid next since=0 field IFS=' '
+    found=("$1") children=() threads=() running=()
+    set +f
+    (($# == 1)) || { read -r line <"/proc/$BASHPID/stat" && read -r -a field <<<"${line##*) }" && since=${field[19]}; }
+    for stat in /proc/[0-9]*/stat; do
+        read -r line <"$stat" || continue
+        # shellcheck disable=SC2206
+        field=(${line##*) }) pid=${line%% *}
+        [[ $pid != "$BASHPID" ]] || continue
+        [[ ${field[1]} != "$$" || $# = 1 || (${field[19]} -ge $since && -z ${doc_jobs[pid]-}) ]] || continue
+        children[field[1]]+=" $pid" threads[pid]=${field[17]}
+        [[ ${field[0]} = S ]] || running[pid]=1
+    done
+    for ((next = 0; next < ${#found[@]}; next++)); do
+        # shellcheck disable=SC2206
+        found+=(${children[found[next]]-})
+    done
+}
+
 # Around a command with `>(...)` or `<(...)`, to wait for that process. It inherits a pipe, and so
 # closes it by ending. These nest, so each has a pipe of its own.
 doc_feeds() {

@@ -5,6 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -89,6 +90,8 @@ class Stage:
         self, world: World, bwrap: str | None, env_names: Iterable[str], drafts: list[str]
     ) -> None:
         self._world, self._drafts = world, drafts
+        self._unchecked: list[UncheckedItem] = []
+        self._bytes_read = 0  # of the file in which stand-ins note those
         bash = [f"{world.setup['tools']}/bash", "--noprofile", "--norc"]
         self.command = [*enclose(bwrap, world), *bash] if bwrap else bash
         dummies = {name: f"rehearsal-{name.lower()}" for name in env_names}
@@ -110,7 +113,11 @@ class Stage:
 
     def unchecked_items(self) -> list[UncheckedItem]:
         """What has been passed over so far, in order. The list only grows."""
-        return read_unchecked(Path(self._world.state, "unchecked"))
+        with suppress(FileNotFoundError), Path(self._world.state, "unchecked").open("rb") as notes:
+            notes.seek(self._bytes_read)
+            self._unchecked += read_unchecked(notes.read().decode(errors="replace"))
+            self._bytes_read = notes.tell()
+        return self._unchecked
 
     def unchecked(self) -> list[str]:
         """Why the scenario so far is not a pass: each unchecked item once, with its remedy."""

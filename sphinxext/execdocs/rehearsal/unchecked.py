@@ -1,6 +1,5 @@
 """What a rehearsal went past without checking it. Any such item keeps it from passing."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 # For each kind: what happened, and what to do about it.
@@ -55,8 +54,7 @@ class UncheckedItem(NamedTuple):
         return _KINDS[self.kind][1]
 
 
-def read_unchecked(path: Path) -> list[UncheckedItem]:
-    """The items that stand-ins have noted so far, in order and with repeats."""
-    lines = path.read_text("utf-8", "replace").split("\n") if path.exists() else []
-    pairs = (line.partition("\t") for line in lines)
+def read_unchecked(notes: str) -> list[UncheckedItem]:
+    """The items in the stand-ins' notes, in order and with repeats."""
+    pairs = (line.partition("\t") for line in notes.split("\n"))
     return [UncheckedItem(kind, name) for kind, _, name in pairs if kind in _KINDS]

@@ -6,7 +6,7 @@ A case is a page. `§` separates its blocks, a first line `@NAME` gives a block'
 
 import re
 
-from sphinxext.execdocs.check.loose import load_tree
+from sphinxext.execdocs.check.pages import load_tree
 from sphinxext.execdocs.check.static import check_scenarios
 
 BROKEN = {

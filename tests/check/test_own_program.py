@@ -48,6 +48,9 @@ TWINS = [
 SOUND = [
     "kiln; kiln fire --help; python -m kiln.timing -h",
     "kiln train --anything",
+    "python -m kiln.timing --clay '--red=a b'",
+    "mpirun -n 1 python pot.py bake : -n 2 python pot.py bake",
+    "@python\ndef Recipe(a): ...§@python\nRecipe(any=1)",
     "python -m kiln.timing -n ...",
     "@python\nfrom kiln.old import Anything",
     "kiln fire $OPTIONS more; python -m kiln.timing ...",
@@ -65,7 +68,9 @@ START = "import argparse, sys\nparser = argparse.ArgumentParser()\nparser.add_ar
 HOLDER = "class Holder:\n    def __init__(self):\n        self.parser = parser\n"
 UNSETTLED = [
     HOLDER + "torch.register(Holder())\nparser.parse_args()",
+    HOLDER + "Holder().parser.parse_args()",
     "parser.parse_known_args()",
+    "def main(argv=None):\n    parser.parse_args(argv)\nmain(['--a', '1'])",
     "for name in NAMES:\n    parser.add_argument(name)\nparser.parse_args()",
     "for each in (parser,):\n    each.add_argument('--b')\nparser.parse_args()",
     "parser.add_argument(*names)\nparser.parse_args()",
@@ -86,12 +91,13 @@ UNSETTLED = [
 ]
 SETTLED = [
     "parser.parse_args(sys.argv[1:])",
+    "def main(argv=None):\n    parser.parse_args(argv)\nmain()",
+    "print(sys.argv[0], len(sys.argv))\nparser.parse_args()",
     "def build():\n    return parser\nbuild().parse_args()",
     "if fast:\n    parser.add_argument('--c', required=True)\nparser.parse_args()",
     "class More:\n    def add(self, to):\n        to.add_argument('--c')\n"
     "More().add(parser.add_argument_group())\nparser.parse_args()",
     "argparse.ArgumentParser(parents=[parser]).parse_args()",
-    HOLDER + "Holder().parser.parse_args()",
 ]
 
 

@@ -69,7 +69,7 @@ AFTER_A_CLONE = [
     "ls§pip install -r ⟦requirements.txt⇒requirements/gpu.txt⟧",
     "./paths.sh --make-things§docker build -f work⟦⇒er⟧.Dockerfile .",
     "cd deploy\npython3 ⟦⇒../⟧scripts/train.py",
-    "(cd deploy && ls)\npushd conf\npopd\ncat ⟦compose⇒deploy/compose⟧/stack.yaml",
+    "pushd conf\ncat ⟦⇒default/⟧app.yaml",
     "cd ..\nDIR=engine/conf\ncat $DIR/⟦⇒default/⟧app.yaml",
     "python3 -m engine.⟦⇒tools.⟧convert",
     "git checkout v1\nbash ⟦scripts/setup-gateway.sh⇒old/start.sh⟧",
@@ -82,7 +82,6 @@ WITH_NO_CLONE = [
     "bash scripts/setup-⟦gatewey⇒gateway⟧.sh",
     "cd examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
     "acme up --config conf/⟦⇒default/⟧app.yaml",
-    "wget https://raw.githubusercontent.com/acme/engine/main/⟦⇒conf/default/⟧app.yaml",
 ]
 
 
@@ -113,6 +112,10 @@ def test_the_checkout_that_holds_the_page_counts_unasked(check, rule, case):
         CLONE + "make test\ncd out\n./bin/app\ncat report.txt",
         CLONE + "python3 scripts/train.py\ncat conf/default/tuned.yaml",
         CLONE + "cd build",
+        CLONE + "(cd deploy && ls)\ncat paths.sh\npushd conf\npopd\ncat paths.sh",
+        f"git clone {URL}\ngit -C engine checkout v1\nbash engine/old/start.sh",
+        "mkdir out\ncd out\ncp ../engine/tools/convert.py .",
+        "git clone https://github.com/<<your_name>>/engine.git\ncd engine",
         CLONE + "python3 -m venv .venv\n. .venv/bin/activate",
         CLONE + "if [ -d extra ]; then cd extra; fi\ncat notes.txt || true",
         CLONE + "docker run -it acme/app:1§cd /srv\ncat notes.txt",

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.check.spelling import Dictionary, check_spelling, find_word_list
+from sphinxext.execdocs.check.spelling.dictionary import Dictionary, find_word_list
+from sphinxext.execdocs.check.spelling.prose import check_spelling
 from sphinxext.execdocs.plan import InputError, Prose
 
 

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sphinxext.execdocs.check.loose import load_tree
-from sphinxext.execdocs.check.project import Pages
+from sphinxext.execdocs.check.pages import Pages, load_tree
 from sphinxext.execdocs.check.static import check_scenarios
 from sphinxext.execdocs.plan import Image, Scenario, Step
 from tests.check.cases import BROKEN, SOUND, twins

@@ -142,7 +142,6 @@ TWINS = {
         "git clone https://example.org/acme/engine.git§cd ⟦⇒engine/⟧examples",
         "git clone https://example.org/acme/engine.git\n⟦⇒cd engine\n⟧pip install -e .",
         "git clone https://example.org/acme/engine.git src\ncd ⟦engine⇒src⟧",
-        "cd ~\ngit clone https://example.org/acme/engine\ncd ⟦/⇒⟧engine",
     ],
     "name-mismatch": [
         "wget https://example.org/acme-1.2.tar.gz\ntar xf acme-1.⟦1⇒2⟧.tar.gz",

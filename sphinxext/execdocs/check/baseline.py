@@ -6,7 +6,6 @@ line and the first thing that its message quotes. So it stays known when lines a
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,12 +15,11 @@ from ..plan.text import read_text
 from .report import entry_for, level_of
 
 _Key = tuple[Path, str, str, str]
-_LOOKS_LIKE_ONE = re.compile(r'"findings"\s*:')  # even after a bad merge
 
 
 def write_baseline(path: Path, findings: Iterable[Finding]) -> None:
     """Record the findings, with paths from the baseline's own folder."""
-    if path.is_file() and (old := read_text(path).strip()) and not _LOOKS_LIKE_ONE.search(old):
+    if path.is_file() and (old := read_text(path).strip()) and '"findings":' not in old:
         message = "this file is not a baseline, and would be lost; name another, or delete it"
         raise InputError(Finding(str(path), 0, "baseline", message))
     entries = [
@@ -48,7 +46,9 @@ def new_findings(path: Path, findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _key(file: Path, entry: Mapping[str, object]) -> _Key:
-    subject = "".join(re.findall("`[^`]*`", str(entry["message"]))[:1])
+    quoted = "".join(str(entry["message"]).split("`")[1:2])
+    # How a message gives a path or a long word may change from release to release.
+    subject = "" if "/" in quoted or len(quoted) > 60 else quoted
     return file.resolve(), str(entry["rule"]), str(entry["text"]), subject
 
 

@@ -11,11 +11,11 @@ from .script import Script
 
 
 class PythonCode:
-    """Python that starts `offset` lines below the top of its block. It has a tree or an error."""
+    """Python that starts `offset` lines below the top of its block."""
 
     def __init__(self, text: str, offset: int = 0) -> None:
         self.text, self.offset = text, offset
-        self.tree: ast.Module | None = None
+        self.tree = ast.Module([], [])
         self.error: SyntaxError | None = None
         try:
             with warnings.catch_warnings():
@@ -25,6 +25,11 @@ class PythonCode:
             self.error = error
         except (ValueError, RecursionError, MemoryError) as error:
             self.error = SyntaxError(str(error) or "it is nested too deeply")
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Every node, or none but the root if the code has an error."""
+        return [*ast.walk(self.tree)]
 
 
 @dataclass

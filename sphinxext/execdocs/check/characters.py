@@ -1,6 +1,5 @@
 """What the rules share about characters that a word processor or a web page puts in."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
 
@@ -14,9 +13,13 @@ _REMEDIES = {"": "delete it", " ": "type a plain space"}
 def find_characters(script: Script, is_wrong: Callable[[str], object]) -> Iterator[int]:
     """The positions of such characters in the code itself, outside quotes and comments."""
     if not script.code.isascii():
-        for match in re.finditer(r"[^\0-\x7f]", script.code):
-            if script.zones[match.start()] in {CODE, EXPRESSION} and is_wrong(match[0]):
-                yield match.start()
+        for position, char in enumerate(script.code):
+            if (
+                not char.isascii()
+                and script.zones[position] in {CODE, EXPRESSION}
+                and is_wrong(char)
+            ):
+                yield position
 
 
 def wrong_character(script: Script, position: int, meant: str, *, fix: bool) -> BlockFinding:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..plain import UNKNOWN
 from ..plan import Step
 
 
@@ -45,14 +44,3 @@ class BlockFinding(NamedTuple):
 
 
 Findings = Iterator[BlockFinding]
-
-
-def shorten(text: str) -> str:
-    """The text as a message can quote it: one printable line, cut short."""
-    line = printable(text.strip()[:200])
-    return line if len(line) <= 80 else line[:77] + "..."
-
-
-def printable(text: str) -> str:
-    """The text on one line, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() else " " for char in text.replace(UNKNOWN, "…"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..plan import Finding
 from ..plan.text import encoding_of, replace_file
 from .findings import Edit
+from .script import WORD
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 
@@ -51,7 +52,7 @@ def _span(pieces: Sequence[str], piece: int, edit: Edit) -> tuple[int, int, int,
     """Where the edit goes. None if the file's line is not as the block has it."""
     line = pieces[piece] if 0 <= piece < len(pieces) else ""
     starts = [match.start() for match in re.finditer(re.escape(edit.old), line)]
-    is_its_line = edit.neighbour in {"", *re.findall("[A-Za-z]+", line)}
+    is_its_line = edit.neighbour in {"", *WORD.findall(line)}
     if len(starts) != edit.places or not is_its_line:
         return None
     return piece, starts[edit.place], starts[edit.place] + len(edit.old), edit.new

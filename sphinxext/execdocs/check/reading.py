@@ -5,6 +5,7 @@ mistake makes one finding.
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
@@ -91,7 +92,7 @@ def _check_text(typed: Script, findings: list[BlockFinding]) -> Script:
 def _one_for_each_statement(script: Script, findings: list[BlockFinding]) -> list[BlockFinding]:
     joined: dict[tuple[int, bool], BlockFinding] = {}
     for finding in findings:
-        key = script.statement_row(finding.offset - script.offset), finding.sure
+        key = bisect_right(script.first_rows, finding.offset - script.offset), finding.sure
         first = joined.setdefault(key, finding._replace(edits=()))
         joined[key] = first._replace(edits=first.edits + finding.edits)
     return list(joined.values())

@@ -1,5 +1,6 @@
 """Shell code with its parse tree, and the facts about it that several rules need."""
 
+import posixpath
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -8,13 +9,13 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
-from ..plain import UNKNOWN
 from ..syntax.bash import ShellCode
 from ..syntax.commands import Command
 from ..syntax.grammar import Reading, read_command_line
 from .findings import BlockFinding, Edit, Repair
 
 CODE, QUOTED, COMMENT, HERE_DOCUMENT, EXPRESSION = range(5)
+TAKE_TEXT = {"echo", "printf", "grep", "sed"}  # programs whose arguments may be anything
 _ZONES = {
     **dict.fromkeys(["string", "raw_string", "ansi_c_string"], QUOTED),
     **dict.fromkeys(["heredoc_body", "heredoc_end"], HERE_DOCUMENT),
@@ -24,7 +25,8 @@ _ZONES = {
 # tree-sitter misses a comment after a backslash, or below a syntax error.
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _HERE_DOCUMENT = re.compile(r"""(?ms)(?<!<)<<-? ?['"\\]?(\w+)\b(?=[^\n]*(\n(?:.*?\n)??\t*\1)$)""")
-_WORD = re.compile("[A-Za-z]+")
+WORD = re.compile("[A-Za-z]+")
+_STAND_FOR_ANY = {"your", "my", "foo", "some", "path", "xx", "xxx", "xxxx"}
 
 
 class Script(ShellCode):
@@ -61,7 +63,7 @@ class Script(ShellCode):
         row = self.row(position)
         before = self.code.count(old, self.line_starts[row], position)
         line, column = self.lines[row], position - self.line_starts[row]
-        words = _WORD.findall(line, column)[:1] or _WORD.findall(line, 0, column)[-1:]
+        words = WORD.findall(line, column)[:1] or WORD.findall(line, 0, column)[-1:]
         return Edit(self.offset + row, old, new, before, line.count(old), "".join(words))
 
     def repaired(self, repairs: Iterable[Repair]) -> "Script":
@@ -77,18 +79,8 @@ class Script(ShellCode):
     def prints_text(self, position: int) -> bool:
         """Whether this is part of a message, in which punctuation may stand without quotes."""
         before = self.code[self.line_starts[self.row(position)] : position]
-        return bool(re.search(r"\b(echo|printf)\s[^;|&]*$", before[-200:]))
-
-    def as_typed(self, command: Command) -> list[str]:
-        """The command's words with their quotes."""
-        node = node_of(command)
-        parts = node.children_by_field_name("name") + node.children_by_field_name("argument")
-        return [self.text(part) for part in parts[-len(command.words) :]]
-
-    def statement_row(self, row: int) -> int:
-        """The first line of the statement that a line is part of."""
-        index = bisect_right(self.first_rows, row)
-        return self.first_rows[index - 1] if index else 0
+        command = before[max(map(before.rfind, ";|&")) + 1 :]
+        return "echo " in command or "printf " in command
 
     @cached_property
     def zones(self) -> bytearray:
@@ -125,12 +117,6 @@ class Script(ShellCode):
         return backslashes % 2 == 1 and self.zones[self.line_end(row) - 1] != COMMENT
 
     @cached_property
-    def leaves_lines_out(self) -> bool:
-        """Whether a line is `...` or a placeholder, which stands for lines that are not shown."""
-        starts = (line.lstrip("# \t") for line in self.lines)
-        return any(line.startswith(("...", "…")) or line.strip(" \\") == UNKNOWN for line in starts)
-
-    @cached_property
     def commands(self) -> list[Command]:
         """The commands, less any that the parser found in a here-document after a syntax error."""
         commands = super().commands
@@ -156,6 +142,22 @@ def ancestors(node: Node) -> Iterator[Node]:
 def is_literal(word: str) -> bool:
     """Whether the program gets the word as it stands."""
     return not any(char in word for char in "$`*?{") and not word.startswith(("<(", ">("))
+
+
+def is_real(word: str) -> bool:
+    """Whether a word is literal, and not for the reader to replace, as `PORT` or `my.py` is."""
+    if word.startswith("-") and "=" not in word:
+        return is_literal(word)
+    names = [posixpath.splitext(part)[0] for part in word.rpartition("=")[2].split("/")]
+    parts = {part for name in names for part in name.lower().replace("-", "_").split("_")}
+    is_label = any(name.isupper() and name.replace("_", "").isalpha() for name in names)
+    is_notation = "..." in word or "|" in word or word.startswith(("[", "<"))
+    return is_literal(word) and not (is_label or is_notation or parts & _STAND_FOR_ANY)
+
+
+def is_the_readers(name: str) -> bool:
+    """Whether a name is one that the reader is to add to the project, such as `MyModel`."""
+    return not is_real(name) or name.lower().startswith(("my", "your", "custom", "new", "xx"))
 
 
 def reading_of(command: Command) -> Reading | None:

@@ -10,7 +10,7 @@ from .sources import text_above
 
 _NAMES = r"\s*execdocs-ignore:([\w\s,-]*?)\s*(?:-->)?\s*$"
 _IN_BLOCK = re.compile(f"#{_NAMES}")
-_IN_PAGE = re.compile(rf"[\s>]*(?:\.\.|%|<!--){_NAMES}")
+_IN_PAGE = re.compile(rf"^[\s>]*(?:\.\.|%|<!--){_NAMES}")
 
 
 def unknown_rules(names: Iterable[str], source: str, line: int) -> Iterator[Finding]:
@@ -24,13 +24,8 @@ def unknown_rules(names: Iterable[str], source: str, line: int) -> Iterator[Find
 def silenced_in(step: Step) -> dict[int, list[str]]:
     """The names that the step silences, by the line on which they stand."""
     names = {step.line: list(step.ignore)}
-    comments = [
-        (line, _IN_BLOCK.search(text))
-        for line, text in enumerate(step.code.split("\n"), step.line)
-        if "execdocs-ignore" in text
-    ]
-    its_line, above = text_above(step)
-    for line, match in [*comments, (its_line, _IN_PAGE.match(above))]:
-        if match:
+    for line, text in [text_above(step), *enumerate(step.code.split("\n"), step.line)]:
+        comment = _IN_PAGE if line < step.line else _IN_BLOCK
+        if "execdocs-ignore" in text and (match := comment.search(text)):
             names.setdefault(line, []).extend(match[1].replace(",", " ").split())
     return names

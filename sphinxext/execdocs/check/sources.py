@@ -27,13 +27,13 @@ def text_above(step: Step) -> tuple[int, str]:
     return 0, ""
 
 
-def caption_of(step: Step) -> str:
-    """The block's opening line and options, which name its file if it has a caption or a title."""
+def caption_of(step: Step) -> list[str]:
+    """The words of the block's opening line and options. A caption or a title may name its file."""
     lines = _lines_of(step.source)[text_above(step)[0] : step.line - 1]
     opening = " ".join(lines).lstrip("> \t")
     # Above an indented block stands a sentence, which is prose.
     is_markup = opening.startswith((".. ", ":::")) or "```" in opening or "~~~" in opening
-    return opening.replace("`", " ") if is_markup else ""
+    return opening.replace("`", " ").split() if is_markup else []
 
 
 def _lines_of(source: str) -> list[str]:

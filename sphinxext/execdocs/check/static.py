@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..plain import UNKNOWN
 from ..plan import Finding, Scenario
 from ..syntax.checkouts import enclosing_checkout
-from .checkout.checkouts import Checkouts
 from .findings import BlockFinding, Edit, Findings
-from .project import Pages, step_key
+from .pages import Pages, step_key
 from .reading import read_block
 from .rules import apply_hook, rules_with
+from .scenario.folders import Checkouts
 from .scenario.journey import Journey
 from .silencing import silenced_in, unknown_rules
 
@@ -57,15 +58,16 @@ def inspect_pages(pages: Pages, ignore: Collection[str], shellcheck: bool) -> In
                 inspection.for_strict.add(place)
             elif reporter.setdefault(place, number) == number:
                 cell = f"cell {pages.cells[block]}: " if block in pages.cells else ""
-                _add(inspection, Finding(*place, cell + found.message), found)
+                finding = Finding(*place, cell + _printable(found.message))
+                inspection.findings.add(finding)
+                edits = [edit._replace(offset=edit.offset - found.offset) for edit in found.edits]
+                inspection.remedies |= {finding: edits} if edits else {}
     return inspection
 
 
-def _add(inspection: Inspection, finding: Finding, found: BlockFinding) -> None:
-    inspection.findings.add(finding)
-    if found.edits:
-        edits = [edit._replace(offset=edit.offset - found.offset) for edit in found.edits]
-        inspection.remedies[finding] = edits
+def _printable(message: str) -> str:
+    """The message on one line of limited length, with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " for c in message[:400].replace(UNKNOWN, "…"))
 
 
 def _reports(

@@ -12,7 +12,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from ..check.project import Pages, load_project
+from ..check.pages import Pages, load_project, load_tree
 from ..check.report import FORMATS, level_of
 from ..check.silencing import unknown_rules
 from ..check.static import Inspection, inspect_pages
@@ -90,8 +90,6 @@ _Checked = list[tuple[Pages, Inspection]]
 
 def _inspect(arguments: argparse.Namespace) -> _Checked:
     if arguments.no_conf:
-        from ..check.loose import load_tree
-
         loaded = [load_tree(arguments.paths, strict=arguments.strict)]
     else:
         loaded = [load_project(path) for path in arguments.paths]

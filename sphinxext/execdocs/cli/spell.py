@@ -6,7 +6,8 @@ Words that the dictionary lacks go in the nearest .wordlist.txt at or above SRC,
 import argparse
 from pathlib import Path
 
-from ..check.spelling import Dictionary, check_spelling, find_word_list
+from ..check.spelling.dictionary import Dictionary, find_word_list
+from ..check.spelling.prose import check_spelling
 from ..extract import load_plan
 from ..plan import Finding, InputError
 from . import CLEAN, FINDINGS

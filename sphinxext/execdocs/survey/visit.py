@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..check.project import Pages
+from ..check.pages import Pages
 from ..check.static import check_scenarios
 from ..hosts.leases import UnavailableError
 from ..plan import Finding, Plan, Scenario, Step, display_path

@@ -1,7 +1,7 @@
 """The one parser of image names. It takes them apart as Docker does."""
 
 import re
-from typing import NamedTuple
+from collections import namedtuple  # Stand-ins import this module, and `typing` is slow.
 
 DOCKER_HUB = "registry-1.docker.io"
 _PART = r"[a-z\d]+(?:(?:[._]|__|-+)[a-z\d]+)*"
@@ -13,7 +13,7 @@ _NAME = re.compile(
 )
 
 
-class ImageName(NamedTuple):
+class ImageName(namedtuple("ImageName", "host path tag digest")):
     """An image's name in full: `ubuntu` is `library/ubuntu:latest` on Docker Hub."""
 
     host: str

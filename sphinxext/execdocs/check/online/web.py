@@ -1,55 +1,28 @@
 """One HTTP request, with patience for a rate limit."""
 
-import re
+import time
 from collections.abc import Mapping
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter
-from urllib3.exceptions import InvalidHeader, MaxRetryError
-from urllib3.util import Retry
 
 Answer = tuple[str, str] | None  # a rule and its message, or all is well
 _SECONDS = 20
 _LONGEST_WAIT = 10
+_BUSY = {429, 502, 503, 504}
 
 
 class CouldNotAskError(Exception):
     """No answer came, or one that says nothing of whether the name exists."""
 
 
-class _BriefRetry(Retry):
-    """Gives up at once where a server asks for a long wait."""
-
-    def increment(self, *arguments: Any, **named: Any) -> "_BriefRetry":
-        response = named.get("response")
-        if response is not None and (self.get_retry_after(response) or 0) > _LONGEST_WAIT:
-            raise MaxRetryError(named["_pool"], "")  # urllib3 then hands the response over
-        return super().increment(*arguments, **named)
-
-    def parse_retry_after(self, retry_after: str) -> float:
-        try:
-            return super().parse_retry_after(retry_after)
-        except (InvalidHeader, ValueError, OverflowError):
-            return 0
-
-
-_RETRY = _BriefRetry(
-    total=2,
-    connect=0,
-    read=False,
-    other=0,
-    status_forcelist=(429, 502, 503, 504),
-    backoff_factor=0.5,
-    raise_on_status=False,
-)
-
-
 def is_loopback(url: str) -> bool:
     """Whether the address is on this host."""
     try:
-        return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1", urlsplit(url).hostname or ""))
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ip_address(host).is_loopback
     except ValueError:
         return False
 
@@ -57,17 +30,22 @@ def is_loopback(url: str) -> bool:
 def request(
     method: str, url: str, headers: Mapping[str, str], query: Mapping[str, str] | None = None
 ) -> requests.Response:
-    """Follows redirects. On one to another host or port, requests drops the token."""
+    """Ask, and ask a busy server twice more. A redirect to another host or port drops the token."""
     try:
         with requests.Session() as session:
             session.trust_env = not is_loopback(url)  # A proxy cannot reach this host's servers.
             session.auth = lambda prepared: prepared  # Keeps ~/.netrc from replacing the token.
-            for scheme in ("http://", "https://"):
-                session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
-            return session.request(method, url, query, headers=headers, timeout=_SECONDS)
+            for tries_left in (2, 1, 0):
+                response = session.request(method, url, query, headers=headers, timeout=_SECONDS)
+                asked = response.headers.get("Retry-After", "")
+                wait = int(asked) if asked.isdecimal() else 0.5
+                if response.status_code not in _BUSY or wait > _LONGEST_WAIT or not tries_left:
+                    break
+                time.sleep(wait)
+            return response
     except (requests.RequestException, ValueError) as error:
         # The error's own text may quote a header, and with it a token.
-        host = re.sub(r"^\w+://(?:[^/]*@)?([^/]*).*", r"\1", url)
+        host = url.partition("//")[2].partition("/")[0].rpartition("@")[2]
         raise CouldNotAskError(f"no answer from {host} ({type(error).__name__})") from None
 
 

@@ -3,7 +3,7 @@
 import re
 
 from ...plain import UNKNOWN
-from ..findings import Findings, Repair, shorten
+from ..findings import Findings, Repair
 from ..script import CODE, Script
 
 EXAMPLE = "git clone <https://example.org/a.git>"
@@ -22,8 +22,5 @@ _LINK = re.compile(
 def check_text(script: Script) -> Findings:
     for match in _LINK.finditer(script.code):
         if script.zones[match.start()] == CODE:
-            shown = shorten(match[0])
-            message = (
-                f"`{shown}` is link markup, which a code block shows as typed; keep the target"
-            )
+            message = f"`{match[0]}` is link markup, which a block shows as typed; keep the target"
             yield script.finding(match.start(), message, Repair(*match.span(), UNKNOWN))

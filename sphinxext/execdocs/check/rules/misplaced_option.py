@@ -10,6 +10,5 @@ EXAMPLE = "torchrun train.py --nproc_per_node=4"
 
 def check_command(call: Invocation) -> Findings:
     own = call.own_reading
-    is_taken = own and own[1].understood and not own[1].findings  # The script has that option too.
-    if not is_taken:
+    if not own or not own.understood or own.findings:  # Else the script has that option too.
         yield from call.grammar_findings("misplaced-option")

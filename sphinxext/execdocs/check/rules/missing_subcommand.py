@@ -1,7 +1,7 @@
 """A tool that needs a subcommand has none."""
 
 from ...syntax.programs import is_program
-from ..findings import Findings, shorten
+from ..findings import Findings
 from ..scenario.invocation import Invocation
 
 EXAMPLE = "sudo apt-get cmake"
@@ -12,7 +12,7 @@ def check_command(call: Invocation) -> Findings:
     # These take plugins, so their grammars cannot be sure. But no plugin is named like a package.
     if call.reading and call.command.name in {"dnf", "yum", "zypper"}:
         for found in call.reading.findings[:1]:
-            word = shorten(call.command.words[found.index])
+            word = call.command.words[found.index]
             is_package = word.endswith("-devel") or word.startswith(
                 ("lib", "python3", "rocm", "kernel-")
             )

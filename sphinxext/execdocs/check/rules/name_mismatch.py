@@ -1,78 +1,60 @@
-"""A download, container or environment is made under one name, and used under a slightly different
-one.
-"""
+"""A download, container or environment is made under one name, and used under a similar one."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
 
 from ...syntax.commands import Command
 from ...syntax.docker import ENGINES
 from ...typos import typo_of, without_versions
-from ..findings import Findings, shorten
+from ..findings import Findings
 from ..scenario.environments import activated_by, made_by
-from ..scenario.invocation import stands_for_any
 from ..scenario.journey import Journey
-from ..script import is_literal, reading_of
+from ..script import is_literal, is_real, reading_of
 
 EXAMPLE = "conda create -n acme python\nconda activate acme-dev"
 STRICT = True
 
-_Names = Iterator[tuple[str, str, int]]  # the kind of thing, its name, and the word that holds it
-_LATEST = 20  # A name is compared with so many of those made before it.
-_DOWNLOAD = re.compile(r"[\w.+%~-]+\.(tar(\.\w+)?|tgz|zip|deb|rpm|whl|run|sh)")
+_DOWNLOADS = (".tar", ".gz", ".xz", ".bz2", ".tgz", ".zip", ".deb", ".rpm", ".whl", ".run", ".sh")
 
 
 def check_scenario(journey: Journey) -> Findings:
-    calls = journey.calls
-    used = [list(_used(call.filled)) for call in calls]
-    ever_used = {(kind, name) for names in used for kind, name, _ in names}
-    spare: dict[tuple[str, str], int] = {}  # what is made and never used, and by which call
+    ever_used = {name for call in journey.calls for _, name, _ in _used(call.filled)}
+    unused: dict[
+        str, tuple[str, int]
+    ] = {}  # of each kind, the last that is made, and by which call
     named: set[str] = set()  # A command may make these in a way that is not known here.
-    for number, call in enumerate(calls):
-        for kind, name, index in used[number]:
-            for (its_kind, other), maker in islice(reversed(spare.items()), _LATEST):
-                is_next = number == maker + 1 and kind != "download"
-                if its_kind == kind and name not in named and _are_alike(name, other, is_next):
-                    names = f"`{shorten(other)}`, not `{shorten(name)}`"
-                    yield call.finding(index, f"the {kind} above is {names}; use one name")
-                    break
-        made = [(kind, name) for kind, name, _ in _made(call.filled)]
-        spare |= {each: number for each in made if each not in ever_used}
-        named.update(name for _, name in made)
-        named.update(p for word in call.filled.arguments for p in word.replace("=", "/").split("/"))
+    for number, call in enumerate(journey.calls):
+        for kind, name, index in _used(call.filled):
+            other, maker = unused.get(kind, ("", 0))
+            is_next = number == maker + 1 and kind != "download"
+            is_alike = typo_of(name, [other]) or without_versions(name) == without_versions(other)
+            if other and (is_next or is_alike) and is_real(name) and name not in named:
+                message = f"the {kind} above is `{other}`, not `{name}`; use one name"
+                yield call.finding(index, message)
+        named.update(word.replace("=", "/").rpartition("/")[2] for word in call.filled.words)
+        made = ((kind, name) for kind, name in _made(call.filled) if is_literal(name))
+        unused |= {kind: (name, number) for kind, name in made if name not in ever_used}
 
 
-def _are_alike(name: str, other: str, is_next: bool) -> bool:
-    if not (other and is_literal(other) and is_literal(name)) or stands_for_any(name):
-        return False
-    return (
-        is_next or bool(typo_of(name, [other])) or without_versions(name) == without_versions(other)
-    )
-
-
-def _made(command: Command) -> _Names:
+def _made(command: Command) -> Iterator[tuple[str, str]]:
     reading = reading_of(command)
     if environment := made_by(command):
-        yield *environment, 0
+        yield environment
     elif reading and command.name in {"wget", "curl"}:
-        files = reading.values("--output-document", "--output")
-        if not files and (command.name == "wget" or reading.has("--remote-name")):
-            files = [word for word in command.words if "://" in word]
-        yield from (("download", file.rpartition("/")[2], 0) for file in files)
-    elif reading and command.name in ENGINES and reading.verbs in {("run",), ("create",)}:
-        yield from (("container", name, 0) for name in reading.values("--name"))
+        addresses = [word for word in command.words if "://" in word]
+        for file in reading.values("--output-document", "--output") or addresses:
+            yield "download", file.rpartition("/")[2]
+    elif reading and command.name in ENGINES:
+        yield from (("container", name) for name in reading.values("--name"))
 
 
-def _used(command: Command) -> _Names:
-    if environment := activated_by(command):
-        if environment.name not in {"", "base"} and "/" not in environment.name:
-            yield *environment, len(command.words) - 1
-    elif command.name in ENGINES:
-        reading = reading_of(command)
-        for given in reading.find("container")[:1] if reading and reading.understood else ():
-            yield "container", given.value, given.index
+def _used(command: Command) -> Iterator[tuple[str, str, int]]:
+    """The kind and name of each thing that the command uses, and the word that holds the name."""
+    reading = reading_of(command)
+    if (used := activated_by(command)) and used[1] not in {"", "base"} and "/" not in used[1]:
+        yield *used, len(command.words) - 1
+    elif command.name in ENGINES and reading and reading.understood:
+        yield from (("container", each.value, each.index) for each in reading.find("container")[:1])
     elif command.name not in {"wget", "curl"}:
         for index, word in enumerate(command.words):
-            if "://" not in word and _DOWNLOAD.fullmatch(name := word.rpartition("/")[2]):
-                yield "download", name, index
+            if word.endswith(_DOWNLOADS) and "://" not in word:
+                yield "download", word.rpartition("/")[2], index

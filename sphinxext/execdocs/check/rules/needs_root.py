@@ -4,52 +4,35 @@ made the reader root. Use `sudo`, or declare `:requires: root`.
 
 import re
 
-from ...syntax.commands import SHELLS, Command, ends_at_prompt
-from ..findings import Findings, shorten
-from ..scenario.invocation import Invocation
+from ...syntax.commands import ends_at_prompt
+from ...syntax.docker import ENGINES
+from ..findings import Findings
 from ..scenario.journey import Journey
-from ..script import ancestors, node_of, reading_of
+from ..script import ancestors, node_of
 
 EXAMPLE = "sh -c 'echo 0 > /proc/sys/kernel/numa_balancing'"
 STRICT = True
 
-_REDIRECTION = re.compile(r""" ?>>? *["']?(/(?:proc/sys|sys(?!/fs/cgroup))/[^\s'";|&]+)""")
+_WRITE = re.compile(
+    r"""(?:> *|\btee +(?:-a +)?)["']?(/(?:proc/sys|sys(?!/fs/cgroup))/[^\s'";|&]+)"""
+    r"|\bsysctl +(?:-\w+ +)*([\w.]+)="
+)
 # A script, whose caller decides who runs it, a test for root, or root's prompt.
-_KNOWS_ITS_USER = re.compile(r"\A#!|\$\{?E?UID|\bid -u|\broot@")
+_KNOWS_ITS_USER = ("#!/", "$EUID", "$UID", "id -u", "root@")
 
 
 def check_scenario(journey: Journey) -> Findings:
     """The first such write in each step, until the reader becomes root."""
-    reported = set()
+    done = {step for step in journey.blocks if any(map(step.code.count, _KNOWS_ITS_USER))}
     for call in [] if any(step.needs.root for step in journey.blocks) else journey.calls:
-        if _becomes_root(call.command):
+        command, node = call.command, node_of(call.command)
+        if command.name in {"su", "ssh", "sudo"} or (command.wrappers and ends_at_prompt(command)):
             return
-        setting = None if call.shell or call.step in reported else _setting_written(call)
-        if setting and not _KNOWS_ITS_USER.search(call.step.code):
-            reported.add(call.step)
+        outer = [n for n in ancestors(node) if n.type in {"pipeline", "redirected_statement"}]
+        text = call.script.text([node, *outer][-1]).partition("<<")[0]
+        # Where `sudo` stands in the wrong place, `sudo-redirect` reports it.
+        is_exempt = call.shell or call.step in done or "sudo" in text.lower() or "doas " in text
+        if not is_exempt and command.name not in ENGINES and (write := _WRITE.search(text)):
+            done.add(call.step)
             remedy = "use `sudo`, or `:requires: root`"
-            yield call.finding(0, f"only root may set `{shorten(setting)}`; {remedy}")
-
-
-def _becomes_root(command: Command) -> bool:
-    reading = reading_of(command) if command.name == "sudo" else None
-    is_root_shell = (command.wrappers and ends_at_prompt(command)) or (
-        reading and reading.has("-i", "-s")
-    )
-    return command.name in {"su", "ssh"} or bool(is_root_shell)
-
-
-def _setting_written(call: Invocation) -> str | None:
-    command, node = call.filled, node_of(call.command)
-    if command.name == "sysctl":
-        written = [word.partition("=")[0] for word in command.arguments if "=" in word[1:]]
-    elif command.name in {"tee", *SHELLS}:
-        written = _REDIRECTION.findall((">" if command.name == "tee" else " ").join(command.words))
-    else:
-        redirection = _REDIRECTION.match(call.script.code, node.end_byte)
-        written = [redirection[1]] if redirection else []
-    if not written:
-        return None
-    # Where `sudo` stands in the wrong place, `sudo-redirect` reports it.
-    whole = call.script.text(next((n for n in ancestors(node) if n.type == "pipeline"), node))
-    return None if "sudo" in whole.lower() or "doas " in whole else written[0]
+            yield call.finding(0, f"only root may set `{write[1] or write[2]}`; {remedy}")

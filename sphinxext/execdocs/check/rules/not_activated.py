@@ -17,7 +17,7 @@ def check_scenario(journey: Journey) -> Findings:
     calls = (call for call in journey.calls if call.command.name not in {"cd", "git", "mkdir"})
     for before, call in pairwise(calls):
         if (made := made_by(before.filled)) and installs_with_pip(call.filled):
-            message = f"nothing activates the new {made.kind}, so pip installs somewhere else"
+            message = f"nothing activates the new {made[0]}, so pip installs somewhere else"
             is_aimed = call.reading and call.reading.has("--python", "--prefix", "--target")
-            if "uv" not in call.filled.words and not is_aimed:
+            if not is_aimed:
                 yield call.finding(0, message, sure=call.step == before.step)

@@ -4,10 +4,8 @@ is then tested, or move the output to a `text` block.
 """
 
 import re
-from collections.abc import Iterable
 
-from ...syntax.programs import is_program
-from ..findings import Findings, Repair, shorten
+from ..findings import Findings, Repair
 from ..script import Script
 from .unknown_program import is_capitalised
 
@@ -45,29 +43,21 @@ _STARTS_A_PROGRAM = re.compile(
     r"|(?!\w*(Error|Warning|Exception))([A-Z][a-z]+){2,}"
     r"( [a-z][\w./-]*\d[\w./-]*| [\w./-]+\.\w+)( \S+)?$"
 )
-_PASSES = 5  # An apostrophe in one line of output hides the lines below it until that one is gone.
 
 
 def check_text(script: Script) -> Findings:
     """The repair leaves those lines empty."""
-    rows: set[int] = set()
-    rest = script
-    for _ in range(_PASSES if script.output is None else 0):
-        if not (found := [row for row in rest.first_rows if _is_output(rest, row)]):
-            break
-        rows.update(found)
-        rest = rest.repaired(_emptying(rest, found))
-    if rows:
-        first = min(rows)
+    if script.output is None and (rows := [n for n in script.first_rows if _is_output(script, n)]):
+        rest = script.repaired(_emptying(script, rows))
         # Unless what is left is sound, it is likely more output.
         if rest.root.has_error or rest.code.count("}") > rest.code.count("{"):
-            rows.update(range(first, len(script.lines)))
+            rows = [*range(rows[0], len(script.lines))]
         remedy = "show output in a `text` block, or use a `console` block with `$ ` prompts"
-        message = f"`{shorten(script.lines[first])}` is not a command; {remedy}"
-        yield script.finding(script.line_starts[first], message, *_emptying(script, rows))
+        message = f"`{script.lines[rows[0]].strip()[:80]}` is not a command; {remedy}"
+        yield script.finding(script.line_starts[rows[0]], message, *_emptying(script, rows))
 
 
-def _emptying(script: Script, rows: Iterable[int]) -> list[Repair]:
+def _emptying(script: Script, rows: list[int]) -> list[Repair]:
     return [Repair(script.line_starts[row], script.line_end(row), "") for row in rows]
 
 
@@ -90,8 +80,6 @@ def _answers(command: list[str], line: str) -> bool:
             return line == " ".join(words).strip("'\"")
         case ["which", name] | ["command", "-v", name]:
             return line.startswith("/") and line.endswith(f"/{name}")
-        case ["pwd"]:
-            return line.startswith("/") and " " not in line and not is_program(line)
         case [_, "--version" | "-V" | "version"]:
-            return bool(re.match(r"\S+ (\(.*\) |version )?v?\d+\.\d", line))
+            return any(word.lstrip("v")[:1].isdigit() and "." in word for word in line.split()[1:3])
     return False

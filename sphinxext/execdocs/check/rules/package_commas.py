@@ -2,8 +2,7 @@
 
 import re
 
-from ...syntax.programs import is_program
-from ..findings import Findings, shorten
+from ..findings import Findings
 from ..scenario.invocation import Invocation
 
 EXAMPLE = "pip install alpha, beta"
@@ -14,14 +13,7 @@ _SOUND = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|, *[<>=!~]|://.*[^,]")
 
 
 def check_command(call: Invocation) -> Findings:
-    words, reading = call.command.words, call.reading
-    packages = [given.index for given in reading.find("package")] if reading else []
-    if not reading and is_program(call.command.name) and {"install", "add"} & {*words[1:3]}:
-        packages = [n for n in range(1, len(words)) if "--" not in words[n - 1][:2] + words[n][:2]]
-    for index in packages:
-        if "," in _SOUND.sub("", words[index]):
-            message = (
-                f"the comma in `{shorten(words[index])}` becomes part of a name; use only spaces"
-            )
-            yield call.finding(index, message)._replace(garbles=True)
-            return
+    packages = call.reading.find("package") if call.reading else []
+    for given in [each for each in packages if "," in _SOUND.sub("", each.value)][:1]:
+        message = f"the comma in `{given.value}` becomes part of a name; use only spaces"
+        yield call.finding(given.index, message, garbles=True)

@@ -5,7 +5,7 @@ in from a data file, or read it from a variable that the step declares with `:re
 import re
 
 from ...plain import UNKNOWN
-from ..findings import Findings, Repair, shorten
+from ..findings import Findings, Repair
 from ..script import CODE, QUOTED, Script
 
 EXAMPLE = "docker run <image>"
@@ -38,5 +38,5 @@ def check_text(script: Script) -> Findings:
         is_code = zone == CODE or (zone == QUOTED and match.lastgroup in {"named", "worded"})
         if is_code and not (match.lastgroup == "elided" and script.prints_text(match.start())):
             remedy = "give a real value, or say what to put there"
-            message = f"`{shorten(match[0])}` cannot be pasted; {remedy}"
+            message = f"`{match[0]}` cannot be pasted; {remedy}"
             yield script.finding(match.start(), message, Repair(*match.span(), UNKNOWN))

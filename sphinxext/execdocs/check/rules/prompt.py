@@ -5,7 +5,7 @@ first line. Delete it, or use a `console` or `pycon` block.
 import re
 
 from ..block import Block, PythonCode
-from ..findings import BlockFinding, Findings, Repair, shorten
+from ..findings import BlockFinding, Findings, Repair
 from ..script import Script
 
 EXAMPLE = "me@box:~$ ls"
@@ -45,7 +45,7 @@ def _in_shell(script: Script) -> Findings:
             repairs.append(Repair(*match.span(), "$ "))
     for start, end, _ in repairs[:1]:
         message = (
-            f"the prompt `{shorten(script.code[start:end].partition('>>> ')[0] or '>>>')}` would "
+            f"the prompt `{script.code[start:end].partition('>>> ')[0] or '>>>'}` would "
             "be pasted with the command; delete it, or use a `console` block with `$ ` prompts"
         )
         yield script.finding(start, message, *repairs)

@@ -6,7 +6,7 @@ a lost comma, quote or bracket.
 import re
 
 from ..block import PythonCode
-from ..findings import BlockFinding, Findings, printable
+from ..findings import BlockFinding, Findings
 
 # `...` that stands for arguments or items: a line of its own, or last in its brackets.
 _ELISION = re.compile(
@@ -23,9 +23,9 @@ _STATEMENT = re.compile(
     r"|(?![\w.]+=[\w./-]+( \w|$))[\w.]+(, \w+)* ?= ?\S|[a-z_][\w.]*\("
 )
 # Mistakes that no way of shortening code explains.
-_ALWAYS_WRONG = re.compile(
-    r"forgot a comma|does not match|unterminated|Missing paren|repeated|trailing comma"
-    r"|after dictionary key|U\+(00A0|20[01])"  # The last are a word processor's characters.
+_ALWAYS_WRONG = (
+    *("forgot a comma", "does not match", "unterminated", "Missing paren", "repeated"),
+    *("trailing comma", "after dictionary key", "U+00A0", "U+200", "U+201"),
 )
 
 
@@ -40,8 +40,8 @@ def check_python(python: PythonCode) -> Findings:
     else:
         code = python.text
     row = min(max((error.lineno or 1) - 1, 0), code.count("\n"))
-    reason = re.sub(r" (\(detected at|on) line \d+\)?", "", error.msg)
-    message = f"Python cannot parse this: {printable(reason)}; mend it, or use a `text` block"
+    reason = error.msg.partition(" (detected at line")[0].partition(" on line ")[0]
+    message = f"Python cannot parse this: {reason}; mend it, or use a `text` block"
     yield BlockFinding(python.offset + row, message, _is_sure(code, row, error.msg))
 
 
@@ -67,4 +67,4 @@ def _is_sure(code: str, row: int, reason: str) -> bool:
     if "never closed" in reason:  # An excerpt may stop in the middle of a list.
         return not bare.rstrip().endswith((",", "(", "[", "{"))
     # What an f-string may hold depends on the version of Python.
-    return "f-string" not in reason and bool(_ALWAYS_WRONG.search(reason))
+    return "f-string" not in reason and any(each in reason for each in _ALWAYS_WRONG)

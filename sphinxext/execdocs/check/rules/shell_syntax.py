@@ -7,63 +7,51 @@ import shutil
 import subprocess
 
 from ...plain import UNKNOWN
-from ..findings import BlockFinding, Findings, shorten
+from ..findings import BlockFinding, Findings
 from ..script import Script
 
 EXAMPLE = "echo 'done"
 ORDER = 90
 
-# Where they are out of place, tree-sitter takes these for the names of programs.
-_RESERVED = frozenset("then else elif fi do done esac in } ]]".split())
-_BASH_SECONDS = 10
+# tree-sitter accepts some of these where bash does not.
+_DOUBTFUL = {"heredoc_start", "subshell", ";;"}
+_RESERVED = {"then", "else", "elif", "fi", "do", "done", "esac", "in", "}", "]]"}
+_ERROR = re.compile(
+    r"here-document at line (\d+) .*wanted `(.*)'|line (\d+): (?!warning)(?:syntax error:? )?(.*)"
+)
 
 
 def check_text(script: Script) -> Findings:
-    suspects = [
-        node.start_byte
-        for node in script.nodes
-        if node.is_error
-        or node.is_missing
-        or node.type in {"heredoc_start", "subshell", ";;"}
-        or (node.type == "command_name" and script.text(node) in _RESERVED)
-    ]
-    bash = shutil.which("bash") if suspects else None
-    if bash and (error := _ask(bash, script)):
-        row, reason = error
-        if row >= len(script.lines):
-            row = script.row(script.root.children[-1].start_byte)
+    is_doubtful = any(node.type in _DOUBTFUL for node in script.nodes)
+    if not (
+        script.root.has_error or is_doubtful or any(e.name in _RESERVED for e in script.commands)
+    ):
+        return
+    if not (bash := shutil.which("bash")):
+        for node in [node for node in script.nodes if node.is_error or node.is_missing][:1]:
+            message = "this does not parse as bash; look for an unclosed quote, bracket or block"
+            yield script.finding(node.start_byte, message)._replace(garbles=True)
+        return
+    code = script.code.encode(errors="replace").replace(b"\0", b"") + b"\n"
+    command = [bash, "--norc", "-n", "-O", "extglob"]
+    said = subprocess.run(command, input=code, env={"LC_ALL": "C"}, capture_output=True).stderr
+    if error := _ERROR.search(said.decode(errors="replace")):
+        row = max(int(error[1] or error[3]) - 1, 0)
+        row = row if row < len(script.lines) else script.row(script.root.children[-1].start_byte)
+        reason = f"no line holds just `{error[2]}`; add one" if error[1] else _plain(error[4])
         # The rest of a command may pass for its output, and brackets may hold a remark.
-        line = script.lines[row]
-        is_notation = "token `(`" in reason or "..." in line or UNKNOWN in line
+        is_notation = "token `(`" in reason or any(map(script.lines[row].count, ("...", UNKNOWN)))
         sure = not (is_notation or (script.output and "token" not in reason))
-        message = f"bash cannot parse this: {reason}"
-        yield BlockFinding(script.offset + row, message, sure, garbles=True)
-    elif not bash and script.root.has_error:
-        message = "this does not parse as bash; look for an unclosed quote, bracket or block"
-        yield script.finding([*suspects, 0][0], message)._replace(garbles=True)
+        yield BlockFinding(
+            script.offset + row, f"bash cannot parse this: {reason}", sure, garbles=True
+        )
 
 
-def _ask(bash: str, script: Script) -> tuple[int, str] | None:
-    """The row and the reason of bash's first error. With `-n` it runs nothing."""
-    try:
-        said = subprocess.run(
-            [bash, "--norc", "-n", "-O", "extglob"],
-            input=script.code.encode(errors="replace").replace(b"\0", b"") + b"\n",
-            env={"LC_ALL": "C"},
-            capture_output=True,
-            timeout=_BASH_SECONDS,
-        ).stderr.decode(errors="replace")
-    except subprocess.TimeoutExpired:
-        return 0, "it is nested too deeply"
-    if match := re.search(r"here-document at line (\d+) .*wanted `(.*)'", said):
-        return max(int(match[1]) - 1, 0), f"no line holds just `{shorten(match[2])}`; add one"
-    if not (match := re.search(r"line (\d+): (?!warning)(?:syntax error:? )?(.*)", said)):
-        return None
-    reason = re.sub(r"`(.*)'$", r"`\1`", match[2])
+def _plain(reason: str) -> str:
+    """Bash's message, with a remedy."""
     if "end of file" in reason:
-        reason = "the block ends inside a command; add its `fi`, `done`, bracket or last part"
-    elif "matching" in reason:
-        reason = f"the closing {reason.rpartition(' ')[2]} is missing; add it"
-    else:
-        reason = f"{shorten(reason.removeprefix('near '))}; quote it or delete it"
-    return max(int(match[1]) - 1, 0), reason
+        return "the block ends inside a command; add its `fi`, `done`, bracket or last part"
+    reason = f"{reason[:-1]}`" if reason.endswith("'") else reason
+    if "matching" in reason:
+        return f"the closing {reason.rpartition(' ')[2]} is missing; add it"
+    return f"{reason.removeprefix('near ')}; quote it or delete it"

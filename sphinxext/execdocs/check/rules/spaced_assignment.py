@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from ...syntax.programs import is_program
-from ..findings import Findings, Repair, shorten
+from ..findings import Findings, Repair
 from ..script import Script
 
 EXAMPLE = "export LEVEL = 3"
@@ -36,7 +36,7 @@ def check_text(script: Script) -> Findings:
     for command in script.commands:
         for index, (word, following) in enumerate(pairwise(command.words)):
             if following == "=" and word.startswith("--") and word != "--":
-                message = f"`{shorten(word)}` gets `=` as its value; write `{shorten(word)}=VALUE`"
+                message = f"`{word}` gets `=` as its value; write `{word}=VALUE`"
                 sign = command.starts[index + 1]
                 yield script.finding(command.starts[index], message, Repair(sign, sign + 1, ""))
 

@@ -1,73 +1,46 @@
 """The scenario pulls or builds an image, and runs another tag of it, or one whose name is nearly
-the same. A tag that only adds a platform or a flavor, such as `-arm64`, is left alone. Variables
-with a literal value are followed.
+the same. A tag that only adds a platform or a flavor, such as `-arm64`, is left alone.
 """
 
-import re
-from collections.abc import Set
-from itertools import islice
-
-from ...syntax.docker import ENGINES
-from ...syntax.grammar import Given
 from ...syntax.images import ImageName, parse_image
 from ...typos import typo_of, without_versions
 from ..findings import Findings
-from ..scenario.invocation import Invocation
 from ..scenario.journey import Journey
 
 EXAMPLE = "docker pull acme/app:1.2\ndocker run acme/app:1.1"
 STRICT = True
 
-_LATEST = 20  # An image is compared with so many of those brought before it.
-_PLATFORM = re.compile(
-    r"(?:linux[-_])?(?:x86[-_]64|amd64|arm64|aarch64|ppc64le|s390x)|\b(cpu|gpu|cuda|rocm)(?=-|$)"
-)
-
 
 def check_scenario(journey: Journey) -> Findings:
-    calls = [
-        call for call in journey.calls if call.command.name in ENGINES or "-t" in call.filled.words
-    ]
-    used = {image for call in calls for _, image in _images(call, "run", "create", "push")}
-    brought: dict[ImageName, tuple[str, str]] = {}  # as typed, and how it came
-    present: set[ImageName | None] = set()
-    for call in calls:
-        if call.command.name not in ENGINES or {"tag", "commit"} & {*call.filled.words[1:3]}:
-            present.update(map(parse_image, call.filled.arguments))
+    used = {
+        parse_image(e.value) for call in journey.calls for e in call.images("run", "create", "push")
+    }
+    brought: dict[ImageName | None, str] = {}  # each image that is there, and how it came
+    last: ImageName | None = None
+    for call in journey.calls:
+        if {"tag", "commit", "-t"} & {*call.filled.words} and not call.images("run", "create"):
+            brought |= dict.fromkeys(map(parse_image, call.filled.arguments), "named")
         for verb, how in [("pull", "pulled"), ("build", "built")]:
-            brought |= {image: (given.value, how) for given, image in _images(call, verb)}
-        for given, image in _images(call, "run", "create"):
-            for other, (typed, how) in islice(reversed(brought.items()), _LATEST):
-                is_there = image in brought or image in present
-                if not is_there and _stands_for(image, other, how, used, brought.keys()):
-                    message = f"this runs `{given.value}`, but `{typed}` was {how}"
-                    yield call.finding(given.index, f"{message}; use the same tag in both")
-                    break
+            for given in call.images(verb):
+                last = parse_image(given.value)
+                brought[last] = f"`{given.value}` was {how}"
+        for given in call.images("run", "create"):
+            run = parse_image(given.value)
+            if run and last and run not in brought and _stands_for(run, last, used):
+                message = f"this runs `{given.value}`, but {brought[last]}; use one tag in both"
+                yield call.finding(given.index, message)
 
 
-def _images(call: Invocation, *verbs: str) -> list[tuple[Given, ImageName]]:
-    parsed = ((given, parse_image(given.value)) for given in call.images(*verbs))
-    return [(given, image) for given, image in parsed if image and not image.digest]
-
-
-def _stands_for(
-    run: ImageName, other: ImageName, how: str, used: set[ImageName], brought: Set[ImageName]
-) -> bool:
-    """Whether `run` is run where `other`, which was pulled or built, was meant."""
+def _stands_for(run: ImageName, other: ImageName, used: set[ImageName | None]) -> bool:
+    """Whether `run` is run where `other` was meant."""
+    if run.digest or other.digest:
+        return False
     if run.repository != other.repository:
         one, two = sorted([run.path, other.path], key=len)
-        is_alike = (
-            two.startswith((f"{one}-", f"{one}_"))
-            or typo_of(one, [two])
-            or (run.tag == other.tag != "latest" and one.split("/")[-1] == two.split("/")[-1])
-        )
-        return bool(is_alike) and all(each.repository != other.repository for each in used)
-    if how == "built":
-        return other not in used and "/" not in run.short  # No registry will make up for it.
-    if any(each.repository == run.repository for each in used & brought):
-        # The page uses what it pulled, so only another release of that is suspect.
+        is_used = any(each and each.repository == other.repository for each in used)
+        return not is_used and (two.startswith(f"{one}-") or bool(typo_of(one, [two])))
+    if other in used:  # Then only another release of it is suspect.
         return without_versions(run.tag) == without_versions(other.tag)
-    parts = ({*_PLATFORM.sub("", each.tag).split("-")} - {""} for each in (run, other))
-    fewer, more = sorted(parts, key=len)
+    fewer, more = sorted(({*each.tag.split("-")} for each in (run, other)), key=len)
     releases = {"", "rc", "dev", "alpha", "beta", "post"}
-    return not fewer <= more or any(part.rstrip("0123456789") in releases for part in more - fewer)
+    return not fewer <= more or any(without_versions(part) in releases for part in more - fewer)

@@ -12,9 +12,7 @@ ORDER = 17
 
 # Wrong even inside quotes, where it is an option of a nested command.
 _IN_QUOTES = re.compile(rf"(?<=\s)[{DASHES}](?=-[a-z])|(?<=\s-)[{DASHES}](?=[a-z])")
-_REST_OF_NAME = re.compile(rf"[\w{DASHES}-]*")
-# Their long options have one hyphen.
-_ONE_HYPHEN = re.compile(r"\b(find|java|go|ffmpeg|\w*cc|\w*clang|\w+\+\+)\s")
+_ONE_HYPHEN = ("find ", "java ", "go ", "ffmpeg ", "cc ", "clang ", "++ ")  # in their long options
 
 
 def check_text(script: Script) -> Findings:
@@ -33,7 +31,7 @@ def check_text(script: Script) -> Findings:
 def _dashes_meant(script: Script, position: int) -> str | None:
     """`-` or `--`, or None if the dash could stand for either, as before `name`."""
     before, dash = script.code[max(position - 1, 0) : position], script.code[position]
-    word = "".join(_REST_OF_NAME.findall(script.code, position + 1, position + 80)[:1])
+    word = script.code[position : position + 80].split()[0][1:].partition("=")[0]
     if before.strip() or len(word) == 1 or word.isdigit() or word.startswith(("-", *DASHES)):
         return "-"
     if dash in "‐‑":
@@ -47,6 +45,7 @@ def _dashes_meant(script: Script, position: int) -> str | None:
         return "--"
     if all(f"-{letter}" in options for letter in word):
         return "-"
+    line = script.lines[script.row(position)]
     # Word processors make an em dash of two hyphens, but `xzf` and `la` are bundles of letters.
     is_long = "-" in word or (dash == "—" and len(word) > 3 and {*word} & {*"aeiou"})
-    return "--" if is_long and not _ONE_HYPHEN.search(script.lines[script.row(position)]) else None
+    return "--" if is_long and not any(each in line for each in _ONE_HYPHEN) else None

@@ -2,38 +2,36 @@
 
 import ast
 import posixpath
+from collections.abc import Iterator
 
 from ...plan.findings import did_you_mean
-from ..findings import Findings
-from ..scenario.invocation import is_the_readers
+from ..checkout.modules import Modules
+from ..findings import BlockFinding, Findings
 from ..scenario.journey import Journey
-from ..scenario.snippets import Snippet, snippets_of
+from ..script import is_the_readers
 
 
 def check_scenario(journey: Journey) -> Findings:
-    for snippet in snippets_of(journey):
+    for modules, step, python in journey.python():
         # An import in a `try` is allowed to fail.
-        tried = {each for node in snippet.nodes if isinstance(node, ast.Try) for each in node.body}
-        for node in snippet.nodes:
-            if isinstance(node, ast.Import) and node not in tried:
-                for alias in node.names:
-                    yield from _missing(snippet, node, alias.name, [])
-            elif isinstance(node, ast.ImportFrom) and not node.level and node not in tried:
-                yield from _missing(snippet, node, node.module or "", node.names)
+        tried = {each for node in python.nodes if isinstance(node, ast.Try) for each in node.body}
+        for node in (node for node in python.nodes if node not in tried):
+            for line, name, message in _missing(modules, node):
+                offset = python.offset + line - 1
+                yield BlockFinding(offset, message, not is_the_readers(name), step=step)
 
 
-def _missing(snippet: Snippet, node: ast.AST, module: str, aliases: list[ast.alias]) -> Findings:
-    api = snippet.api
-    if not (stem := api.packages.stem_of(module)):
+def _missing(modules: Modules, node: ast.AST) -> Iterator[tuple[int, str, str]]:
+    """The line, the name and the message for each thing that an import does not find."""
+    if not isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "level", False):
         return
-    if absent := api.first_missing(stem):
-        folder, name = posixpath.split(absent)
-        known = (each.removesuffix(".py") for each in api.packages.tree.names_in(folder))
-        message = f"the project has no module `{module}`{did_you_mean(name, known)}"
-        yield snippet.finding(node, message, sure=not is_the_readers(name))
-        return
-    for alias in aliases:
-        if alias.name != "*" and api.lacks(stem, alias.name):
-            hint = did_you_mean(alias.name, sorted(api.names_in(stem) or ()))
-            message = f"`{alias.name}` is not in `{module}`{hint}"
-            yield snippet.finding(alias, message, sure=not is_the_readers(alias.name))
+    source = getattr(node, "module", None)
+    for alias in node.names:
+        module, name = source or alias.name, alias.name
+        if not (stem := modules.stem_of(module)):
+            continue
+        if absent := modules.first_missing(stem):
+            yield node.lineno, posixpath.basename(absent), f"the project has no module `{module}`"
+        elif source and name != "*" and modules.lacks(stem, name):
+            hint = did_you_mean(name, sorted(modules.names_in(stem)))
+            yield alias.lineno, name, f"`{name}` is not in `{module}`{hint}"

@@ -23,8 +23,8 @@ def check_command(call: Invocation) -> Findings:
         return
     tree, folder = call.folders[0]
     text = tree.text_of(path := posixpath.join(folder, "Makefile"))
-    words = set(re.findall(r"[\w-]+", text))
+    words = text.replace(":", " ").split()
     for index, word in enumerate(call.command.words if text else ()):
         is_target = index and word[:1].islower() and word.replace("-", "_").isidentifier()
-        if is_target and word not in words and not _MORE_TARGETS.search(text):
+        if is_target and word not in text and not _MORE_TARGETS.search(text):
             yield call.finding(index, f"`{path}` has no target `{word}`{did_you_mean(word, words)}")

@@ -2,7 +2,7 @@
 
 import re
 
-from ..findings import Findings, shorten
+from ..findings import Findings
 from ..script import Script, node_of
 
 EXAMPLE = "pip install alpha>=1.2"
@@ -14,6 +14,6 @@ def check_text(script: Script) -> Findings:
     for command in script.commands:
         bound = _BOUND.match(script.code, node_of(command).end_byte)
         if bound and "install" in command.words:
-            requirement = shorten(command.words[-1] + bound[0].strip())
+            requirement = command.words[-1] + bound[0].strip()
             message = f'the shell reads a redirection here; write `"{requirement}"`, with quotes'
             yield script.finding(bound.start(), message)

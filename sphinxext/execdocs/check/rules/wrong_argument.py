@@ -7,7 +7,7 @@ import re
 
 from ...syntax.grammar import Reading
 from ...syntax.images import parse_image
-from ..findings import Findings, shorten
+from ..findings import Findings
 from ..scenario.invocation import Invocation
 from ..scenario.operands import builds_an_image
 from ..script import is_literal
@@ -15,56 +15,48 @@ from ..script import is_literal
 EXAMPLE = "docker run --rm 2.4.0 example.org/acme/app:2.4.0"
 
 _FOR_PIP = {
-    r"[\w./-]*requirements[\w./-]*\.txt": "pip takes `{}` for a package; write `-r {}`",
-    r"[\w.\[\],-]+(=|=>|=<)\d.*": "`{}` is no requirement; the operators are `==`, `>=` and `<=`",
-    r"https://git(hub|lab)\.com/[\w.-]+/[\w.@-]+/?": "pip would get a web page; write `git+{}`",
-    r"install|pip3": "pip takes `{}` for a package; delete it",
+    r"[\w./-]*requirements[\w./-]*\.txt": "pip takes `{0}` for a package; write `-r {0}`",
+    r"[\w.\[\],-]+(=|=>|=<)\d.*": "`{0}` is no requirement; the operators are `==`, `>=` and `<=`",
+    r"https://git(hub|lab)\.com/[\w.-]+/[\w.@-]+/?": "pip would get a web page; write `git+{0}`",
+    r"\[[a-z][\w,-]*\]": "extras follow their project with no space; delete the one before `{0}`",
 }
 
 
 def check_command(call: Invocation) -> Findings:
+    reading, words = call.reading, call.command.words
     for finding in call.grammar_findings("missing-argument", "extra-argument"):
         if "local_rank" not in finding.message.replace("-", "_"):  # A launcher adds that.
             # With no words at all, the page may only be naming the program.
-            yield finding._replace(sure=call.started != (len(call.command.words) - 1, "name"))
-    reading, words = call.reading, call.command.words
+            yield finding._replace(sure=call.started != (len(words) - 1, "name"))
     if not reading or not reading.understood or reading.sure_findings or reading.only_asks:
         return
-    is_clone = call.command.name == "git" and reading.verbs == ("clone",)
-    for found in reading.findings if is_clone or builds_an_image(call.command) else ():
-        if found.kind == "extra-argument" and all(map(is_literal, words)):
-            word, verb = shorten(words[found.index]), " ".join([call.command.name, *reading.verbs])
-            yield call.finding(found.index, f"`{word}` is one argument more than `{verb}` takes")
+    is_clone, builds = reading.verbs == ("clone",), builds_an_image(call.command)
+    for found in reading.findings if (is_clone or builds) and all(map(is_literal, words)) else ():
+        if found.kind == "extra-argument":
+            yield call.finding(found.index, f"`{words[found.index]}` is one argument too many")
     for given in reading.find("--branch") if is_clone else ():
         if len(given.value) == 40 and not given.value.strip("0123456789abcdef"):
-            message = "`--branch` takes no commit; clone, then `git checkout` it"
-            yield call.finding(given.index, message)
-    if reading.verbs[-1:] == ("install",) and any(word.startswith("pip") for word in words[:3]):
-        yield from _of_pip(call, reading)
+            yield call.finding(given.index, "`--branch` takes no commit; `git checkout` it")
+    yield from _of_pip(call, reading)
     yield from _of_an_engine(call, reading)
 
 
+def _of_pip(call: Invocation, reading: Reading) -> Findings:
+    is_pip = "install" in reading.verbs and any(
+        word.startswith("pip") for word in call.command.words[:3]
+    )
+    for given in reading.find("package") if is_pip else ():
+        for message in (text for form, text in _FOR_PIP.items() if re.fullmatch(form, given.value)):
+            yield call.finding(given.index, message.format(given.value))
+
+
 def _of_an_engine(call: Invocation, reading: Reading) -> Findings:
-    words = call.command.words
-    builds = call.command.name == "docker" and builds_an_image(call.command) and call.is_whole
-    if builds and reading.given and all(g.parameter.name.startswith("-") for g in reading.given):
+    words, builds = call.command.words, builds_an_image(call.command)
+    only_options = reading.given and all(each.parameter.name[0] == "-" for each in reading.given)
+    if builds and only_options and words[0] == "docker" and not call.may_have_more_words:
         yield call.finding(len(words) - 1, "`docker build` needs a folder to build; add `.`")
     for given in call.images("run", "create"):
-        stray, following = words[given.index], "".join(words[given.index + 1 : given.index + 2])
-        is_version = stray == "latest" or stray.lstrip("v")[:1].isdigit()
-        is_image = "/" in following and parse_image(following) and (":" in following or is_version)
-        if is_image and ({*stray}.isdisjoint("/:") or not parse_image(stray)):
-            stray, real = shorten(stray), shorten(following)
-            message = f"`{stray}` is taken for the image, and `{real}` for its command"
-            yield call.finding(given.index, message)
-
-
-def _of_pip(call: Invocation, reading: Reading) -> Findings:
-    for given in reading.find("package"):
-        shown, before = shorten(given.value), shorten(call.command.words[given.index - 1])
-        for pattern, message in _FOR_PIP.items():
-            if re.fullmatch(pattern, given.value):
-                yield call.finding(given.index, message.replace("{}", shown))
-        if shown[:1] == "[" and shown[1:2].islower() and before.startswith("."):
-            message = f"extras follow their project with no space; write `{before}{shown}`"
+        stray, following = [*words, ""][given.index : given.index + 2]
+        if {*"/:"} <= {*following} and parse_image(following) and {*stray}.isdisjoint("/:"):
+            message = f"`{stray}` is taken for the image, and `{following}` for its command"
             yield call.finding(given.index, message)

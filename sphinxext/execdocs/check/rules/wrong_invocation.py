@@ -7,10 +7,10 @@ import re
 
 from ...syntax.bash import text_of
 from ...syntax.commands import SHELLS, Command
-from ..findings import Findings, shorten
-from ..scenario.invocation import Invocation, stands_for_any
-from ..scenario.operands import is_interpreter
-from ..script import is_literal, node_of
+from ..findings import Findings
+from ..scenario.invocation import Invocation
+from ..scenario.operands import is_python
+from ..script import is_literal, is_real, node_of
 
 EXAMPLE = "cat setup.sh | bash -r"
 ORDER = 12
@@ -18,14 +18,12 @@ ORDER = 12
 _OF_THE_SHELL = frozenset("cd source . export ulimit alias unset".split())
 _NEED_ROOT = {"apt", "apt-get", "dnf", "yum", "zypper"}
 _MODULE = re.compile(r"pip|venv|\w+(\.(?!(py\w?|zip|pex|whl|egg)$)[a-z_]\w+){2,}")
-_SHELL_OPTION = re.compile(
-    r"-[abefhilmnpuvxE]*[cs]\w*|-[Eeilnuvx]*o?|--(login|norc|noprofile|posix)|/dev/.*|.*\.sh"
-)
+_SHELL_OPTION = re.compile(r"-\w*[cs]\w*|-[Eeilnuvx]*o?|--(login|norc|posix)|/dev/.*|.*\.sh")
 
 
 def check_command(call: Invocation) -> Findings:
     if found := _wrong_word(call.command):
-        yield call.finding(*found)._replace(garbles=True)
+        yield call.finding(*found, garbles=True)
 
 
 def _wrong_word(command: Command) -> tuple[int, str] | None:
@@ -33,19 +31,20 @@ def _wrong_word(command: Command) -> tuple[int, str] | None:
     is_under_sudo = command.wrappers[-1:] == ["sudo"] and not {"-i", "-s"} & {*command.prefix}
     if command.words[0] in _OF_THE_SHELL and is_under_sudo:
         return 0, f"`{name}` is part of the shell, and `sudo` cannot run it; drop `sudo`"
-    are_real = all(is_literal(word) and not stands_for_any(word) for word in arguments)
+    are_real = all(map(is_real, arguments))
     if name == "cd" and arguments[1:] and first[:1] != "-" and are_real:
         return 2, "`cd` takes one folder; quote the name, or start a new line"
     installs = name in _NEED_ROOT and {"install", "upgrade"} & {*arguments[:2]}
     if installs and not command.wrappers and _before(command, "&&").startswith(f"sudo {name[:3]}"):
         return 0, f"`sudo` does not reach past `&&`; write `sudo {name}` here too"
     if name in {*SHELLS, "source"} and first.endswith(".py"):
-        return 1, f"`{name}` cannot run Python; write `python3 {shorten(first)}`"
-    if name in SHELLS and re.match(r"(curl|wget)\b|cat .*\.sh\b", _before(command, "|")):
-        rest = shorten(" ".join(arguments[1:] if first == "--" else arguments))
+        return 1, f"`{name}` cannot run Python; write `python3 {first}`"
+    piped = _before(command, "|")
+    if name in SHELLS and (piped.startswith(("curl", "wget")) or piped.endswith(".sh")):
+        rest = " ".join(arguments[1:] if first == "--" else arguments)
         if rest and is_literal(first) and not _SHELL_OPTION.fullmatch(first):
-            return 1, f"`{name}` takes `{shorten(first)}` for itself; write `{name} -s -- {rest}`"
-    return _of_python(command) if is_interpreter(name) else None
+            return 1, f"`{name}` takes `{first}` for itself; write `{name} -s -- {rest}`"
+    return _of_python(command) if is_python(name) else None
 
 
 def _before(command: Command, operator: str) -> str:
@@ -56,7 +55,7 @@ def _before(command: Command, operator: str) -> str:
 
 
 def _of_python(command: Command) -> tuple[int, str] | None:
-    match [shorten(word) for word in command.arguments[:2]]:
+    match command.arguments[:2]:
         case ["-m", module] if is_literal(module) and (module.endswith(".py") or "/" in module):
             return 2, f"`-m` takes a module's name, and `{module}` is a path; drop `-m`"
         case [script, *_] if script.endswith(".sh"):

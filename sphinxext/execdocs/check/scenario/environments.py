@@ -1,43 +1,37 @@
-"""The commands that make and activate Python environments."""
+"""The commands that make and activate Python environments. One is known by its kind and name."""
 
 import posixpath
-from typing import NamedTuple
 
 from ...syntax.commands import Command
 from ..script import reading_of
 
 _CONDAS = {"conda", "mamba", "micromamba"}
-
-
-class Environment(NamedTuple):
-    """A `conda environment` or a `virtual environment`. The name is empty if it is not known."""
-
-    kind: str
-    name: str
+Environment = tuple[str, str]
 
 
 def made_by(command: Command) -> Environment | None:
-    """The environment that the command makes."""
-    words = command.words
+    """The environment that the command makes. Its name is empty if it is not known."""
+    words, reading = command.words, reading_of(command)
     if command.name in _CONDAS and "create" in words[1:3]:
         reading = reading_of(command._replace(words=["conda", *words[1:]]))
-        names = reading.values("--name") if reading else []
-        return Environment("conda environment", "".join(names[-1:]))
-    if words[1:3] != ["-m", "venv"] and words[:2] != ["uv", "venv"]:
-        return None
-    if not (reading := reading_of(command)) or not reading.understood:
-        return None
-    folder = (reading.values("folder") or [".venv"])[0]
-    return Environment("virtual environment", posixpath.basename(folder.rstrip("/")))
+        return "conda environment", "".join(reading.values("--name")[-1:] if reading else [])
+    if (
+        reading
+        and reading.understood
+        and (words[1:3] == ["-m", "venv"] or reading.verbs == ("venv",))
+    ):
+        folder = (reading.values("folder") or [".venv"])[0]
+        return "virtual environment", posixpath.basename(folder.rstrip("/"))
+    return None
 
 
 def activated_by(command: Command) -> Environment | None:
     """The environment that the command activates."""
     first, second = [*command.arguments, "", ""][:2]
     if first == "activate" and command.name in {*_CONDAS, "source"}:
-        return Environment("conda environment", second)
+        return "conda environment", second
     if first.endswith("/bin/activate") and command.words[0] in {".", "source"}:
-        return Environment("virtual environment", first.split("/")[-3])
+        return "virtual environment", first.split("/")[-3]
     return None
 
 

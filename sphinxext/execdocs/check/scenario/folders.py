@@ -1,253 +1,188 @@
-"""Which folder the reader is in, and where a path leads from there.
-
-A *place* is an absolute path in an imagined file system. It starts with `/~`, or with `/?NAME`
-for a folder that a variable holds or that the page does not name.
-"""
+"""Which folder of which checkout the reader is in, and where a path leads from there."""
 
 import posixpath
 import re
 from collections.abc import Iterable
-from functools import cache
-from itertools import count
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from ...syntax.checkouts import repository_key
+from ...syntax.checkouts import find_checkouts, repository_key
 from ...syntax.grammar import Reading
-from ..checkout.checkouts import Checkouts
 from ..checkout.filetree import FileTree
-from ..checkout.packages import packages_in
-from ..findings import shorten
+from ..checkout.modules import modules_in
 from ..script import ancestors, is_literal, node_of, reading_of
-from .invocation import Invocation, Lookup, NewClone, Spot
+from .invocation import Invocation, Spot
 from .operands import Operand, may_make_anything, operands_of, words_made_by
 
-_PARENTS = "/?/?/?"  # so that `cd ..` can be followed from a folder that is not known
-_HOME_CHECKOUT = f"/?home{_PARENTS}"
-_ROOTS = {"$PWD": ".", "${PWD}": ".", "$(pwd)": ".", "$HOME": "/~", "${HOME}": "/~", "~": "/~"}
-_VARIABLE = re.compile(r"\$\{?([A-Za-z]\w*)\}?")
-_FROM_OUTSIDE = re.compile(r"(?:(?:\$\{?\w+\}?/|~/|\.\.?/)*|/(?:workspace/)?)([\w.-]+)/?(.*)")
-_REMEMBERED = 20  # folders that a later block may start in
+# A path that may lead into a clone from outside: the clone's name, and the rest.
+_THROUGH_THE_TOP = re.compile(r"(?:(?:\$\{?\w+\}?/|~/|\.\.?/)*|/(?:workspace/)?)([\w.-]+)/?(.*)")
+_SUBSHELLS = {"subshell", "command_substitution"}
 _VENDORED = {"third_party", "third-party", "thirdparty", "3rdparty"}
-_ARCHIVE = re.compile(r"\.(tar(\.\w+)?|tgz|zip|gz|git)$")
+
+
+class Checkouts:
+    """`home` holds the pages. `trees` has it and those that were given, by `repository_key`."""
+
+    def __init__(self, home: Path | None, given: Iterable[tuple[str, str]]) -> None:
+        folders = find_checkouts(home or Path("/"), given)
+        trees = {folder: FileTree(folder) for folder in filter(None, [home, *folders.values()])}
+        self.trees = {key: trees[folder] for key, folder in folders.items()}
+        self.home = trees[home] if home else None
+        self.home_names = {key.rpartition("/")[2] for key in folders if folders[key] == home}
+        self.missing: set[str] = set()  # those that pages clone, and that are not known
 
 
 class Folders:
-    """Follows `cd` and `git clone`, through subshells and containers.
+    """Follows `cd` and `git clone`.
 
-    On a page that `is_run`, each block starts where the last one ended. On any other, the reader
-    may be in any folder that the page has used, or in the checkout that holds the page.
+    On a page that `is_run`, each block starts where the last one ended. On any other, it may also
+    start at the top of a clone, or in the page's own folder or one above it.
     """
 
     def __init__(self, checkouts: Checkouts, page: Path, *, is_run: bool) -> None:
-        self._checkouts, self._is_run = checkouts, is_run
-        self._numbers = count()
-        self._here = self._anywhere()
-        self._is_sure = is_run
-        self._visited = [self._here]
-        self._clones: dict[str, FileTree | None] = {}  # by place; None if there is no checkout
-        self._is_fresh = False
-        self._new_clone: str | None = None
-        self._made: set[str] = set()  # every name of a file or folder that something may make
-        self._pushed: list[str] = []
-        self._subshells: list[tuple[int, str]] = []  # where each ends, and the folder to return to
-        self._shells: dict[int, str] = {}
-        self.has_other_release = False  # of the package that the pages' checkout builds
-        self._last: Invocation | None = None
-        self.home = checkouts.home  # None once the page has asked for another revision of it
+        self._checkouts, self._page, self._is_run = checkouts, page, is_run
+        self.home = checkouts.home  # None once the reader has another version of it
         if self.home and _VENDORED.intersection(page.parts[len(self.home.folder.parts) :]):
             self.home = None  # The page is about some other project.
+        self._clones: dict[str, FileTree | None] = {}  # by name; None if there is no checkout
+        self._here: Spot | None = None
+        self._is_lost = False  # whether the reader has entered a folder that no checkout has
+        self._is_sure, self._is_fresh = is_run, False
+        self._made: set[str] = set()  # every name of a file or folder that something may make
+        self._last: Invocation | None = None
 
     def note_made(self, words: Iterable[str]) -> None:
         """Take every name in the words for a file that may be there from now on."""
-        for word in words:
-            self._made.update(re.split(r"[/=:\"']", word))
-            self._made.add(_ARCHIVE.sub("", word.rpartition("/")[2]))
-        self._made.discard("")
+        names = {name for word in words for name in re.split(r"[/=:\"']", word)}
+        self._made |= {*names, *(name.partition(".tar")[0] for name in names)} - {""}
 
     def follow(self, call: Invocation) -> None:
         """Tell the call where it runs and where its paths lead, and then do what it does."""
-        self._arrive(call)
-        starts, operands = self._starts(call), operands_of(call.filled, call.started)
-        places = [self._find(operand, starts) for operand in operands]
-        call.paths = [*map(self._look_up, operands, places)]
-        call.folders = [*filter(None, map(self._spot, starts))]
-        call.has_cloned = any(self._clones.values())
-        call.knows_folder = self._is_sure and bool(self._spot(self._here))
-        call.is_fresh = call.knows_folder and self._is_fresh
-        trees = [] if self.has_other_release else [*self._clones.values(), self.home]
-        call.packages = [packages_in(tree) for tree in trees if tree and not tree.revision]
-        if top := self._new_clone:
-            is_first = len(self._visited) == len(self._clones) == 1
-            folder = posixpath.relpath(top, self._here)
-            call.new_clone = NewClone(folder, self._clones[top], self._here == "/~", is_first)
-            if any(each.path.partition("/")[0] in self._made for each in operands):
-                call.new_clone = None
-        self._new_clone = None
-        self.note_made(words_made_by(call.filled, operands))
-        self._is_fresh &= not may_make_anything(call.filled)
-        self._note_pins(call)
-        self._move(call, "".join(places[0][:1]) if places else "")
-
-    def _note_pins(self, call: Invocation) -> None:
-        """After `pip install NAME==1.0`, the reader does not have what the checkout builds."""
-        pinned = (
-            (each for each in call.reading.values("package") if "==" in each)
-            if call.reading
-            else ()
-        )
-        names = {canonicalize_name(each.partition("==")[0].partition("[")[0]) for each in pinned}
-        if names and self.home and names & {each.name for each in packages_in(self.home).builds}:
-            self.has_other_release = True
-
-    def _arrive(self, call: Invocation) -> None:
-        """Take account of the blocks, containers and subshells that end or start at a command."""
         last, self._last = self._last or call, call
-        is_new = last.script is not call.script or last.step is not call.step
-        while self._subshells and (is_new or call.command.starts[0] >= self._subshells[-1][0]):
-            self._here = self._subshells.pop()[1]
         if last.shell != call.shell:
-            self._shells[last.shell] = self._here
-            self._here = self._shells.get(call.shell) or self._anywhere()
+            self._here = None
         if last.step is not call.step and not self._is_run:
             self._is_sure = self._is_fresh = False
+        call.folders = self._starts(call)
+        call.knows_folder = self._is_sure and bool(self._here)
+        call.is_fresh = call.knows_folder and self._is_fresh
+        call.has_cloned = any(self._clones.values())
+        trees = filter(None, [*self._clones.values(), self.home])
+        call.installed = [modules_in(tree) for tree in trees if not tree.revision]
+        operands = operands_of(call.filled, call.started)
+        found = {each.word: self._look_up(each, call) for each in operands}
+        call.uses_made = any(each.path.partition("/")[0] in self._made for each in operands)
+        is_module = call.started.kind == "module"
+        call.file = self._module(call) if is_module else found.get(call.started.word)
+        self.note_made(words_made_by(call.filled, operands))
+        self._is_fresh &= not may_make_anything(call.filled)
+        entered = (found[each.word] for each in operands if each.use == "enter")
+        self._act(call, next(entered, None))
 
-    def _starts(self, call: Invocation) -> list[str]:
-        """The places from which the command may run, the likeliest first."""
+    def _starts(self, call: Invocation) -> list[Spot]:
+        starts = [self._here] if self._here else []
         # Even within one block, a page often starts again from the top with another `cd`.
         if self._is_run or (self._is_sure and (call.command.name != "cd" or self._is_fresh)):
-            return [self._here]
-        starts = [self._here, *reversed(self._visited[-_REMEMBERED:]), *self._clones]
-        has_left = len(self._visited) > 1 and not self._spot(self._here)
-        if self.home and not has_left and all(t is self.home for t in self._clones.values()):
-            starts += _above(call.step.source, self.home.folder)
-        return list(dict.fromkeys(starts))
+            return starts
+        tops = [] if self._is_lost else [*self._clones.values()]
+        if self.home and not self._is_lost and all(tree is self.home for tree in tops):
+            inside = self._page.parts[len(self.home.folder.parts) : -1]
+            starts += [Spot(self.home, "/".join(inside[:n])) for n in range(len(inside), -1, -1)]
+        return starts + [Spot(tree, "") for tree in tops if tree]
 
-    def _find(self, operand: Operand, starts: list[str]) -> list[str]:
-        """The one place that a path leads to, or else all where it was looked for."""
-        places = [self._place(operand.path, start) for start in starts]
-        named = _FROM_OUTSIDE.fullmatch(operand.path)
-        starts_here = self._is_sure and operand.path[0] not in "$~/" and operand.use != "enter"
-        if named and not (self._is_run or starts_here):
-            tops = [top for top in self._clones if posixpath.basename(top) == named[1]]
-            if self.home and named[1].lower() in self._checkouts.home_names:
-                tops.append(_HOME_CHECKOUT)
-            through_top = [self._place(named[2] or ".", top) for top in tops[:1]]
-            # A repository's package often has its name, but `cd NAME` means the repository.
-            places = places + through_top if named[2] else through_top + places
-        known = [*filter(None, places)]
-        return [*filter(self._exists, known)][:1] or known
+    def _look_up(self, operand: Operand, call: Invocation) -> Spot | None:
+        """Where the path leads. If it should be in a checkout and is not, the call is told."""
+        tried = self._candidates(operand, call)
+        if not tried or posixpath.basename(operand.path) in self._made:
+            return None
+        if found := next((spot for spot in tried if spot.tree.has(spot.path)), None):
+            return found
+        tree, tail = tried[0].tree, posixpath.normpath(operand.path).replace("../", "")
+        if not call.knows_folder and (elsewhere := tree.ending_in(tail)):
+            return Spot(tree, elsewhere[0]) if len(elsewhere) == 1 and "/" in tail else None
+        lacking = (spot.lacking.partition("/")[0] for spot in tried)
+        may_lead_out = not self._is_sure and operand.use != "run" and operand.path.startswith("..")
+        if self._made.isdisjoint(lacking) and not may_lead_out:
+            call.missing[operand] = tried
+        return None
 
-    def _look_up(self, operand: Operand, places: list[str]) -> Lookup:
-        spots = [*filter(None, map(self._spot, places))]
-        if not spots or posixpath.basename(operand.path) in self._made:
-            return Lookup(operand)
-        tree, tail = spots[0].tree, re.sub(r"^(\.\.?/|\$[^/]*/)+", "", operand.path).rstrip("/")
-        if self._exists(places[0]):
-            return Lookup(operand, spots[0])
-        if not self._is_sure and (elsewhere := tree.ending_in(tail)):
-            is_plain = len(elsewhere) == 1 and "/" in tail
-            return Lookup(operand, Spot(tree, elsewhere[0]) if is_plain else None)
-        if not self._is_sure and operand.use != "run" and self._may_be_elsewhere(operand.path):
-            return Lookup(operand)
-        lacking = {
-            path[len(tree.known_part(path)) :].strip("/").partition("/")[0] for tree, path in spots
-        }
-        is_made = not lacking.isdisjoint(self._made)
-        if operand.use == "enter":  # What is inside this folder is then not reported again.
-            self._made |= lacking
-        return Lookup(operand, None, () if is_made else tuple(dict.fromkeys(spots)))
+    def _candidates(self, operand: Operand, call: Invocation) -> list[Spot]:
+        """The places that the path may name, the likeliest first."""
+        path = operand.path.removeprefix("$PWD/").removeprefix("./") or "."
+        pairs = [(start, path) for start in call.folders if path[:1] not in "/~"]
+        stays_here = call.knows_folder and path[0] not in "$~/." and operand.use != "enter"
+        if not stays_here and (named := _THROUGH_THE_TOP.fullmatch(path)):
+            is_home = not self._is_run and named[1].lower() in self._checkouts.home_names
+            if tree := self._clones.get(named[1], self.home if is_home else None):
+                # A repository's package often has its name, but `cd NAME` means the repository.
+                pairs.insert(len(pairs) if named[2] else 0, (Spot(tree, ""), named[2]))
+            elif named[1] in self._clones:
+                return []
+        spots = (
+            Spot(tree, posixpath.normpath(posixpath.join(folder, rest)).removesuffix("."))
+            for (tree, folder), rest in pairs
+            if is_literal(rest) and "[" not in rest
+        )
+        return [spot for spot in dict.fromkeys(spots) if spot.path != "." and spot.path[:2] != ".."]
 
-    def _may_be_elsewhere(self, path: str) -> bool:
-        """Whether the path may lead out of the checkout, or the reader is in an unknown clone."""
-        unknown = (top for top, tree in self._clones.items() if not tree)
-        return path.startswith("..") or any(f"{self._here}/".startswith(f"{t}/") for t in unknown)
+    def _module(self, call: Invocation) -> Spot | None:
+        """The checkout's file that `python -m` runs. If that is missing, the call is told."""
+        word, name = call.started.word, call.filled.words[call.started.word]
+        for modules in call.installed if name.replace(".", "").isidentifier() else ():
+            tree = modules.tree
+            if stem := modules.stem_of(name, *(e.path for e in call.folders if e.tree is tree)):
+                if modules.first_missing(stem):
+                    call.missing[Operand(word, f"{stem}.py", "module")] = [Spot(tree, f"{stem}.py")]
+                file = modules.file_of(f"{stem}/__main__") or modules.file_of(stem)
+                return Spot(tree, file) if file else None
+        return None
 
-    def _place(self, path: str, start: str) -> str | None:
-        """Where a path leads from `start`. None if that cannot be told."""
-        first, _, rest = path.partition("/")
-        if first in _ROOTS:
-            path = f"{_ROOTS[first]}/{rest}"
-        elif variable := _VARIABLE.fullmatch(first):
-            start, path = f"/?{variable[1]}{_PARENTS}", rest
-        is_plain = is_literal(path) and "[" not in path
-        return posixpath.normpath(posixpath.join(start, path)) if is_plain else None
+    def _act(self, call: Invocation, target: Spot | None) -> None:
+        name, reading = call.command.name, reading_of(call.filled)
+        if name in {"cd", "pushd", "popd", "su", "ssh"}:
+            # After a `cd` that may not last, the reader may be anywhere.
+            is_brief = any(node.type in _SUBSHELLS for node in ancestors(node_of(call.command)))
+            self._here = None if is_brief or call.is_conditional else target
+            self._is_sure, self._is_lost = True, not self._here
+        elif reading and name == "git" and reading.verbs == ("clone",):
+            self._clone(call, reading)
+        elif reading and name == "git" and {"checkout", "switch", "reset"} & {*reading.verbs}:
+            self._check_out(call.filled.words, reading)
+        elif reading and self.home:  # After `pip install NAME==1.0`, the reader has that release.
+            pins = (each.replace("[", "=") for each in reading.values("package") if "==" in each)
+            names = {canonicalize_name(each.partition("=")[0]) for each in pins}
+            if any(each.name in names for each in modules_in(self.home).projects):
+                self.home = None
 
-    def _spot(self, place: str) -> Spot | None:
-        """The place as a path in the innermost checkout that holds it."""
-        trees = {_HOME_CHECKOUT: self.home, **self._clones}
-        top = max((top for top in trees if f"{place}/".startswith(f"{top}/")), key=len, default="")
-        return Spot(tree, place[len(top) + 1 :]) if (tree := trees.get(top)) else None
-
-    def _exists(self, place: str) -> bool:
-        return bool((spot := self._spot(place)) and spot.tree.has(spot.path))
-
-    def _anywhere(self) -> str:
-        return f"/?{next(self._numbers)}{_PARENTS}"
-
-    def _move(self, call: Invocation, target: str) -> None:
-        command = call.filled
-        if command.name in {"cd", "pushd"}:
-            subshells = {"subshell", "command_substitution"}
-            ends = (n.end_byte for n in ancestors(node_of(command)) if n.type in subshells)
-            if end := next(ends, None):
-                self._subshells.append((end, self._here))
-            if command.name == "pushd":
-                self._pushed.append(self._here)
-            target = "/~" if command.words == ["cd"] else target
-            self._here = target if target and not call.is_conditional else self._anywhere()
-            self._visited.append(self._here)
-            self._is_sure = True
-        elif command.name == "popd":
-            self._here = self._pushed.pop() if self._pushed else self._anywhere()
-        elif command.name in {"su", "ssh"}:
-            self._here = self._anywhere()
-        elif command.name == "git" and (reading := reading_of(command)):
-            start = self._place("".join(reading.values("-C")[:1]), self._here) or self._anywhere()
-            if reading.verbs == ("clone",) and reading.values("repository"):
-                self._clone(reading, start)
-            elif reading.verbs in {("checkout",), ("switch",), ("reset",)}:
-                self._check_out(command.words, start)
-
-    def _clone(self, reading: Reading, start: str) -> None:
-        url = reading.values("repository")[0]
-        key = repository_key(url)
-        name = re.split("[/:]", url.rstrip("/").removesuffix(".git"))[-1]
-        top = self._place((reading.values("folder") or [name])[0], start)
-        tree = self._checkouts.trees.get(key)
+    def _clone(self, call: Invocation, reading: Reading) -> None:
+        url = "".join(reading.values("repository")[:1])
+        name = url.rstrip("/").removesuffix(".git").replace(":", "/").rpartition("/")[2]
+        folder = posixpath.normpath((reading.values("folder") or [name])[0])
+        tree = self._checkouts.trees.get(repository_key(url))
         for branch in reading.values("--branch"):
             tree = tree and tree.at(branch)
         if not tree and is_literal(url):
-            self._checkouts.missing.add(key)
+            self._checkouts.missing.add(repository_key(url))
         if name.lower() in self._checkouts.home_names and tree is not self.home:
             self.home = None  # The reader has a fork, or another revision.
-        is_plain = top and reading.understood and not reading.has("--bare")
-        self._clones[top or self._anywhere()] = tree if is_plain else None
-        self._new_clone = top if is_plain and not f"{top}".endswith("?") else None
+        is_plain = reading.understood and is_literal(folder) and not reading.has("--bare", "-C")
+        self._clones[posixpath.basename(folder)] = tree if is_plain else None
+        call.clone = (folder, tree) if is_plain and folder != "." and url[-1:] != "/" else None
         self._is_sure = self._is_fresh = True
-        if self._spot(start):  # It is a new folder inside another checkout.
-            self.note_made([top or ""])
 
-    def _check_out(self, words: list[str], start: str) -> None:
-        rest = words[
-            next((n for n, w in enumerate(words) if w in {"checkout", "switch", "reset"}), 0) :
-        ]
-        revisions = [word for word in rest[1:] if not word.startswith("-")]
+    def _check_out(self, words: list[str], reading: Reading) -> None:
+        rest = words[words.index(reading.verbs[0]) + 1 :]
+        revisions = [word for word in rest if not word.startswith("-")]
         if {"-b", "-B", "-c"} & {*rest}:
             del revisions[:1]  # the name of a new branch
-        if not revisions or "--" in rest or not (spot := self._spot(start)):
-            return
-        top, tree = start.removesuffix(spot.path).rstrip("/"), spot.tree.at(revisions[0])
-        self._clones[top] = tree
-        if spot.tree is self.home and tree is not self.home:
-            self.home = None
-        if not tree:
-            self._checkouts.missing.add(f"{spot.tree.folder.name} at {shorten(revisions[0])}")
-
-
-@cache
-def _above(page: str, checkout: Path) -> list[str]:
-    """The places of the page's folder and of those above it, in the checkout that holds it."""
-    inside = (each for each in Path(page).parents if each.is_relative_to(checkout))
-    return [posixpath.normpath(f"{_HOME_CHECKOUT}/{each.relative_to(checkout)}") for each in inside]
+        named = self._clones.get(posixpath.basename("".join(reading.values("-C"))))
+        if revisions and "--" not in rest and (old := named or (self._here and self._here.tree)):
+            new = old.at(revisions[0])
+            self._clones |= {name: new for name, tree in self._clones.items() if tree is old}
+            if self._here and self._here.tree is old:
+                self._here, self._is_lost = Spot(new, self._here.path) if new else None, not new
+            if old is self.home and new is not old:
+                self.home = None
+            if not new:
+                self._checkouts.missing.add(f"{old.folder.name} at {revisions[0]}")

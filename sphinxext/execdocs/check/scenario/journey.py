@@ -1,18 +1,19 @@
 """One scenario, followed from its first command to its last."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from tree_sitter import Node
+
 from ...plan import Scenario, Step
-from ...syntax.docker import launch_of
-from ..block import Block
-from ..checkout.checkouts import Checkouts
+from ..block import Block, PythonCode
+from ..checkout.modules import Modules, modules_in
 from ..script import Script
 from ..sources import caption_of
-from .folders import Folders
+from .folders import Checkouts, Folders
 from .invocation import Invocation
-from .variables import UnsetRead, Variables
+from .variables import Variables
 
 _REDIRECTED = re.compile(r">\s*([^\s;|&)]+)")
 # A Python block may name the file that it is to be saved as, or write one.
@@ -27,32 +28,32 @@ class Journey:
     ) -> None:
         self.scenario, self.blocks, self.checkouts = scenario, blocks, checkouts
         self.calls: list[Invocation] = []  # in the order in which they run
-        self.unset: list[tuple[Step, Script, UnsetRead]] = []
-        self._variables = Variables(name for step in scenario.steps for name in step.needs.env)
-        self._folders = Folders(checkouts, Path(scenario.steps[0].source), is_run=is_run)
-        self._folders.note_made(path for path, _ in scenario.downloads)
+        self.variables = Variables(name for step in scenario.steps for name in step.needs.env)
+        folders = Folders(checkouts, Path(scenario.steps[0].source), is_run=is_run)
+        folders.note_made(path for path, _ in scenario.downloads)
         for step in scenario.steps:
             written = (_REDIRECTED if blocks[step].scripts else _SCRIPT).findall(step.code)
-            self._folders.note_made([*written, step.file or "", step.creates or ""])
-            self._folders.note_made(caption_of(step).split())
+            folders.note_made([*written, step.file or "", step.creates or "", *caption_of(step)])
         for step in sorted(scenario.steps, key=lambda step: step.cleanup):
-            if step.cleanup:
-                self._variables.leave_containers()
             for script in blocks[step].scripts:
-                self._follow(step, script)
-        # The checkout that holds the page, unless the reader has another version of it.
-        self.home = None if self._folders.has_other_release else self._folders.home
+                for command in self.variables.follow(step, script):
+                    filled = command._replace(words=[*map(self.variables.expand, command.words)])
+                    self.calls.append(
+                        Invocation(step, script, command, filled, self.variables.shell)
+                    )
+                    folders.follow(self.calls[-1])
+        self.home = folders.home  # the pages' checkout, unless the reader has another version
 
-    def _follow(self, step: Step, script: Script) -> None:
-        variables = self._variables
-        # Pages often leave the `exit` out. One who types `docker` is back on the host.
-        if any(launch_of(command)[0] for command in script.commands[:1]):
-            variables.leave_containers()
-        for event in variables.follow(script, enters=not step.skip and not step.background):
-            if isinstance(event, UnsetRead):
-                self.unset.append((step, script, event))
-                continue
-            filled = event._replace(words=[*map(variables.expand, event.words)])
-            is_variable = variables.is_set(event.words[0])
-            self.calls.append(Invocation(step, script, event, filled, variables.shell, is_variable))
-            self._folders.follow(self.calls[-1])
+    def assignments(self) -> Iterator[tuple[Step, Script, Node]]:
+        """Each assignment to a shell variable."""
+        for step, block in self.blocks.items():
+            for script in block.scripts:
+                yield from (
+                    (step, script, n) for n in script.nodes if n.type == "variable_assignment"
+                )
+
+    def python(self) -> Iterator[tuple[Modules, Step, PythonCode]]:
+        """Each piece of Python code, if the reader has the packages of the pages' checkout."""
+        for step, block in self.blocks.items():
+            if self.home and block.python and (modules := modules_in(self.home)).packages:
+                yield from ((modules, step, python) for python in block.python)

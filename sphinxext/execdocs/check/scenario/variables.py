@@ -2,98 +2,81 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ...plan import Step
 from ...syntax.commands import Command
-from ...syntax.docker import Launch, launch_of
-from ..script import Script, ancestors, node_of
+from ...syntax.docker import launch_of
+from ..script import Script, node_of
 
-# Set by the shell, by a login, or by a scheduler or CI service around the reader.
-_AMBIENT = re.compile(
-    r"_|\d+|HOME|PATH|PWD|OLDPWD|USER|LOGNAME|SHELL|TERM|LANG|LC_\w+|E?UID|GROUPS|PPID|HOSTNAME"
-    r"|(HOST|OS|MACH)TYPE|RANDOM|SECONDS|EPOCH\w+|LINENO|IFS|PS\d|REPLY|OPT(ARG|IND)|PIPESTATUS"
-    r"|FUNCNAME|SHLVL|COLUMNS|LINES|BASH\w*|DISPLAY|EDITOR|TMPDIR|XDG_\w+|SSH_\w+|SUDO_\w+"
-    r"|(LD_LIBRARY_|PYTHON)PATH|(?i:(https?|no|all)_proxy)|(SLURM|GITHUB|RUNNER|PBS|OMPI|PMIX?)_\w+"
-    r"|(LOCAL_)?RANK|WORLD_SIZE|MASTER_(ADDR|PORT)"
-)
 # Files that are often sourced, and what they set. Any other may set anything.
 _SOURCED = {
     "activate": "VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV",
     "os-release": "ID ID_LIKE NAME PRETTY_NAME VERSION VERSION_ID VERSION_CODENAME UBUNTU_CODENAME",
 }
-_ASSIGNING = frozenset("read readarray mapfile getopts let".split())
+_ASSIGNING = {"read", "readarray", "mapfile", "getopts", "let"}
 _READ = re.compile(r"\s*\$\{?[#!]?(\w+)(?:\[.*?\])?(:?[-=?+]|[*@])?")
-_SETS_VARIABLES = re.compile(
-    r"(?!.*(setup|install|create|build|prep|check|init|make|clean|collect|print|config))"
-    r"(.*[_.-])?(set_?)?(env|envs|vars|environment)\.sh|setup-env\.sh|activate|\.bashrc"
+# A script whose name says that it only sets variables. `setup_env.sh` may well install.
+FOR_SOURCING = re.compile(
+    r"(.*/)?((set[_-]?|setup-)?(envs?|vars|environment)\.sh|activate|\.bashrc)$"
 )
 
 
 class UnsetRead(NamedTuple):
-    """The first read of a variable that nothing has set."""
+    """A read of a variable that nothing has set."""
 
     name: str
-    position: int
+    step: Step
+    script: Script
+    node: Node
     known: list[str]  # the variables that are set
     is_outside: bool  # whether it is set, but outside the container that the reader is in
 
 
-def is_named_for_sourcing(path: str) -> bool:
-    """Whether a script's name says that it only sets variables. `setup_env.sh` may well install."""
-    return bool(_SETS_VARIABLES.fullmatch(path.rpartition("/")[2]))
-
-
 @dataclass
-class ShellVariables:
-    """The variables of one shell, each with its value where the page spells that out."""
-
-    values: dict[str, str | None] = field(default_factory=dict)
-    opaque: bool = False  # whether it has read variables from a file that we cannot see
+class _Shell:
+    values: dict[str, str | None]  # a variable's value is None unless the page spells it out
     number: int = 0
+    is_opaque: bool = False  # whether it has read variables from a file that we cannot see
 
 
 class Variables:
     """The variables of the host's shell, and of each container that the reader is in."""
 
     def __init__(self, given: Iterable[str]) -> None:
-        self._shells = [ShellVariables(dict.fromkeys(given))]
-        self._containers: dict[str, ShellVariables] = {}
-        self._reported: set[str] = set()
-        self._entered = 0
+        self.unset: list[UnsetRead] = []
+        self._shells = [_Shell(dict.fromkeys(given))]
+        self._passed = _Shell({})  # to any container, which `docker exec` may then enter
 
     @property
     def shell(self) -> int:
         """A number for the shell that the reader is in. The host's is 0."""
         return self._shells[-1].number
 
-    def is_set(self, name: str) -> bool:
-        """Whether the shell has the variable."""
-        return name in self._shells[-1].values
-
     def expand(self, word: str) -> str:
         """The word with the values that are known filled in."""
-        if "$" not in word:
-            return word
         values = self._shells[-1].values
         return re.sub(r"\$(\w+)|\$\{(\w+)\}", lambda m: values.get(m[1] or m[2]) or m[0], word)
 
-    def follow(self, script: Script, *, enters: bool) -> Iterator[UnsetRead | Command]:
-        """Yield each read of an unset variable, and each command at the time that it runs."""
+    def follow(self, step: Step, script: Script) -> Iterator[Command]:
+        """Yield each command at the time that it runs."""
+        # Pages often leave the `exit` out. One who types `docker` is back on the host.
+        if step.cleanup or any(launch_of(command)[0] for command in script.commands[:1]):
+            del self._shells[1:]
         if script.root.has_error:
             self._set(re.findall(r"\b(\w+)=", script.code))
             yield from script.commands
             return
         commands = {node_of(command): command for command in script.commands}
-        # An assignment or a command takes effect at its end, after the reads inside it.
         for node in sorted(script.nodes, key=_moment):
             if node.type in {"simple_expansion", "expansion"}:
-                yield from self._read(script, node)
+                self._read(step, script, node)
             elif node in commands:
                 yield commands[node]
-                self._run(commands[node], enters=enters)
+                self._run(commands[node], may_enter=not step.skip and not step.background)
             else:
                 self._assign(script, node)
 
@@ -101,117 +84,72 @@ class Variables:
         self._shells[-1].values.update(dict.fromkeys(names))
 
     def _assign(self, script: Script, node: Node) -> None:
-        values = self._shells[-1].values
+        shell = self._shells[-1]
         match node.type:
-            case "variable_assignment" if not _is_prefix(node) or node.children[-1].type == "=":
+            # `A=1 tool` sets A for that command alone.
+            case "variable_assignment" if _inside(node) != "command" or not node.named_children[1:]:
                 name, value = script.text(node.children[0]), node.child_by_field_name("value")
-                literal = self.expand(script.value(value)) if value else ""
-                values[name.partition("[")[0]] = literal if len(literal) < 500 else None
-            case "for_statement":
-                self._set(map(script.text, node.children_by_field_name("variable")))
+                text = self.expand(script.value(value)) if value else ""
+                shell.values[name.partition("[")[0]] = text if len(text) < 500 else None
             case "declaration_command":
-                for name_ in re.findall(r"""[ "'](\w+)(?=[=\s]|$)""", script.text(node)):
-                    values.setdefault(name_)
-                self._shells[-1].opaque |= bool(re.match(r"""\w+ +"?[$`]""", script.text(node)))
+                words = [script.value(each).partition("=")[0] for each in node.named_children]
+                shell.values = dict.fromkeys(words) | shell.values
+                shell.is_opaque |= any(word.startswith(("$", "`")) for word in words[:1])
             case "unset_command":
                 for part in node.named_children:
-                    values.pop(script.text(part), None)
-            case "variable_name" if node.parent and node.parent.type.endswith("_expression"):
-                self._set([script.text(node)])  # arithmetic, as in `((i++))`
+                    shell.values.pop(script.text(part), None)
+            case "variable_name" if _inside(node).endswith(("_expression", "for_statement")):
+                self._set([script.text(node)])  # as in `((i++))` and `for i in`
 
-    def _read(self, script: Script, node: Node) -> Iterator[UnsetRead]:
-        match = _READ.match(script.text(node))
-        shell = self._shells[-1]
-        if not match or match[1] in shell.values or shell.opaque or _AMBIENT.fullmatch(match[1]):
+    def _read(self, step: Step, script: Script, node: Node) -> None:
+        match, shell = _READ.match(script.text(node)), self._shells[-1]
+        if not match or match[1] in shell.values or shell.is_opaque:
             return
         name, fallback = match[1], match[2] or ""
-        if fallback.endswith(("=", "?")) or _is_tested(script, node):
-            self._set([name])
-        elif not (fallback or name in self._reported or _is_excused(script, node, name)):
-            self._reported.add(name)
+        before = script.code[max(node.start_byte - 8, 0) : node.start_byte].rstrip('" ')
+        if fallback.endswith(("=", "?")) or before.endswith(("-n", "-z")):
+            self._set([name])  # The page knows that it may be unset.
+        elif not fallback:
             is_outside = any(name in outer.values for outer in self._shells)
-            yield UnsetRead(name, node.start_byte + match.start(1), [*shell.values], is_outside)
+            self.unset.append(UnsetRead(name, step, script, node, [*shell.values], is_outside))
 
-    def _run(self, command: Command, *, enters: bool) -> None:
-        name, *arguments = command.words
-        verb, launch = launch_of(command)
+    def _run(self, command: Command, *, may_enter: bool) -> None:
+        (name, *arguments), (verb, launch) = command.words, launch_of(command)
+        shell, around = self._shells[-1], _inside(node_of(command))
         if name in _ASSIGNING or command.words[:2] == ["printf", "-v"]:
-            self._set(re.findall(r"\w+", " ".join(arguments)))
-        elif name in {"source", ".", "eval", "module"} or command.words[1:2] == ["activate"]:
+            self._set(word.partition("=")[0] for word in arguments)
+        elif name in {"source", ".", "eval", "module"} or arguments[:1] == ["activate"]:
             known = [names for file, names in _SOURCED.items() if file in " ".join(arguments)]
             self._set(" ".join(known).split())
-            self._shells[-1].opaque |= not known
-        elif len(arguments) < 2 and is_named_for_sourcing(command.words[-1]):
-            self._shells[-1].opaque = True  # `not-sourced` reports this.
-        elif name == "exit" and len(self._shells) > 1 and not _is_conditional(node_of(command)):
+            shell.is_opaque |= not known
+        elif len(arguments) < 2 and FOR_SOURCING.match(command.words[-1]):
+            shell.is_opaque = True  # `not-sourced` reports this.
+        elif name == "exit" and shell.number and around == "program":
             self._shells.pop()
         elif verb in {"run", "create", "exec"}:
-            inside = self._container(verb, launch)
+            settings = (each.partition("=") for each in launch.values("-e", "--env"))
+            names = [
+                key for key, sign, _ in settings if sign or shell.is_opaque or key in shell.values
+            ]
+            self._passed.values |= dict.fromkeys(names)
+            self._passed.is_opaque |= launch.has("--env-file", "--env-host")
+            self._passed.number += 1
             if (
-                enters
+                may_enter
                 and verb != "create"
                 and launch.opens_shell()
-                and _has_terminal(node_of(command))
+                and around in {"program", "list"}
             ):
-                self._entered += 1
-                inside.number = self._entered
-                self._shells.append(inside)
-
-    def leave_containers(self) -> None:
-        """Go back to the host's shell."""
-        del self._shells[1:]
-
-    def _container(self, verb: str, launch: Launch) -> ShellVariables:
-        inside = ShellVariables(opaque=launch.has("--env-file", "--env-host"))
-        if verb == "exec" and (started := self._containers.get(launch.target or "")):
-            inside = ShellVariables(dict(started.values), inside.opaque or started.opaque)
-        outside = self._shells[-1]
-        for setting in launch.values("-e", "--env"):
-            name, equals, _ = setting.partition("=")
-            if equals or name in outside.values or outside.opaque:
-                inside.values[name] = None
-        for name in launch.values("--name"):
-            self._containers[name] = ShellVariables(dict(inside.values), inside.opaque)
-        return inside
+                values = dict.fromkeys(self._passed.values if verb == "exec" else names)
+                self._shells.append(_Shell(values, self._passed.number, self._passed.is_opaque))
 
 
 def _moment(node: Node) -> tuple[int, int]:
-    """Sorts nodes by when they take effect."""
+    """Sorts nodes by when they take effect: an assignment or command after the reads in it."""
     late = node.type in {"variable_assignment", "command", "declaration_command", "unset_command"}
     return (node.end_byte, -node.start_byte) if late else (node.start_byte, 1)
 
 
-def _is_prefix(assignment: Node) -> bool:
-    """`A=1 tool` sets A for that command alone."""
-    return bool(assignment.parent and assignment.parent.type == "command")
-
-
-def _is_conditional(node: Node) -> bool:
-    return not node.parent or node.parent.type != "program"
-
-
-def _has_terminal(node: Node) -> bool:
-    return not node.parent or node.parent.type in {"program", "list"}
-
-
-def _is_tested(script: Script, node: Node) -> bool:
-    """`[ -z "$A" ]` shows that the page knows that A may be unset."""
-    before = script.code[max(node.start_byte - 8, 0) : node.start_byte]
-    return before.rstrip('" ').endswith(("-n", "-z"))
-
-
-def _is_excused(script: Script, node: Node, name: str) -> bool:
-    """Whether the variable extends itself, or may be set by the time that this code runs."""
-    for outer in ancestors(node):
-        text = script.text(outer)
-        if outer.type == "variable_assignment" and re.match(rf"{name}\+?=", text):
-            return not re.fullmatch(rf'{name}="?\$\{{?{name}\}}?"?', text)  # it extends itself
-        if outer.type == "function_definition":
-            return True  # It runs later, if at all.
-        if outer.type == "do_group" and re.search(rf"\b{name}=", text):
-            return True
-        if outer.type == "variable_assignment" and outer.parent and _is_prefix(outer):
-            earlier = script.code[outer.parent.start_byte : outer.start_byte]
-            if re.search(rf"\b{name}=", earlier):
-                return True
-    return False
+def _inside(node: Node) -> str:
+    """The type of the node's parent."""
+    return node.parent.type if node.parent else ""

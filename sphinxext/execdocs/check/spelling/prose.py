@@ -40,14 +40,14 @@ def check_spelling(prose: Iterable[Prose], dictionary: Dictionary) -> list[Findi
 
 def _messages(chunk: str, dictionary: Dictionary) -> Iterator[str]:
     bare = chunk.strip(_PUNCTUATION)
-    if _NOT_PROSE.search(bare) or re.match(r"\.\w", chunk) or bare in dictionary:
+    if _NOT_PROSE.search(bare) or (chunk[0] == "." and chunk[1:2].isalnum()) or bare in dictionary:
         return
     for word in _WORD.findall(bare):
         if not _LATIN.fullmatch(word) or word in dictionary:
             continue
         if word.lower() in _PREFIXES and f"{word}-" in bare:
             continue
-        stem = re.sub("['’]s$", "", word)
+        stem = word.removesuffix("'s").removesuffix("’s")
         nearest = dictionary.nearest(stem)
         # An acronym or a name such as `PyTorch` counts only when it nearly is a known word.
         if stem[1:] != stem[1:].lower() and not (nearest and len(stem) >= _SHORTEST_NAME):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from ...typos import nearest, typo_of
 
 TYPE_CHECKING = False
@@ -12,8 +10,6 @@ if TYPE_CHECKING:
 
     from .model import Grammar, Parameter
 
-_VERB = r"[a-z][a-z0-9_-]*"
-
 
 class WordFinding:
     """Something wrong at one word of a command line.
@@ -21,25 +17,15 @@ class WordFinding:
     `kind` is `unknown-option`, `unknown-subcommand`, `missing-subcommand`, `misplaced-option`,
     `missing-value`, `bad-value`, `missing-argument` or `extra-argument`. `index` is the word's
     place in the line. `sure` says that no release of the tool is likely to accept the word.
-    `meant` is the word to put in its place, if there is just one. `refused` is false where the
-    tool runs on and does something else, as when an option takes the next option for its value.
+    `refused` is false where the tool runs on and does something else, as when an option takes
+    the next option for its value.
     """
 
     def __init__(
-        self,
-        kind: str,
-        index: int,
-        message: str,
-        *,
-        sure: bool = False,
-        meant: str | None = None,
-        refused: bool = True,
+        self, kind: str, index: int, message: str, *, sure: bool = False, refused: bool = True
     ) -> None:
         self.kind, self.index, self.message = kind, index, message
-        self.sure, self.meant, self.refused = sure, meant, refused
-
-    def __repr__(self) -> str:
-        return f"<{self.kind} at word {self.index}: {self.message}>"
+        self.sure, self.refused = sure, refused
 
 
 def _hint(word: str, known: Iterable[str]) -> str:
@@ -51,7 +37,7 @@ def unknown_option(level: Grammar, name: str, index: int, later: Sequence[str]) 
     """An option that this level lacks. `later` are the words that follow it."""
     if meant := typo_of(name, level.options):
         message = f"unknown option: {name} (nearest: {meant})"
-        return WordFinding("unknown-option", index, message, sure=True, meant=meant)
+        return WordFinding("unknown-option", index, message, sure=True)
     outer, inner = level, next((word for word in later if word in level.commands), None)
     while outer.outer:
         if name in outer.outer.options:
@@ -85,12 +71,12 @@ def unknown_subcommand(level: Grammar, word: str, index: int, later: Sequence[st
         message = f"unknown subcommand: {word} (nearest: {meant})"
         # Tools rename a subcommand to its plural or back, and keep the old name unlisted.
         sure = word.removesuffix("s") != meant.removesuffix("s")
-        return WordFinding("unknown-subcommand", index, message, sure=sure, meant=meant)
+        return WordFinding("unknown-subcommand", index, message, sure=sure)
     # A plugin's own subcommands follow its name, and are often called like the tool's.
     if later and later[0] in level.commands and not level.data.get("plugins"):
         message = f"unknown subcommand: {word}; `{later[0]}` belongs before it"
         return WordFinding("unknown-subcommand", index, message, sure=True)
-    if level.data.get("settled") or not re.fullmatch(_VERB, word):
+    if level.data.get("settled") or not (word.islower() and word.replace("-", "_").isidentifier()):
         message = f"a subcommand is required before `{word}`"
         return WordFinding("missing-subcommand", index, message, sure=True)
     message = f"unknown subcommand: {word}{_hint(word, level.commands)}"
@@ -101,8 +87,6 @@ def bad_value(parameter: Parameter, value: str, index: int, expected: str) -> Wo
     """A value that the parameter does not take. An unknown choice may be a later release's."""
     message = f"invalid value '{value}' for {parameter.name}: {expected}"
     choice = parameter.choice_in(value)
-    if parameter.choices is None or choice in parameter.choices:
-        return WordFinding("bad-value", index, message, sure=True)
-    meant = typo_of(choice, parameter.choices)
-    mended = meant and meant + value[len(choice) :]
-    return WordFinding("bad-value", index, message, sure=bool(meant), meant=mended)
+    is_unknown_choice = parameter.choices is not None and choice not in parameter.choices
+    sure = not is_unknown_choice or bool(typo_of(choice, parameter.choices or ()))
+    return WordFinding("bad-value", index, message, sure=sure)

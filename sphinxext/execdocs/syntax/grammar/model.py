@@ -45,7 +45,6 @@ class Parameter:
         self.many = bool(data.get("many"))
         self.bare = bool(data.get("bare"))
         self.anywhere = bool(data.get("anywhere"))
-        self.hidden = bool(data.get("hidden"))
         self.keyed = bool(data.get("keyed"))
         self.exits = bool(data.get("exits"))
 

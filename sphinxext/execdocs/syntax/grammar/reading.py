@@ -138,22 +138,21 @@ class Reading:
 
     def _note(self, finding: WordFinding) -> None:
         if finding.index not in self._opaque:
-            finding.sure &= self.understood or bool(finding.meant and finding.kind != "bad-value")
+            finding.sure &= self.understood or finding.kind == "unknown-option"
             finding.sure |= self._is_exact
             self.findings.append(finding)
 
     def _unknown(self, finding: WordFinding) -> None:
         """Note a word that the grammar lacks."""
-        finding.sure &= self.understood or finding.kind == "unknown-option"
         if "exact" in self.level.tool.data:  # Where its source is not settled, nothing is known.
             finding.sure = self._is_exact
         self._note(finding)
         self.understood = False
 
     def _is_option(self, word: str) -> bool:
-        if self._like_argparse and word.partition("=")[0] not in self._options:
-            return bool(re.fullmatch(r"-[^ =]+(=.*)?", word)) and not re.fullmatch(NUMBER, word)
-        return word.startswith("-") and word != "-"
+        is_unknown = self._like_argparse and word.partition("=")[0] not in self._options
+        is_value = is_unknown and (" " in word or re.fullmatch(NUMBER, word))
+        return word.startswith("-") and word != "-" and not is_value
 
     def _read_argument(self, word: str, index: int, wanted: list[Parameter]) -> None:
         # A variable may hold options, several words or none.
@@ -204,10 +203,7 @@ class Reading:
             self._read_letters(word, index)
             if self.understood:
                 message = f"{name} is read as {name[:2]} and more; did you mean -{name}?"
-                meant = f"-{name}"
-                finding = WordFinding("unknown-option", index, message, sure=True, meant=meant)
-                finding.refused = False
-                self._note(finding)
+                self._note(WordFinding("unknown-option", index, message, sure=True, refused=False))
         else:
             self._read_letters(word, index)
 
@@ -215,7 +211,7 @@ class Reading:
         for end, letter in enumerate(word[1:], 2):
             option, rest = self._options.get(f"-{letter}"), word[end:]
             if option is None:
-                self._lacks(word.partition("=")[0], index)
+                self._unknown_option(word.partition("=")[0], index)
                 return
             if option.type != "switch" or rest.startswith("="):
                 self._take(option, f"-{letter}", rest.removeprefix("=") if rest else None, index)
@@ -237,10 +233,10 @@ class Reading:
                 return None
             if longer:
                 return longer[0]
-        self._lacks(name, index)
+        self._unknown_option(name, index)
         return None
 
-    def _lacks(self, name: str, index: int) -> None:
+    def _unknown_option(self, name: str, index: int) -> None:
         if self.level.is_open:
             self.understood = False
         else:
@@ -296,6 +292,5 @@ class Reading:
 
 def _holds_options(option: Parameter) -> bool:
     """Whether its values are another program's options, as those of `--extra-args` are."""
-    return bool(re.search(r"(option|opt|arg|flag|setting)s?$", option.name)) and (
-        option.pattern is None
-    )
+    ending = ("option", "opt", "arg", "flag", "setting")
+    return option.name.removesuffix("s").endswith(ending) and option.pattern is None

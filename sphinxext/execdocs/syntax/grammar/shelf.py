@@ -42,7 +42,7 @@ def _names_in(folder: str) -> frozenset[str]:
 @cache
 def grammar_of(program: str) -> Grammar | None:
     """The packaged grammar of a program or module, if there is one."""
-    name = re.sub(r"^pip3\.\d+$", "pip", program)
+    name = "pip" if program.startswith("pip3.") else program
     folder = FOLDER if name in programs() or name in MODULES else LAUNCHERS
     if folder == LAUNCHERS and name not in launchers():
         return None

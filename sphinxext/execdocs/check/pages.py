@@ -1,9 +1,13 @@
-"""What there is to check, and how a Sphinx project gives it."""
+"""What there is to check: the pages of a Sphinx project, or plain files."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..plain import read_pages
 from ..plan import Finding, Image, InputError, Repository, Scenario, Step
+from ..syntax.programs import guess_language
+from .block import PythonCode
 from .silencing import unknown_rules
 
 _SETUP_RULES = {"no-project", "conf", "sphinx"}
@@ -58,3 +62,31 @@ def load_project(path: Path) -> Pages:
         root=Path(plan.root),
         checkouts=list(plan.checkouts),
     )
+
+
+def load_tree(paths: Iterable[Path], *, strict: bool = False) -> Pages:
+    """The plain pages under the paths, read with no Sphinx and none of their tree's code."""
+    pages = Pages()
+    for page in read_pages(paths):
+        pages.passed_over |= {(each.source, each.line): each.message for each in page.passed_over}
+        pages.cells |= {step_key(step): cell for step, cell in page.cells.items()}
+        pages.images += page.images
+        pages.repositories += page.repositories
+        pages.findings += page.findings
+        if not strict:
+            lenient = page.guessed if page.is_written_to_run else page.steps
+            pages.lenient.update(map(step_key, lenient))
+        for scenario in page.scenarios():
+            steps = scenario.steps if page.is_written_to_run else map(_as_meant, scenario.steps)
+            pages.scenarios.append(replace(scenario, steps=tuple(steps)))
+    return pages
+
+
+def _as_meant(step: Step) -> Step:
+    """The step as its writer meant it. A `python` block may hold shell, or braces of its own."""
+    if step.language != "python":
+        return step
+    if step.template and not PythonCode(step.template).error:
+        return replace(step, code=step.template)
+    is_shell = guess_language(step.code) == "shell" and PythonCode(step.code).error
+    return replace(step, language="shell") if is_shell else step

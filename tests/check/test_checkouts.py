@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from sphinxext.execdocs.syntax.checkouts import find_checkouts, repository_key
+from sphinxext.execdocs.syntax.checkouts import find_checkouts, ignored_in, repository_key
 
 
 def git(folder, *arguments):
@@ -39,3 +39,14 @@ def test_the_checkout_of_the_pages_counts_under_each_remote_even_in_a_linked_wor
         }
     given = [("https://example.org/acme/engine.git", tmp_path)]
     assert find_checkouts(tmp_path / "main", given)["example.org/acme/engine"] == tmp_path
+
+
+def test_what_git_ignores_is_never_guessed(tmp_path):
+    (tmp_path / ".git").write_text("broken")
+    with pytest.raises(OSError, match="git cannot read this checkout"):
+        ignored_in(tmp_path)
+    (tmp_path / ".git").unlink()
+    git(tmp_path, "init")
+    for name in (".gitignore", ".env", "kept"):
+        (tmp_path / name).write_text(".env\n")
+    assert ignored_in(tmp_path) == {tmp_path / ".env"}

@@ -216,3 +216,56 @@ def test_argparse_itself_refuses_each_line_that_is_reported(tmp_path):
     reported = {line for _, line in check_script(tmp_path, source, map(" ".join, lines))}
     assert [lines[number - 2] for number in reported - refused] == []
     assert len(reported) > 0.95 * len(refused) > 100
+
+
+APP = "import typer\napp = typer.Typer()\n"
+GROUP = "import click\n@click.group({})\ndef cli(): ...\n@click.command()\ndef run_cmd(): ...\n"
+COMMAND = "import click\n@click.command()\n{}\ndef main(): ...\nmain()"
+
+
+@pytest.mark.parametrize(
+    ("source", "sound", "wrong"),
+    [
+        (APP + "@app.command()\ndef run(c: typer.Context, n: int = 1): ...\napp()", "--n 2", "run"),
+        (
+            APP + "@app.callback()\ndef top(n: int = 1): ...\n@app.command()\ndef go(): ...\napp()",
+            "--n 2 go",
+            "--m 2 go",
+        ),
+        (APP + "def main(n: torch.Size = 1, b: tuple = ()): ...\ntyper.run(main)", "--b 1 2", ""),
+        (GROUP.format("") + "cli.add_command(run_cmd)\ncli()", "run", "stop"),
+        (GROUP.format("") + "cli.add_command(run_cmd, 'go')\ncli()", "go", "run"),
+        (GROUP.format("") + "cli.add_command(run_cmd)\ntorch.extend(cli)\ncli()", "stop", ""),
+        (GROUP.format("cls=Mine") + "cli.add_command(run_cmd)\ncli()", "stop", ""),
+        (COMMAND.format("@click.version_option()\n@click.pass_context"), "--version", "--b"),
+        (COMMAND.format("@torch.options"), "--b", ""),
+        (START + "parser.add_argument('--b', action=Mine)\nparser.parse_args()", "--b 1 2", ""),
+        (
+            START + "parser.add_argument('r', nargs=argparse.REMAINDER)\nparser.parse_args()",
+            "x --b",
+            "--b",
+        ),
+        (
+            START
+            + "parser.add_argument('x', nargs='?')\nparser.add_argument('y')\nparser.parse_args()",
+            "one",
+            "--b",
+        ),
+    ],
+)
+def test_other_ways_to_declare_a_program(tmp_path, source, sound, wrong):
+    found = check_script(tmp_path, source, [sound, wrong or sound])
+    assert [line for _, line in found] == ([3] if wrong else [])
+
+
+def test_a_project_that_setup_py_declares(tmp_path):
+    setup = "setup(name='pot', extras_require={'gpu': []},\n"
+    setup += "entry_points={'console_scripts': ['pot = pot.cli:main']})"
+    program = "import argparse\ndef main():\n    argparse.ArgumentParser().parse_args()"
+    write(
+        tmp_path, {".git/HEAD": "", "setup.py": setup, "pot/__init__.py": "", "pot/cli.py": program}
+    )
+    text = "```sh\npot --b\npip install 'pot[gpu]' 'pot[cpu]'\n```\n"
+    write(tmp_path, {"a.md": text, "third_party/a.md": text})
+    assert findings_in(tmp_path / "a.md") == [("unknown-option", 2), ("bad-value", 3)]
+    assert findings_in(tmp_path / "third_party/a.md") == []

@@ -15,11 +15,13 @@ FILES = {
     "conf/default/app.yaml": "",
     "deploy/compose/stack.yaml": "",
     "deploy/gpu-queue.yaml": "",
+    "examples/deploy/notes.txt": "",
     "docs/conf.py": "",
     "docs/mocks.py": "",
     "engine/__init__.py": "",
     "engine/tools/convert.py": "",
     "examples/chat/run_chat.py": "",
+    "local.env.example": "",
     "paths.sh": "export DATA=/srv\n",
     "pyproject.toml": "[project.optional-dependencies]\ntrain = []\n",
     "requirements/gpu.txt": "",
@@ -78,6 +80,7 @@ WITH_NO_CLONE = [
     "cd engine/⟦⇒deploy/⟧compose",
     "cd /workspace/engine/examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
     "python3 scripts/train⟦⇒.py⟧",
+    "pytest examples/⟦caht⇒chat⟧/",
     "acme up --config ⟦settings⇒deploy⟧/gpu-queue.yaml",
     "bash scripts/setup-⟦gatewey⇒gateway⟧.sh",
     "cd examples/chat\npython3 ⟦demo⇒run_chat⟧.py",
@@ -112,6 +115,8 @@ def test_the_checkout_that_holds_the_page_counts_unasked(check, rule, case):
         CLONE + "make test\ncd out\n./bin/app\ncat report.txt",
         CLONE + "python3 scripts/train.py\ncat conf/default/tuned.yaml",
         CLONE + "cd build",
+        CLONE + "cat local.env",
+        CLONE + "git checkout -b v1\ncat paths.sh",
         CLONE + "(cd deploy && ls)\ncat paths.sh\npushd conf\npopd\ncat paths.sh",
         f"git clone {URL}\ngit -C engine checkout v1\nbash engine/old/start.sh",
         "mkdir out\ncd out\ncp ../engine/tools/convert.py .",
@@ -133,6 +138,11 @@ def test_the_checkout_that_holds_the_page_counts_unasked(check, rule, case):
 )
 def test_what_may_be_there_is_left_alone(check, case):
     assert check(page(case, "md")[0]) == []
+
+
+def test_a_folder_that_may_be_one_of_two_is_not_followed(check):
+    text = page("cd deploy\ncat gpu-queue.yaml", "md")[0]
+    assert check(text, "examples/README.md") == []
 
 
 def test_between_blocks_the_reader_may_write_a_file(check):

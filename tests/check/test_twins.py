@@ -79,6 +79,7 @@ TWINS = {
     "not-sourced": ["⟦⇒. ⟧./env.sh", "⟦bash⇒source⟧ set_env.sh", "⟦⇒. ⟧.venv/bin/activate"],
     "no-pip": [
         "uv venv\n. .venv/bin/activate\n⟦⇒uv ⟧pip install beta",
+        "uv venv\n. .venv/bin/activate\n⟦⇒uv pip install pip && ⟧pip install beta",
         "uv venv⟦⇒ --seed⟧§source .venv/bin/activate§☞python -m pip install beta",
     ],
     "not-activated": [
@@ -118,6 +119,7 @@ TWINS = {
     "wrong-argument": [
         "docker run --rm ⟦2.4.0 ⇒⟧example.org/acme/app:2.4.0",
         "docker build -t acme/app:1⟦⇒ .⟧",
+        "git clone https://example.org/a.git a⟦ b⇒⟧",
         "pip install ⟦⇒-r ⟧requirements.txt",
         "pip install -e .⟦ ⇒⟧[train]",
         "pip install alpha=⟦⇒=⟧1.0",
@@ -257,6 +259,11 @@ def test_a_fault_is_found_once_and_its_twin_is_clean(check, rule, case):
         ("missing-option-value", "acme show --model --verbose"),
         ("missing-path", "git clone https://example.org/acme/engine.git§pip install -e ."),
         ("not-activated", "conda create -n a python§pip install acme"),
+        (
+            "tag-mismatch",
+            "docker pull acme/app:1.2\ndocker run acme/app:1.2\ndocker run acme/app:1.1",
+        ),
+        ("python-syntax", "@pycon\n>>>run()"),
         ("python-syntax", "@python\nplan.add(1)\n    .add(2)"),
         ("python-syntax", "@python\n@mark(\n    a=1,\n)"),
         ("python-syntax", "@python\ndef size(box):\n # Yours\n\n# Use it\nsize(1)"),

@@ -57,7 +57,7 @@ class Modules:
         """The stems of top-level packages: the only one, or those that the project points to."""
         found = {
             name: posixpath.join(root, name)
-            for folder in self.projects.values()
+            for folder in reversed(self.projects.values())  # so that the outermost wins
             for inner in ("lib", "python", "", "src")
             for root in [posixpath.join(folder, inner).rstrip("/")]
             for name in {*self.tree.folders.get(root, ())} - _NOT_THE_PROJECT

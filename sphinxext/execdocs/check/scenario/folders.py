@@ -96,14 +96,15 @@ class Folders:
         tried = self._candidates(operand, call)
         if not tried or posixpath.basename(operand.path) in self._made:
             return None
-        if found := next((spot for spot in tried if spot.tree.has(spot.path)), None):
-            return found
+        if found := [spot for spot in tried if spot.tree.has(spot.path)]:
+            return None if found[1:] and operand.use == "enter" else found[0]
         tree, tail = tried[0].tree, posixpath.normpath(operand.path).replace("../", "")
         if not call.knows_folder and (elsewhere := tree.ending_in(tail)):
             return Spot(tree, elsewhere[0]) if len(elsewhere) == 1 and "/" in tail else None
         lacking = (spot.lacking.partition("/")[0] for spot in tried)
-        may_lead_out = not self._is_sure and operand.use != "run" and operand.path.startswith("..")
-        if self._made.isdisjoint(lacking) and not may_lead_out:
+        may_lead_out = operand.path.startswith("..") or None in self._clones.values()
+        is_in_doubt = may_lead_out and not self._is_sure and operand.use != "run"
+        if self._made.isdisjoint(lacking) and not is_in_doubt:
             call.missing[operand] = tried
         return None
 
@@ -116,7 +117,7 @@ class Folders:
             is_home = not self._is_run and named[1].lower() in self._checkouts.home_names
             if tree := self._clones.get(named[1], self.home if is_home else None):
                 # A repository's package often has its name, but `cd NAME` means the repository.
-                pairs.insert(len(pairs) if named[2] else 0, (Spot(tree, ""), named[2]))
+                pairs = [*(pairs if named[2] else ()), (Spot(tree, ""), named[2])]
             elif named[1] in self._clones:
                 return []
         spots = (

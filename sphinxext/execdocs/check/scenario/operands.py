@@ -79,8 +79,8 @@ def operands_of(command: Command, started: Started) -> list[Operand]:
     elif name in {"cp", "mv"}:
         found += [Operand(n, word, "read") for n, word in plain[:-1] if "-t" not in words]
     elif words[started.word] == "pytest":
-        tests = ((n, word.partition("::")[0]) for n, word in plain)
-        found += [Operand(n, path, "run") for n, path in tests if path.endswith(".py")]
+        tests = ((n, word.partition("::")[0]) for n, word in plain if words[n - 1][:2] != "--")
+        found += [Operand(n, path, "run") for n, path in tests if path.endswith((".py", "/"))]
     elif reading and not reading.find("script") and name not in launchers():
         found += [] if reading.sure_findings else _by_grammar(command, reading)
     elif name not in _PLAIN:

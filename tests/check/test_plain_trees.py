@@ -210,3 +210,8 @@ def test_only_an_option_says_that_the_reader_is_root(check):
     text = "As root:\n\n```sh\necho 1 > /proc/sys/vm/a\n```\n"
     assert (check(text), check(text, strict=True)) == ([], [("needs-root", 4)])
     assert check("```{exec-block} sh\n:requires: root\n\necho 1 > /proc/sys/vm/a\n```\n") == []
+
+
+def test_a_comment_in_one_block_does_not_silence_the_next(check):
+    text = page("ls  # execdocs-ignore: unicode-dash§ls –l", "rst")[0]
+    assert check(text, "rst") == [("unicode-dash", 10)]

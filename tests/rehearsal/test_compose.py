@@ -53,6 +53,7 @@ def test_a_project_s_life(sandboxed):
         ("echo 'services: [a]' >compose.yaml; docker compose up", "must map each name"),
         ("sed -i 's/web]/wbe]/' compose.yaml; docker compose up -d", "undefined service"),
         ("echo '    profiles:' >>compose.yaml; docker compose up -d", "list of names"),
+        ("""echo '  new: {image: a, command: a"b}' >>compose.yaml; docker compose up""", 'a"b'),
         ("echo '  new: {command: ls}' >>compose.yaml; docker compose up -d", "neither an image"),
         ("echo '  new: {build: data}' >>compose.yaml; docker compose build", "data/Dockerfile"),
         ("echo '    privileged: false' >>compose.yaml; docker compose run client rocminfo", "kfd"),
@@ -74,3 +75,28 @@ END
 docker compose run client sh -c 'echo $WHO $WHAT; ls -d /data /app/data; ! touch /app/a'
 """
     assert sandboxed.output(FILE + code) == ["$me more", "/app/data", "/data"]
+
+
+def test_a_service_s_own_settings(sandboxed):
+    code = """
+cat >>compose.yaml <<'END'
+  once:
+    image: acme/app
+    entrypoint: [echo, "${TAG:+tagged}${UNSET:+never}"]
+    command: done
+    privileged: true
+    profiles: [more]
+    volumes: [{type: bind, source: data, target: /data}]
+END
+docker compose version; docker compose config --services
+docker compose --profile more up once; docker compose up once; docker compose logs once | wc -l
+docker compose run --entrypoint sh -w /data once -c 'rocminfo >found'; ls data
+"""
+    assert sandboxed.output(FILE + code) == [
+        *("web", "client", "tagged done", "tagged done", "tagged done", "2", "found"),
+    ]
+
+
+def test_a_file_that_includes_others_is_unchecked(sandboxed):
+    sandboxed.output(FILE + "echo 'include: [more.yaml]' >>compose.yaml; docker compose up -d new")
+    assert sandboxed.staged.unchecked_items() == [("words", "docker compose up -d new")]

@@ -247,7 +247,48 @@ def test_the_rest_of_the_engine(bare):
         ("docker run --name a b true; docker rmi b", "container a uses it"),
         ("docker run -d --name a b sleep 60; docker pause a; docker exec a true", "is paused"),
         ("docker create --name web b; docker run acme/app curl web", "cannot reach"),
+        ("echo 'A B=1' >vars; docker run --env-file vars a", "invalid environment variable"),
+        ("docker run -d -a stdout a", "--attach and --detach"),
+        ("podman run --replace a", "without --name"),
+        ("docker run --volumes-from gone a", "No such container: gone"),
+        ("docker run --network container:gone a", "No such container: gone"),
+        ("docker run -dp 81:1 a sleep 60; docker run -p 81:2 a", "port 81 is already allocated"),
+        ("docker run -v a1:/x -v a2:/x a", "Duplicate mount point: /x"),
+        ("docker run --mount type=bind,src=$PWD/gone,dst=/x a", "path does not exist"),
+        ("docker create --name a b; docker update --restart often a", "often"),
+        ("docker create --name a b; docker network connect gone a", "network gone not found"),
+        ("docker volume create a/b", "not a name for a volume"),
+        ("docker create --name a b; docker port a 80", "no public port '80'"),
+        ("docker volume rm gone", "volume gone not found"),
+        ("docker build gone", "gone: no such file"),
+        ("touch Containerfile; podman build . && docker build .", "docker: ./Dockerfile"),
+        ("docker run a ./gone", "./gone: No such file"),
     ],
 )
 def test_what_the_engine_refuses(bare, code, message):
     assert message in bare.error(code)
+
+
+def test_networks_and_volumes(sandboxed):
+    code = """
+    docker run -d --name server --device /dev/kfd -p 81:80 acme/server:1 >log
+    docker run -di --name client acme/app >log; trap 'docker rm -f server client gone >log' EXIT
+    docker network create net >log; docker volume create data >log
+    docker network ls -q; docker volume ls; docker inspect -f '{{.Name}}' data
+    docker run acme/app curl -s --retry 9 --retry-connrefused host.docker.internal:81; echo
+    docker run --network container:server acme/app curl -s localhost; echo
+    docker network connect net server; docker network connect net client
+    docker exec client curl -s server; echo
+    docker network disconnect net client; docker exec client curl -s server 2>log || echo apart
+    """
+    assert sandboxed.output(code) == [
+        *("bridge", "host", "none", "net", "NAME", "data", "data", "up", "up", "up", "apart"),
+    ]
+
+
+def test_a_detached_command_runs_with_the_container_s_own_path(bare):
+    code = """
+    mkfifo said; docker run -di --name box -v "$PWD:/w" -e PATH=/opt/bin acme/app >log
+    docker exec -d box sh -c 'echo "${PATH##*:}" | cat >/w/said'; cat said; docker rm -f box
+    """
+    assert bare.output(code) == ["/opt/bin", "box"]

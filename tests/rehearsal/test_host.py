@@ -127,3 +127,11 @@ def test_a_stand_in_cannot_run_itself_without_end(theatre_in):
 def test_a_uv_project_has_pip_only_once_it_is_added(bare):
     code = "uv init; uv sync; ls .venv/bin | grep -c pip || :; uv add pip; ls .venv/bin/pip"
     assert bare.output(code) == ["0", ".venv/bin/pip"]
+
+
+def test_sysctl_reads_what_it_has_set(sandboxed):
+    code = """
+    sudo -v; sudo sysctl -qw kernel.numa_balancing=0; touch a.conf; sudo sysctl -p a.conf
+    sysctl kernel.numa_balancing; sysctl -n kernel.numa_balancing
+    """
+    assert sandboxed.output(code) == ["kernel.numa_balancing = 0", "0"]

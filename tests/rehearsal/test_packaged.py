@@ -46,6 +46,37 @@ def test_fetching_one_commit(bare):
     assert bare.output(code) == ["old", "6e757ae"]
 
 
+def test_other_ways_to_clone(bare):
+    code = """
+    git clone -q --bare https://example.org/acme/bench; ls -d bench*
+    git clone -qb next https://example.org/a/b; git -C b branch --show-current
+    """
+    assert bare.output(code) == ["bench.git", "next"]
+
+
+def test_a_repository_of_tags_alone_has_a_default_branch(theatre_in):
+    standins = "repository: https://example.org/a\nsource: x\nrevisions: {v2.0: {b: }, v1.0: {a: }}"
+    code = "git clone -q https://example.org/a; cd a; ls; git checkout -q tags/v1.0; ls"
+    assert theatre_in("bare", standins).output(code) == ["b", "a"]
+
+
+def test_curl_shows_the_status_line_when_asked(bare):
+    url = "https://example.org/key.asc"
+    assert bare.output(f"curl -I {url}") == ["HTTP/1.1 200", ""]
+    assert bare.output(f"curl -i {url}; curl --include {url}") == ["HTTP/1.1 200", "", "a key"] * 2
+
+
+def test_uv_runs_scripts_modules_and_tools(bare):
+    code = "echo 'print(1)' >a.py; uv run a.py; uv run -m a; uvx echo@2 2"
+    assert bare.output(code) == ["1", "1", "2"]
+
+
+def test_with_no_sandbox_a_stand_in_writes_to_the_host_only_as_root(bare):
+    fetch = "curl -so /etc/docker/key https://example.org/key.asc"
+    assert "Permission denied" in bare.error(f"E=/et; {fetch.replace('/etc', '${E}c')}")
+    assert bare.output(f"sudo {fetch}; cat /etc/docker/key") == ["a key"]
+
+
 def test_an_undescribed_repository_is_empty_and_says_so(bare):
     result = bare.run("git clone https://example.org/a/b.git; cd b; git checkout v1; ls")
     assert (result.returncode, result.stdout) == (0, "")
@@ -134,6 +165,18 @@ def test_sudo_drops_the_caller_s_variables(theatre):
         ("curl -F f=@absent https://example.org/key.asc", "cannot read 'absent'"),
         ("sudo modprobe -r", "missing parameters"),
         ("wget -q", "missing URL"),
+        ("curl -s", "no URL specified"),
+        ("curl ftp://example.org/a", "not a URL that can be fetched"),
+        ("echo '{a' | curl --json @- https://example.org/key.asc", "refuse this request's body"),
+        ("conda create -y", "-n/--name -p/--prefix is required"),
+        ("echo 'name: a' >environment.yml; conda env create; conda activate b", "environment: b"),
+        ("uv run", "a command to run is required"),
+        ("sudo -E", "a command is required"),
+        ("sudo -e /etc/hosts", "typed into an editor"),
+        ("sysctl --system", "needs root"),
+        ("env -u EXECDOCS_STAGE curl a", "cannot run once $EXECDOCS_STAGE is unset"),
+        ("hf download a/b ../c", "not in the repository"),
+        ("hf download a/b --local-dir a --cache-dir b", "Cannot use both"),
         ("echo https://example.org/absent | wget -i -", "cannot reach"),
         ("sudo sysctl -p absent.conf", "cannot open"),
         ("sudo sysctl -w kernel.numa_balancing", "name=value"),

@@ -27,6 +27,16 @@ CASES = {
         try docker stop "${id:0:6}"; docker ps --filter name=^same- --format '{{.Names}}'
         try docker stop same-a; try docker stop same-c; try docker run --name same-b $I true
     """,
+    "filters": """
+        id=$(docker create --name same-a -l k=v $I true); docker run --name same-b $I true
+        names() { echo "$1:" $(docker ps -a --format '{{.Names}}' -f name=same- -f "$1" | sort); }
+        for filter in label=k label=k=w status=created status=exited ancestor=$I; do
+            names "$filter"
+        done
+        names "id=${id:0:12}" | cut -d: -f2; try docker ps -f name
+        try docker rename same-a same-b
+        try docker inspect $I; try docker inspect same-c; try docker container inspect $I
+    """,
     "input": """
         say() { echo "echo $1"; }
         say run | docker run -i --name same-a $I env A=1 bash

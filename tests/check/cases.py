@@ -233,6 +233,7 @@ SOUND = [
     "ssh host export A=1\nssh host \\\n  export A=1",
     "while true; do\n  sleep 1\n  echo $(date) > alive\ndone",
     "hf repo create acme/a",
+    "git switch dev/drm",
     "echo $HOME $PATH $USER $PWD $? $$ $1 $RANDOM",
     "export LD_LIBRARY_PATH=/opt/lib:$LD_LIBRARY_PATH",
     'export PLUGIN_DIRS="${PLUGIN_DIRS}:/opt/a"',

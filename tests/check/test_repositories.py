@@ -115,6 +115,8 @@ def test_the_checkout_that_holds_the_page_counts_unasked(check, rule, case):
         CLONE + "make test\ncd out\n./bin/app\ncat report.txt",
         CLONE + "python3 scripts/train.py\ncat conf/default/tuned.yaml",
         CLONE + "cd build",
+        CLONE + "git clone https://example.org/other.git\ncat other/notes.txt",
+        CLONE + "make test\ngit clone https://example.org/other.git\ncat report.txt",
         CLONE + "cat local.env",
         CLONE + "git checkout -b v1\ncat paths.sh",
         CLONE + "(cd deploy && ls)\ncat paths.sh\npushd conf\npopd\ncat paths.sh",

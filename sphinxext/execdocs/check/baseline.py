@@ -31,7 +31,7 @@ def write_baseline(path: Path, findings: Iterable[Finding]) -> None:
 
 
 def new_findings(path: Path, findings: Iterable[Finding]) -> list[Finding]:
-    """Those that the baseline lacks. Each of its entries excuses one finding."""
+    """The findings that the baseline lacks. Each of its entries excuses one."""
     known = _read(path)
     new = []
     # An entry goes to the finding that is still at its line, if there is one.
@@ -71,6 +71,6 @@ def _read(path: Path) -> list[tuple[_Key, int]]:
 
 
 def _find(source: str, baseline: Path) -> Path:
-    """`--update-baseline` gives paths from the file's folder, and `--json` from the current."""
+    """An entry's file: from the baseline's folder, or, as `--json` gives it, the current one."""
     beside = baseline.resolve().parent / source
     return beside if beside.exists() else Path(source)

@@ -12,14 +12,9 @@ _REMEDIES = {"": "delete it", " ": "type a plain space"}
 
 def find_characters(script: Script, is_wrong: Callable[[str], object]) -> Iterator[int]:
     """The positions of such characters in the code itself, outside quotes and comments."""
-    if not script.code.isascii():
-        for position, char in enumerate(script.code):
-            if (
-                not char.isascii()
-                and script.zones[position] in {CODE, EXPRESSION}
-                and is_wrong(char)
-            ):
-                yield position
+    for position, char in enumerate("" if script.code.isascii() else script.code):
+        if not char.isascii() and script.zones[position] in {CODE, EXPRESSION} and is_wrong(char):
+            yield position
 
 
 def wrong_character(script: Script, position: int, meant: str, *, fix: bool) -> BlockFinding:

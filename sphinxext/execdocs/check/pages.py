@@ -15,7 +15,7 @@ StepKey = tuple[str, int]
 
 
 def step_key(step: Step) -> StepKey:
-    """The file and line, which all variants of a block share."""
+    """A step's file and line, which all variants of its block share."""
     return step.source, step.line
 
 

@@ -34,7 +34,7 @@ class ImageName(namedtuple("ImageName", "host path tag digest")):
 
 
 def parse_image(name: str) -> ImageName | None:
-    """None if no engine would accept the name."""
+    """The parts of a name, or None if no engine would accept it."""
     if not (match := _NAME.fullmatch(name)):
         return None
     host, path = match["host"], match["path"]

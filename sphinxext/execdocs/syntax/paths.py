@@ -7,7 +7,7 @@ _LIVE_PARTS = re.compile(r"(\$\w+|\$\{\w+\}|[*?]|\[[!\w-]+\])")
 
 
 def glob_word(path: str) -> str:
-    """Wildcards, `~` and variables keep their meaning. Everything else is text."""
+    """Quote a path for bash, but let its wildcards, `~` and variables keep their meaning."""
     if path.startswith("~/"):
         path = "$HOME" + path[1:]
     word = ""

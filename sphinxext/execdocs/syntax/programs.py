@@ -52,7 +52,7 @@ def guess_language(code: str, known: Container[str] = ()) -> Language | None:
 
 
 def programs_run_by(code: str, language_name: str) -> set[str]:
-    """Those that a block plainly runs. Its page's other blocks are likely to run them too."""
+    """The programs that a block plainly runs. Its page's other blocks may well run them too."""
     language = language_of(language_name, code) if language_name else guess_language(code)
     if not is_shell(language):
         return set()
@@ -66,7 +66,7 @@ def programs_run_by(code: str, language_name: str) -> set[str]:
 
 
 def _lines(code: str) -> list[str]:
-    """One for each command: no comments, here-documents or continuation lines."""
+    """A line for each command: no comments, here-documents or continuation lines."""
     joined = re.sub(r"\\ *\n.*(?<!\\)$|\\ *\n(?:.*\\ *\n)+.*", "\\\\", code, flags=re.MULTILINE)
     lines = [line.strip() for line in _HERE_DOCUMENT.sub("", joined).split("\n")]
     return [line for line in lines if line and not line.startswith("#")]

@@ -50,9 +50,8 @@ def _uses(modules: Modules, top: str) -> _Uses:
         functions = (Definition(stem, node) for node in nodes if isinstance(node, Function))
         decorated = {call: each for each in functions for call in _calls(each)}
         for call in dict.fromkeys([*decorated, *(e for e in nodes if isinstance(e, ast.Call))]):
-            given = [
-                modules.resolve(e, stem, names) for e in [*call.args, *keywords(call).values()]
-            ]
+            arguments = [*call.args, *keywords(call).values()]
+            given = [modules.resolve(each, stem, names) for each in arguments]
             if not (isinstance(call.func, ast.Attribute) and call.func.attr in _REGISTERING):
                 for each in filter(None, given):  # Code that is handed a group may add to it.
                     uses[each].append((call, None))

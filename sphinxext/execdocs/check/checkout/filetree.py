@@ -80,9 +80,8 @@ class FileTree:
 
     def ignores(self, *paths: str) -> bool:
         """Whether git is told to ignore one of the paths, which says that something makes it."""
-        return bool(
-            self._git("check-ignore", "--no-index", "--", *paths, *map("{}/".format, paths))
-        )
+        as_folders = [f"{path}/" for path in paths]
+        return bool(self._git("check-ignore", "--no-index", "--", *paths, *as_folders))
 
     def mentions(self, word: str, *files: str) -> bool:
         """Whether one of the files, given as git's patterns, holds the word."""

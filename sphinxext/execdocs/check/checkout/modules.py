@@ -35,7 +35,8 @@ class Definition(NamedTuple):
     is_bound: bool = False  # an instance of the class, or a method that has its `self`
 
 
-Names = Mapping[str, list[ast.AST | Import | None]]  # each thing that a name is bound to
+_Binding = ast.AST | Import | None  # what a name is bound to, or None if that is not known
+Names = Mapping[str, list[_Binding]]
 Value = Definition | str | None  # a dotted name from outside the checkout, or None if not known
 
 
@@ -82,9 +83,11 @@ class Modules:
         stem = next(found, self.packages.get(top))
         return posixpath.join(stem, *rest) if stem else None
 
-    def resolve(self, node: ast.AST | None, stem: str, local: Names | None = None) -> Value:
-        """What an expression in a module stands for. `local` names hide the module's."""
+    def resolve(self, node: _Binding, stem: str, local: Names | None = None) -> Value:
+        """What an expression or import in a module stands for. `local` names hide the module's."""
         match node:
+            case Import():
+                return self._imported(node, stem)
             case ast.Name(name):
                 names = local if local and name in local else self.names_in(stem)
                 return self._bound(names[name], stem, local) if name in names else name
@@ -122,23 +125,16 @@ class Modules:
                 return base
         return None
 
-    def _bound(
-        self, bindings: list[ast.AST | Import | None], stem: str, local: Names | None = None
-    ) -> Value:
+    def _bound(self, bindings: list[_Binding], stem: str, local: Names | None = None) -> Value:
         """The value of a name, if all its bindings agree."""
         if any(each is bindings for each in self._following):
             return None
         self._following.append(bindings)
-        values = {
-            self.imported(each, stem)
-            if isinstance(each, Import)
-            else self.resolve(each, stem, local)
-            for each in bindings
-        }
+        values = {self.resolve(each, stem, local) for each in bindings}
         self._following.pop()
         return values.pop() if len(values) == 1 else None
 
-    def imported(self, what: Import, importer: str) -> Value:
+    def _imported(self, what: Import, importer: str) -> Value:
         """What an import in a module gives."""
         name, folders = what.module.lstrip("."), self.file_of(importer).split("/")
         if dots := len(what.module) - len(name):
@@ -155,18 +151,15 @@ class Modules:
         if name in names or name in {each.partition(".")[0] for each in beside}:
             return False
         code = self.code(stem)
-        if (
-            not self.file_of(stem)
-            or code.error
-            or any(map(code.text.count, (*_DYNAMIC, "global ")))
-        ):
+        is_dynamic = "global " in code.text or any(trick in code.text for trick in _DYNAMIC)
+        if is_dynamic or code.error or not self.file_of(stem):
             return False
         # A call such as `alias(__name__)` may fill the module.
         calls = "".join(ast.unparse(each) for each in code.tree.body if isinstance(each, ast.Expr))
         if "__name__" in calls or name[0] == "_" or "_pb2" in name:
             return False
         for star in (each for each in names.get("*", ()) if isinstance(each, Import)):
-            source = self.imported(Import(star.module), stem)
+            source = self._imported(Import(star.module), stem)
             if not isinstance(source, Definition) or depth > 8:
                 return False
             if not self.lacks(source.stem, name, depth + 1):
@@ -195,7 +188,7 @@ def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
 
 def names_bound(nodes: Iterable[ast.AST]) -> Names:
     """The names that the nodes bind. Each node must come after its parent."""
-    names: dict[str, list[ast.AST | Import | None]] = {}
+    names: dict[str, list[_Binding]] = {}
     assigned: dict[ast.AST, ast.expr | None] = {}
     for node in nodes:
         match node:

@@ -39,9 +39,7 @@ def _getopts(text: str) -> Grammar | None:
         return None
     options = [{"names": ["-h", "--help"], "type": "switch"}]  # Any script then prints its usage.
     for letter in loop[1].replace(":", ""):
-        options.append(
-            {"names": [f"-{letter}"], "type": "text" if f"{letter}:" in loop[1] else "switch"}
-        )
-    return Grammar(
-        {"exact": True, "options": options, "arguments": [{"names": ["words"], "type": "rest"}]}
-    )
+        kind = "text" if f"{letter}:" in loop[1] else "switch"
+        options.append({"names": [f"-{letter}"], "type": kind})
+    arguments = [{"names": ["words"], "type": "rest"}]
+    return Grammar({"exact": True, "options": options, "arguments": arguments})

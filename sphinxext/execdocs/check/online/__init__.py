@@ -12,7 +12,7 @@ _AT_ONCE = 4
 
 
 def look_up(images: Iterable[Image], repositories: Iterable[Repository]) -> list[Finding]:
-    """Each name is asked about once, and reported wherever the data has it."""
+    """Ask about each name once, and report it wherever the data has it."""
     places: dict[tuple[str, str | None, bool], list[Image | Repository]] = {}
     for image in images:
         places.setdefault((image.tag, image.digest, True), []).append(image)

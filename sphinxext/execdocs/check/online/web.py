@@ -63,7 +63,7 @@ def json_of(response: requests.Response) -> dict[str, Any]:
 
 
 def refusal(response: requests.Response) -> CouldNotAskError:
-    """What a response with a bad status means."""
+    """The error for a response with a bad status."""
     status = response.status_code
     meaning = {
         401: "it wants a login, so the name is private or wrong",

@@ -17,8 +17,10 @@ _REAL_OR_A_PATTERN = re.compile(
 
 
 def check_command(call: Invocation) -> Findings:
-    for index, word in enumerate(call.command.words):
+    words = call.command.words
+    for index, word in enumerate(words):
         path = word.removeprefix("--device=").partition(":")[0]
-        if _GPU_DEVICE.fullmatch(path) and not _REAL_OR_A_PATTERN.fullmatch(path):
+        is_device = path.startswith("/") or "--device" in {word[:8], words[index - 1]}
+        if is_device and _GPU_DEVICE.fullmatch(path) and not _REAL_OR_A_PATTERN.fullmatch(path):
             devices = "/dev/kfd, /dev/dri and /dev/dri/renderD128 upward"
             yield call.finding(index, f"no host has `{path}`; the GPU devices are {devices}")

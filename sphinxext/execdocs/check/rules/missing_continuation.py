@@ -79,14 +79,9 @@ def _read_as_commands(script: Script) -> Iterator[tuple[int, bool]]:
         is_unknown, is_continued = not is_program(command.words[0]), top < row - 1
         is_indented = _indent(script.lines[row]) > _indent(script.lines[top]) + 1
         is_indented &= node_of(command).parent == script.root
-        last = (
-            [(e.kind, e.index + 1) for e in reading.findings]
-            if (reading := reading_of(above))
-            else []
-        )
-        if is_unknown and any(
-            (f"missing-{e}", len(above.words)) in last for e in ("value", "argument")
-        ):
+        findings = reading.findings if (reading := reading_of(above)) else []
+        at_end = {each.kind for each in findings if each.index == len(above.words) - 1}
+        if is_unknown and at_end & {"missing-value", "missing-argument"}:
             yield row, True
         elif is_value or (is_indented and (is_continued or is_unknown)):
             yield row, is_value + is_continued + is_indented > 1  # Output may show any one sign.

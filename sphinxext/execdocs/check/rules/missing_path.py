@@ -43,9 +43,8 @@ def check_scenario(journey: Journey) -> Findings:
             is_new = reasons[spot] and spot not in reported
             if is_new and not tree.ignores(*(each.path for each in tried)):
                 reported.add(spot)
-                meant = _without_typo(spot) or nearest(
-                    path, tree.ending_in(posixpath.basename(path))
-                )
+                moved = nearest(path, tree.ending_in(posixpath.basename(path)))
+                meant = _without_typo(spot) or moved
                 hint = f"; did you mean `{meant}`?" if meant else ""
                 # A script of which the checkout has no trace may be some other project's.
                 is_its_own = call.knows_folder or call.has_cloned or "pytest" in call.filled.words
@@ -87,10 +86,8 @@ def _without_typo(spot: Spot) -> str | None:
     known = spot.tree.known_part(spot.path)
     wrong, _, rest = spot.lacking.partition("/")
     for name in spot.tree.folders.get(known, ()):
-        meant, (stem, ending) = (
-            posixpath.join(known, name, rest).rstrip("/"),
-            posixpath.splitext(name),
-        )
+        meant = posixpath.join(known, name, rest).rstrip("/")
+        stem, ending = posixpath.splitext(name)
         # The ending must not make a short name long enough to have typos.
         is_typo = wrong.endswith(ending) and typo_of(wrong.removesuffix(ending), [stem])
         if (is_typo or name in {f"{wrong}.py", f"{wrong}.sh"}) and meant in spot.tree.paths:
@@ -116,7 +113,5 @@ def _beside_the_clone(
     is_other = first not in {"", "..", ".", "~", "cd", folder.partition("/")[0]} and is_real(first)
     if is_other and not call.uses_made and (is_first or is_meant):
         message = f"the clone is in `{folder}`, and nothing has made `{first}`"
-        return call.finding(
-            len(call.filled.words) - 1, message, sure=in_one_block or bool(is_meant)
-        )
+        return call.finding(0, message, sure=in_one_block or bool(is_meant))
     return None

@@ -18,9 +18,7 @@ _DOWNLOADS = (".tar", ".gz", ".xz", ".bz2", ".tgz", ".zip", ".deb", ".rpm", ".wh
 
 def check_scenario(journey: Journey) -> Findings:
     ever_used = {name for call in journey.calls for _, name, _ in _used(call.filled)}
-    unused: dict[
-        str, tuple[str, int]
-    ] = {}  # of each kind, the last that is made, and by which call
+    unused: dict[str, tuple[str, int]] = {}  # by kind: the last that is made, and by which call
     named: set[str] = set()  # A command may make these in a way that is not known here.
     for number, call in enumerate(journey.calls):
         for kind, name, index in _used(call.filled):

@@ -23,7 +23,6 @@ def check_scenario(journey: Journey) -> Findings:
         elif activating and activating.shell == call.shell and installs_with_pip(call.filled):
             message = "`uv venv` puts no pip in the environment; write `uv pip install`"
             # Further down, the page may be showing another way to install.
-            yield call.finding(
-                0, message, sure=before is activating or call.step == activating.step
-            )
+            sure = before is activating or call.step == activating.step
+            yield call.finding(0, message, sure=sure)
             activating = None

@@ -18,6 +18,4 @@ def check_command(call: Invocation) -> Findings:
         only_sets = bool(code) and all(line.startswith("export ") for line in code)
         if only_sets or (not code and FOR_SOURCING.match(path)):
             message = f"what `{path}` sets is lost when it ends; write `. {path}`"
-            yield call.finding(
-                len(runner), message, sure=only_sets or path.endswith("bin/activate")
-            )
+            yield call.finding(0, message, sure=only_sets or path.endswith("bin/activate"))

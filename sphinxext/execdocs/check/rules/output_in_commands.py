@@ -46,7 +46,7 @@ _STARTS_A_PROGRAM = re.compile(
 
 
 def check_text(script: Script) -> Findings:
-    """The repair leaves those lines empty."""
+    """Report the first line of output. The repair empties all of them."""
     if script.output is None and (rows := [n for n in script.first_rows if _is_output(script, n)]):
         rest = script.repaired(_emptying(script, rows))
         # Unless what is left is sound, it is likely more output.

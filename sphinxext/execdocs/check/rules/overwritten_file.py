@@ -16,9 +16,7 @@ _WRITES_A_LINE = re.compile(
 
 def check_text(script: Script) -> Findings:
     for body in (node for node in script.nodes if node.type in {"program", "do_group"}):
-        writes = [
-            _WRITES_A_LINE.fullmatch(script.text(node)[:2000]) for node in body.named_children
-        ]
+        writes = (_WRITES_A_LINE.fullmatch(script.text(n)[:2000]) for n in body.named_children)
         files = [match and match[1] for match in writes]
         # Any other command in a loop may use the file, and a `while` loop may keep it current.
         repeats = body.parent and body.parent.type == "for_statement" and all(files)

@@ -23,7 +23,7 @@ _PROMPT = re.compile(
 
 
 def check_block(block: Block) -> Findings:
-    """The repairs give a shell block the prompts of a `console` block."""
+    """Report the first prompt. The repairs make each the `$ ` of a `console` block."""
     if block.language == "shell":
         yield from _in_shell(block.whole)
     elif block.language == "console":

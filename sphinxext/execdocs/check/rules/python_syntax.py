@@ -23,9 +23,9 @@ _STATEMENT = re.compile(
     r"|(?![\w.]+=[\w./-]+( \w|$))[\w.]+(, \w+)* ?= ?\S|[a-z_][\w.]*\("
 )
 # Mistakes that no way of shortening code explains.
-_ALWAYS_WRONG = (
-    *("forgot a comma", "does not match", "unterminated", "Missing paren", "repeated"),
-    *("trailing comma", "after dictionary key", "U+00A0", "U+200", "U+201"),
+_ALWAYS_WRONG = re.compile(
+    r"forgot a comma|does not match|unterminated|Missing paren|repeated|trailing comma"
+    r"|after dictionary key|U\+(00A0|20[01])"  # The last are a word processor's characters.
 )
 
 
@@ -67,4 +67,4 @@ def _is_sure(code: str, row: int, reason: str) -> bool:
     if "never closed" in reason:  # An excerpt may stop in the middle of a list.
         return not bare.rstrip().endswith((",", "(", "[", "{"))
     # What an f-string may hold depends on the version of Python.
-    return "f-string" not in reason and any(each in reason for each in _ALWAYS_WRONG)
+    return "f-string" not in reason and bool(_ALWAYS_WRONG.search(reason))

@@ -23,9 +23,8 @@ _ERROR = re.compile(
 
 def check_text(script: Script) -> Findings:
     is_doubtful = any(node.type in _DOUBTFUL for node in script.nodes)
-    if not (
-        script.root.has_error or is_doubtful or any(e.name in _RESERVED for e in script.commands)
-    ):
+    is_doubtful |= any(each.name in _RESERVED for each in script.commands)
+    if not (is_doubtful or script.root.has_error):
         return
     if not (bash := shutil.which("bash")):
         for node in [node for node in script.nodes if node.is_error or node.is_missing][:1]:
@@ -42,9 +41,8 @@ def check_text(script: Script) -> Findings:
         # The rest of a command may pass for its output, and brackets may hold a remark.
         is_notation = "token `(`" in reason or any(map(script.lines[row].count, ("...", UNKNOWN)))
         sure = not (is_notation or (script.output and "token" not in reason))
-        yield BlockFinding(
-            script.offset + row, f"bash cannot parse this: {reason}", sure, garbles=True
-        )
+        message = f"bash cannot parse this: {reason}"
+        yield BlockFinding(script.offset + row, message, sure, garbles=True)
 
 
 def _plain(reason: str) -> str:

@@ -24,7 +24,7 @@ _BATCH = 500
 
 
 def check_all(journeys: Sequence[Journey]) -> Findings:
-    """Raises OSError if ShellCheck is missing or fails."""
+    """Run ShellCheck on every block. Raises OSError if it is missing or fails."""
     if not (program := shutil.which("shellcheck")):
         raise FileNotFoundError("--shellcheck needs `shellcheck` on PATH; install ShellCheck")
     blocks = {step: block for journey in journeys for step, block in journey.blocks.items()}

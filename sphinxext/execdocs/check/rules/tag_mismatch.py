@@ -12,9 +12,8 @@ STRICT = True
 
 
 def check_scenario(journey: Journey) -> Findings:
-    used = {
-        parse_image(e.value) for call in journey.calls for e in call.images("run", "create", "push")
-    }
+    uses = (each for call in journey.calls for each in call.images("run", "create", "push"))
+    used = {parse_image(each.value) for each in uses}
     brought: dict[ImageName | None, str] = {}  # each image that is there, and how it came
     last: ImageName | None = None
     for call in journey.calls:

@@ -25,9 +25,8 @@ def check_scenario(journey: Journey) -> Findings:
     for call in (call for call in journey.calls if not call.script.is_garbled):
         word, following = [*call.command.words, ""][:2]
         meant, sure = None, True
-        is_known = (
-            word in _KNOWN or is_program(word) or any(word in e.scripts for e in call.installed)
-        )
+        is_own = any(word in each.scripts for each in call.installed)
+        is_known = is_own or word in _KNOWN or is_program(word)
         if word in variables and word.isupper() and f"$({word})" in call.script.code:
             yield call.finding(0, f"`$({word})` runs a program of that name; write `${{{word}}}`")
         elif glued := _GLUED.fullmatch(word):
@@ -39,9 +38,8 @@ def check_scenario(journey: Journey) -> Findings:
             is_script = following.endswith((".py", ".sh")) and sorted(word) == sorted(meant or "")
             sure = is_script or _has_subcommand(meant or "", following)
         if meant:
-            yield call.finding(
-                0, f"no program is called `{word}`; did you mean `{meant}`?", sure=sure
-            )
+            message = f"no program is called `{word}`; did you mean `{meant}`?"
+            yield call.finding(0, message, sure=sure)
 
 
 def is_capitalised(words: Sequence[str]) -> bool:

@@ -18,7 +18,7 @@ _FOR_PIP = {
     r"[\w./-]*requirements[\w./-]*\.txt": "pip takes `{0}` for a package; write `-r {0}`",
     r"[\w.\[\],-]+(=|=>|=<)\d.*": "`{0}` is no requirement; the operators are `==`, `>=` and `<=`",
     r"https://git(hub|lab)\.com/[\w.-]+/[\w.@-]+/?": "pip would get a web page; write `git+{0}`",
-    r"\[[a-z][\w,-]*\]": "extras follow their project with no space; delete the one before `{0}`",
+    r"\[[a-z][\w,-]*\]": "extras follow their project with no space; write `{1}{0}`",
 }
 
 
@@ -42,12 +42,11 @@ def check_command(call: Invocation) -> Findings:
 
 
 def _of_pip(call: Invocation, reading: Reading) -> Findings:
-    is_pip = "install" in reading.verbs and any(
-        word.startswith("pip") for word in call.command.words[:3]
-    )
-    for given in reading.find("package") if is_pip else ():
+    is_pip = any(word.startswith("pip") for word in call.command.words[:3])
+    for given in reading.find("package") if is_pip and "install" in reading.verbs else ():
+        before = call.command.words[given.index - 1]
         for message in (text for form, text in _FOR_PIP.items() if re.fullmatch(form, given.value)):
-            yield call.finding(given.index, message.format(given.value))
+            yield call.finding(given.index, message.format(given.value, before))
 
 
 def _of_an_engine(call: Invocation, reading: Reading) -> Findings:

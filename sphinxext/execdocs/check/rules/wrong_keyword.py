@@ -57,9 +57,8 @@ def _of_function(spec: ast.arguments, is_bound: bool) -> _Parameters:
     positional = [each.arg for each in spec.posonlyargs + spec.args]
     required = positional[: len(positional) - len(spec.defaults)]
     takes = {name: name in required for name in (positional[1:] if is_bound else positional)}
-    takes |= {
-        e.arg: not default for e, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
-    }
+    named = zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
+    takes |= {each.arg: not default for each, default in named}
     return takes | ({"**": False} if spec.kwarg else {})
 
 
@@ -67,10 +66,8 @@ def _of_dataclass(modules: Modules, dataclass: Definition | None) -> _Parameters
     match dataclass:
         case Definition(stem, ast.ClassDef(bases=bases, body=body, decorator_list=[decorator])):
             inherited = _of_dataclass(modules, modules.base_of(dataclass)) if bases else {}
-            if (
-                inherited is not None
-                and modules.resolve(decorator, stem) == "dataclasses.dataclass"
-            ):
+            is_dataclass = modules.resolve(decorator, stem) == "dataclasses.dataclass"
+            if is_dataclass and inherited is not None:
                 fields = (each for each in body if isinstance(each, ast.AnnAssign))
                 return inherited | {
                     ast.unparse(each.target): not each.value

@@ -15,11 +15,7 @@ def made_by(command: Command) -> Environment | None:
     if command.name in _CONDAS and "create" in words[1:3]:
         reading = reading_of(command._replace(words=["conda", *words[1:]]))
         return "conda environment", "".join(reading.values("--name")[-1:] if reading else [])
-    if (
-        reading
-        and reading.understood
-        and (words[1:3] == ["-m", "venv"] or reading.verbs == ("venv",))
-    ):
+    if reading and reading.understood and (words[1:3] == ["-m", "venv"] or "venv" in reading.verbs):
         folder = (reading.values("folder") or [".venv"])[0]
         return "virtual environment", posixpath.basename(folder.rstrip("/"))
     return None

@@ -170,7 +170,9 @@ class Folders:
         is_plain = reading.understood and is_literal(folder) and not reading.has("--bare", "-C")
         self._clones[posixpath.basename(folder)] = tree if is_plain else None
         call.clone = (folder, tree) if is_plain and folder != "." and url[-1:] != "/" else None
-        self._is_sure = self._is_fresh = True
+        if self._here:  # The clone is a new folder in the checkout that the reader is in.
+            self.note_made([folder])
+        self._is_sure, self._is_fresh = True, self._is_fresh or not self._here
 
     def _check_out(self, words: list[str], reading: Reading) -> None:
         rest = words[words.index(reading.verbs[0]) + 1 :]

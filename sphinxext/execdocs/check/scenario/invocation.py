@@ -45,7 +45,7 @@ class Invocation:
     is_fresh: bool = False  # whether that is a clone with no files but those that they name
     has_cloned: bool = False  # whether the scenario has cloned a checkout
     installed: list[Modules] = field(default_factory=list)  # the checkouts' packages
-    uses_made: bool = False  # whether one of its paths starts with what those may have made
+    uses_made: bool = False  # whether a path of it starts with what earlier commands name
     file: Spot | None = None  # the checkout's script or module that it runs
     missing: dict[Operand, list[Spot]] = field(default_factory=dict)  # and where each would be
     clone: tuple[str, FileTree | None] | None = None  # the folder that it clones into
@@ -71,10 +71,8 @@ class Invocation:
     def own_reading(self) -> Reading | None:
         """The words as the source of the checkout's own program reads them."""
         words, (index, kind) = self.command.words, self.started
-        owners = [
-            each for each in self.installed if kind == "name" and words[index] in each.scripts
-        ]
-        grammar = grammar_of_script(owners[0], words[index]) if owners else None
+        owners = [each for each in self.installed if words[index] in each.scripts]
+        grammar = grammar_of_script(owners[0], words[index]) if owners and kind == "name" else None
         if self.file and not self.file.tree.revision:
             grammar = grammar_of_file(*self.file)
         opaque = {n for n, word in enumerate(words) if not is_real(word)}
@@ -83,11 +81,8 @@ class Invocation:
     def grammar_findings(self, *kinds: str) -> Findings:
         """What a packaged grammar, or the program's own source, surely refuses."""
         words = self.command.words
-        program = self.file.path if self.file else words[self.started.word]
-        for name, reading in [
-            (self.command.name, self.reading),
-            (f"`{program}`", self.own_reading),
-        ]:
+        own = self.file.path if self.file else words[self.started.word]
+        for name, reading in [(self.command.name, self.reading), (f"`{own}`", self.own_reading)]:
             for found in reading.sure_findings[:1] if reading else ():
                 is_at_end = found.kind.startswith("missing-") and found.index == len(words) - 1
                 if found.kind in kinds and not (is_at_end and self.may_have_more_words):

@@ -38,19 +38,17 @@ class Journey:
             for script in blocks[step].scripts:
                 for command in self.variables.follow(step, script):
                     filled = command._replace(words=[*map(self.variables.expand, command.words)])
-                    self.calls.append(
-                        Invocation(step, script, command, filled, self.variables.shell)
-                    )
-                    folders.follow(self.calls[-1])
+                    call = Invocation(step, script, command, filled, self.variables.shell)
+                    folders.follow(call)
+                    self.calls.append(call)
         self.home = folders.home  # the pages' checkout, unless the reader has another version
 
     def assignments(self) -> Iterator[tuple[Step, Script, Node]]:
         """Each assignment to a shell variable."""
         for step, block in self.blocks.items():
             for script in block.scripts:
-                yield from (
-                    (step, script, n) for n in script.nodes if n.type == "variable_assignment"
-                )
+                nodes = (node for node in script.nodes if node.type == "variable_assignment")
+                yield from ((step, script, node) for node in nodes)
 
     def python(self) -> Iterator[tuple[Modules, Step, PythonCode]]:
         """Each piece of Python code, if the reader has the packages of the pages' checkout."""

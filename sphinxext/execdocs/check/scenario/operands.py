@@ -11,9 +11,8 @@ from ..script import reading_of
 
 _VIEWERS = {"cat", "less", "more", "head", "tail", "chmod"}
 _MAKE_NOTHING = {"cd", "chmod", "echo", "grep", "ls", "popd", "printf", "pushd", "pwd", "rm", "sed"}
-_PLAIN = (
-    _MAKE_NOTHING | _VIEWERS | {"apt", "apt-get", "conda", "curl", "mkdir", "tee", "touch", "wget"}
-)
+_MAKE_WHAT_THEY_NAME = {"apt", "apt-get", "conda", "curl", "mkdir", "tee", "touch", "wget"}
+_PLAIN = _MAKE_NOTHING | _MAKE_WHAT_THEY_NAME | _VIEWERS
 _RUNNERS = {"mpirun", "mpiexec", "srun", "poetry", "pdm", "nsys", "rocprof", "rocprofv3"}
 _OUTPUT_OPTION = re.compile(r"-[oO]$|-.*(out|save|dest|log|result|dump|export|write|target)")
 CODE_FILE = re.compile(r".*(\.(py|sh|jinja2?)|Dockerfile[\w.-]*|requirements[\w/.-]*\.txt)$")
@@ -47,12 +46,7 @@ def started_by(command: Command, start: int = 0) -> Started:
     if reading and (scripts := reading.find("script")):
         found = Started(start + scripts[0].index, "module" if reading.has("--module") else "file")
         return found if reading.understood and not reading.has("--no_python") else unknown
-    if (
-        name == "uv"
-        and reading
-        and (given := reading.find("command"))
-        and reading.verbs == ("run",)
-    ):
+    if reading and (name, *reading.verbs) == ("uv", "run") and (given := reading.find("command")):
         is_elsewhere = reading.has("--module", "--directory", "--project")
         return unknown if is_elsewhere else started_by(command, start + given[0].index)
     if name in _RUNNERS and ":" not in words:  # mpirun starts a program on each side of a `:`.
@@ -125,7 +119,5 @@ def words_made_by(command: Command, operands: list[Operand]) -> list[str]:
 def may_make_anything(command: Command) -> bool:
     """Whether the command may leave files that its words do not name."""
     verbs = {*reading.verbs} if (reading := reading_of(command)) else set()
-    is_known = verbs & {"install", "clone", "checkout", "switch", "venv"} or builds_an_image(
-        command
-    )
-    return not (command.name in _PLAIN or is_known)
+    is_plain = command.name in _PLAIN or builds_an_image(command)
+    return not is_plain and verbs.isdisjoint({"install", "clone", "checkout", "switch", "venv"})

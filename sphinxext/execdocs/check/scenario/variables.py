@@ -42,6 +42,9 @@ class _Shell:
     number: int = 0
     is_opaque: bool = False  # whether it has read variables from a file that we cannot see
 
+    def may_have(self, name: str) -> bool:
+        return self.is_opaque or name in self.values
+
 
 class Variables:
     """The variables of the host's shell, and of each container that the reader is in."""
@@ -103,7 +106,7 @@ class Variables:
 
     def _read(self, step: Step, script: Script, node: Node) -> None:
         match, shell = _READ.match(script.text(node)), self._shells[-1]
-        if not match or match[1] in shell.values or shell.is_opaque:
+        if not match or shell.may_have(match[1]):
             return
         name, fallback = match[1], match[2] or ""
         before = script.code[max(node.start_byte - 8, 0) : node.start_byte].rstrip('" ')
@@ -128,9 +131,7 @@ class Variables:
             self._shells.pop()
         elif verb in {"run", "create", "exec"}:
             settings = (each.partition("=") for each in launch.values("-e", "--env"))
-            names = [
-                key for key, sign, _ in settings if sign or shell.is_opaque or key in shell.values
-            ]
+            names = [key for key, is_set, _ in settings if is_set or shell.may_have(key)]
             self._passed.values |= dict.fromkeys(names)
             self._passed.is_opaque |= launch.has("--env-file", "--env-host")
             self._passed.number += 1

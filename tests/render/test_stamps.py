@@ -68,8 +68,8 @@ CASES = {
         "Verified on Acme 9000, using no GPU, in debian:12, 2026-01-01.",
     ),
     "prepared": (
-        [{"host": replace(NODE, start_in=True)}],
-        "Verified on 8 x MI300X, from a prepared folder, 2026-01-01.",
+        [{"host": replace(NODE, image="a", image_options=True, start_in=True)}],
+        "Verified on 8 x MI300X, in a with extra options from a prepared folder, 2026-01-01.",
     ),
     "edited": (
         [{"fingerprint": "1:other"}],

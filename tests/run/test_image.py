@@ -149,7 +149,7 @@ def test_the_leased_gpus_are_passed_in(run, engine, monkeypatch, tmp_path):
     assert (result.record.outcome, result.record.host.gpus) == ("passed", 1), result.report
 
 
-def test_a_pass_in_one_image_says_nothing_of_another(passes, engine, tmp_path):
+def test_a_pass_in_one_image_says_nothing_of_another(passes, engine, tmp_path, monkeypatch):
     def is_due(image):
         return bool(runner(image, results=tmp_path, changed=True).select([scenario("true")]))
 
@@ -157,6 +157,10 @@ def test_a_pass_in_one_image_says_nothing_of_another(passes, engine, tmp_path):
     passes("true", image="localhost/moving", results=tmp_path)
     assert (is_due("localhost/moving"), is_due(None)) == (False, True)
     engine.make_image("localhost/moving", {"new": ""})
+    assert is_due("localhost/moving")
+    monkeypatch.setenv("EXECDOCS_IMAGE_OPTIONS", "-e WORD=made-up")
+    assert "made-up" not in str(passes("true", image="localhost/moving", results=tmp_path).record)
+    monkeypatch.delenv("EXECDOCS_IMAGE_OPTIONS")
     assert is_due("localhost/moving")
 
 

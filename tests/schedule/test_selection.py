@@ -54,11 +54,12 @@ def test_what_is_due_live(records, is_due):
 def test_a_pass_stands_only_for_a_run_like_its_own():
     hosts = [NODE, SIMULATED, replace(NODE, sandboxed=True), replace(NODE, start_in=True)]
     hosts += [replace(NODE, image="debian", image_id=id) for id in "12"]
+    hosts.append(replace(hosts[-1], image_options=True))
     kinds = [(mode, host) for mode in ("live", "rehearsal") for host in hosts]
     for mode, host in kinds:
         passed = [record(GUIDE, mode=mode, host=host)]
         spared = [kind for kind in kinds if not changed([GUIDE], passed, *kind)]
-        assert spared == ([] if host.start_in else [(mode, host)])
+        assert spared == ([] if host.start_in or host.image_options else [(mode, host)])
 
 
 def test_a_later_run_that_left_a_step_unchecked_makes_a_pass_due():

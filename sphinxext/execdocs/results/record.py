@@ -47,6 +47,7 @@ class HostRecord:
     cpu: str | None = None
     image: str | None = None  # as given to `--image`: the steps ran in a new container of it
     image_id: str | None = None  # what that name stood for then
+    image_options: bool = False  # EXECDOCS_IMAGE_OPTIONS was set; its value may hold a secret
     start_in: bool = False  # the steps started in a copy of the folder given to `--start-in`
 
     @classmethod
@@ -62,8 +63,12 @@ class HostRecord:
     @property
     def setting(self) -> str:
         """What the run was given besides the host, such as `in debian:12`. Usually empty."""
-        image = f"in {self.image}" if self.image else ""
-        return f"{image} from a prepared folder".strip() if self.start_in else image
+        words = [f"in {self.image}"] if self.image else []
+        if self.image_options:
+            words.append("with extra options")
+        if self.start_in:
+            words.append("from a prepared folder")
+        return " ".join(words)
 
     @property
     def hardware(self) -> str:

@@ -218,8 +218,10 @@ class Runner:
 
     def _with_flags(self, host: HostRecord) -> HostRecord:
         """The host, with the flags that change what a pass proves."""
-        if self._image:
-            host = replace(host, image=self._image.name, image_id=self._image.id)
+        if image := self._image:
+            host = replace(
+                host, image=image.name, image_id=image.id, image_options=image.has_options
+            )
         return replace(host, start_in=bool(self.options.start_in))
 
     def _begin_log(self, blank: Record, held: ExitStack) -> tuple[BinaryIO, ...]:

@@ -22,7 +22,7 @@ from .durations import estimates, pack
 from .fleet import Fleet
 
 # What a run must share with a pass for that to stand.
-_conditions = attrgetter("simulated", "sandboxed", "image", "image_id", "start_in")
+_conditions = attrgetter("simulated", "sandboxed", "image", "image_id")
 
 
 def changed(
@@ -74,14 +74,13 @@ def _passes(
 ) -> dict[tuple[str, str], Record]:
     """By id and fingerprint, the last run of this kind that reached a step, if it passed.
 
-    No record tells what the folder of `--start-in` held, so a pass with that flag never stands,
-    and with it none does. A rehearsal has passed if it got as far as a step that must run live.
+    A rehearsal has passed if it got as far as a step that must run live.
     """
     last = {
         (run.scenario, run.fingerprint): run
         for run in in_order(records)
         if run.mode == mode and _conditions(run.host) == _conditions(here)
-        if not (run.contributed or here.start_in)
+        if not (run.contributed or _has_unrecorded_input(run.host) or _has_unrecorded_input(here))
         if run.conclusive or (run.steps and not run.interrupted)
     }
     return {
@@ -89,6 +88,11 @@ def _passes(
         for key, run in last.items()
         if run.outcome == "passed" or (run.reason or "").endswith(REHEARSED_IN_PART)
     }
+
+
+def _has_unrecorded_input(host: HostRecord) -> bool:
+    """Whether a run gets files that no record describes. No pass stands for or by such a run."""
+    return host.start_in or host.image_options
 
 
 def matching(scenarios: Sequence[Scenario], names: Iterable[str], source: str) -> list[Scenario]:
@@ -153,5 +157,6 @@ def _make_like_its_parent(folder: Path) -> None:
 
 
 def _link_if_first(draft: Path, path: Path) -> None:
+    """Publish the draft, unless another shard has published its own."""
     with suppress(FileExistsError):
         os.link(draft, path)

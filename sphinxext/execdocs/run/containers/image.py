@@ -41,6 +41,7 @@ class CleanMachine:
             given = shlex.split(os.environ.get("EXECDOCS_IMAGE_OPTIONS", ""))
         except ValueError as error:
             raise self._error(f"cannot read EXECDOCS_IMAGE_OPTIONS: {error}") from None
+        self.has_options = bool(given)
         self._engine, self.id = self._find() or self._pull(announce)
         self._options = ["--user=0", "--entrypoint=bash", *_network_options(given), *given]
         self._commands: dict[str, bool] = {"sudo": True}

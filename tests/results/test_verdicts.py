@@ -418,3 +418,9 @@ def test_a_lone_report_stands_for_the_newest_of_several():
     old = record(scenario(), metrics={"*.json: rate": 10})
     assert Runs(EACH, old)(rates(a=1, b=10)) == []
     assert Runs(EACH, old)(rates(a=10, b=1))
+
+
+def test_a_run_that_starts_in_a_folder_has_the_baseline_of_those_that_do_not():
+    run = Runs()
+    assert run("rate\n100\n") == []
+    assert "against 100" in run("rate\n50\n", replace(NODE, start_in=True))[0]

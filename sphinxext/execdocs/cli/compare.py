@@ -103,6 +103,7 @@ def _step_of(file: tuple[str, bytes], scenario: Scenario) -> ReportingStep:
 
 
 def _conclude(report: str, verdicts: Sequence[Verdict], metrics: Metrics, markdown: bool) -> bool:
+    """Print the report's outcome, and tell whether it failed. With no baseline it is an error."""
     failures = sum(verdict.failed for verdict in verdicts)
     directed = [verdict for verdict in verdicts if verdict.better]
     if not failures and directed and all(verdict.baseline is None for verdict in directed):

@@ -1,4 +1,4 @@
-"""Whether this host can ever meet a scenario's needs. What is merely taken is a lease's matter."""
+"""Whether this host has what a scenario needs. `leases` waits for what is only in use."""
 
 import os
 import shutil

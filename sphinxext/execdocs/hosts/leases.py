@@ -91,9 +91,10 @@ def _take(
     on_wait: Callable[[str], None],
     clear: Callable[[], object],
 ) -> list[str]:
-    """Lock `count` of the choices, each of which tells what outside work is using it.
+    """Take `count` locks until `held` closes, and give their names.
 
-    Wait any time for other leases, but not for outside work.
+    `choices` maps a lock's name to a function that says what other program is using that GPU or
+    port. The wait for a lease has no limit; that for another program ends with the patience.
     """
     if not count:
         return []
@@ -121,6 +122,7 @@ def _take(
 
 
 def _gpu_obstacle(gpu: Gpu, present: Sequence[Gpu]) -> str | None:
+    """Why the GPU is not free, if work that holds no lease is using its memory."""
     share = gpu.memory_in_use() or 0
     # Use is known only for a whole card. If a partition is leased, the use is put down to it.
     siblings = (_lock_name(other) for other in present if other.card == gpu.card)
@@ -148,6 +150,7 @@ def _lock_name(gpu: Gpu) -> str:
 
 
 def _patience() -> float:
+    """The seconds to wait for a GPU or port that another program is using."""
     text = os.environ.get("EXECDOCS_BUSY_WAIT", "")
     if text and not text.replace(".", "", 1).isdecimal():
         raise UnavailableError(f"EXECDOCS_BUSY_WAIT must be a number of seconds, not `{text}`")

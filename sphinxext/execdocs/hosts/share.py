@@ -56,6 +56,7 @@ class Share(NamedTuple):
         return self._without_others(option) if self.others else [option]
 
     def _without_others(self, option: Option) -> list[Option]:
+        """What replaces the option on a host that has GPUs outside the lease."""
         name, value = option.name, option.value or ""
         match name:
             case "--privileged" if value.lower() not in {"false", "f", "0"}:
@@ -137,6 +138,7 @@ def _base(node: str) -> str:
 
 
 def _holds_host_numbers(setting: str) -> bool:
+    """Whether the value of an `-e` passes on the host's own list of GPUs."""
     inherited = f"{_RUNTIME_VARIABLE}={os.environ.get(_RUNTIME_VARIABLE)}"
     return setting in {_RUNTIME_VARIABLE, inherited}
 

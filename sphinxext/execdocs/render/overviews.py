@@ -1,5 +1,7 @@
 """The base of directives that show other pages' scenarios, such as the status table."""
 
+from abc import abstractmethod
+
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
@@ -13,7 +15,7 @@ from .site import OVERVIEW, SITES, SiteScenario
 
 
 class overview(nodes.General, nodes.Element):
-    """Stands for such a directive until every page and record is read. It has the options."""
+    """The placeholder of an `Overview`, with its options, until every page and record is read."""
 
 
 class Overview(SphinxDirective):
@@ -30,9 +32,9 @@ class Overview(SphinxDirective):
         """Add to the node what else `draw` needs."""
 
     @staticmethod
+    @abstractmethod
     def draw(app: Sphinx, node: overview, scenarios: list[SiteScenario]) -> nodes.Element:
         """What takes the node's place. `node["docname"]` is the page that is being written."""
-        raise NotImplementedError
 
 
 def draw_overviews(app: Sphinx, doctree: nodes.document, docname: str) -> None:

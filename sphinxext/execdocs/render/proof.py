@@ -1,4 +1,4 @@
-"""Each scenario's stamp and script, where its reader starts: by the picker, or above the steps."""
+"""A scenario's proof, which is its stamp and script. It goes by the picker or above the steps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ from .stamps import VERDICTS, Stamp
 
 @dataclass(frozen=True)
 class TabPath:
-    """Notes a stamp and script that are for the reader who has these tabs open."""
+    """A note on a stamp and script: they show only while these tabs are open."""
 
     names: tuple[str, ...]
 
@@ -62,9 +62,9 @@ def add_proofs(app: Sphinx, doctree: nodes.document, scripts: PageFiles | None) 
 
 
 def _first_subsection(blocks: Sequence[nodes.Element]) -> nodes.Element | None:
-    """If a section holds just these blocks, spread over its subsections: the first of those.
+    """The first subsection of a section that holds just these blocks, under several headings.
 
-    A stamp above it is seen to be for the whole section.
+    A stamp above that subsection is seen to be for the whole section.
     """
     section = outermost(blocks[0]).parent.parent if blocks else None
     while isinstance(section, nodes.section):
@@ -89,7 +89,7 @@ class _Proof:
     def __init__(self, app: Sphinx, scenarios: list[SiteScenario], scripts: PageFiles | None):
         self._scenarios = scenarios
         self._scripts: dict[str, str] = {}  # addresses, by scenario id
-        self._commands: dict[str, str] = {}  # those of the commands for a reader's own run
+        self._commands: dict[str, str] = {}  # addresses in `scenario-commands`, by scenario id
         if not scripts:
             return
         page = SITES[app.env].commands_page
@@ -100,6 +100,7 @@ class _Proof:
                 self._commands[each.scenario.id] = f"{url}#{each.commands_anchor}"
 
     def box(self) -> nodes.Element:
+        """The node for the page, with a list of all scripts for a reader with no JavaScript."""
         parts: dict[str | None, dict[tuple[str, ...], list[SiteScenario]]] = {}
         for each in self._scenarios:
             parts.setdefault(each.scenario.name, {}).setdefault(each.scenario.tabs, []).append(each)

@@ -36,7 +36,7 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     extract = extracts_in(app.env).get(app.env.docname)
     if not (extract and extract.scenarios):
         return
-    # By the name of the `scenario` directive above them:
+    # Pickers and tab labels are kept by the name of the `scenario` directive above them.
     name, pickers, tab_labels = None, dict[str | None, Picker | None](), defaultdict(list)
     for node in doctree.findall(nodes.Element):
         if start := note_of(node, Start):
@@ -66,7 +66,7 @@ def _signpost(
 
 
 def _part_titles(scenarios: list[Scenario]) -> list[str]:
-    """For each, its heading, with the name of its `scenario` directive if others share that."""
+    """Each scenario's heading. A shared one also gets the name of its `scenario` directive."""
     if len({scenario.name for scenario in scenarios}) == 1:
         return [""] * len(scenarios)
     parts = [(_heading(scenario), scenario.name) for scenario in scenarios]
@@ -76,8 +76,8 @@ def _part_titles(scenarios: list[Scenario]) -> list[str]:
 
 
 def _heading(scenario: Scenario) -> str:
-    """The innermost heading over all its steps, or else over the first; never the page's title."""
-    paths = [step.headings[1:] for step in scenario.steps]
+    """The innermost heading over all the scenario's steps, or else over the first."""
+    paths = [step.headings[1:] for step in scenario.steps]  # without the page's title
     shared = [heading for heading in paths[0] if all(heading in path for path in paths)]
     return (shared or paths[0] or [""])[-1]
 

@@ -1,4 +1,4 @@
-"""Each scenario with its stamp, for one build, and the pages that must follow a change to one."""
+"""Give each scenario its stamp, and have Sphinx write a page again when one of those changes."""
 
 import sys
 from collections.abc import Iterator
@@ -30,9 +30,9 @@ class SiteScenario(NamedTuple):
 
     scenario: Scenario
     title: str  # of its page
-    post: Signpost
+    post: Signpost  # its name and address, as a reader sees them
     stamp: Stamp
-    run: Record | None  # that the stamp tells of
+    run: Record | None  # the one that decides the stamp
     is_stamped: bool  # whether its own page shows the stamp
 
     @property
@@ -100,7 +100,8 @@ def _outdated_pages(app: Sphinx, env: BuildEnvironment) -> Iterator[str]:
 def _facts(shown: SiteScenario) -> object:
     """All that a page may show of the scenario."""
     scenario, title, post, stamp, run, _ = shown
-    return scenario.id, scenario.needs, title, post, stamp, run and run.metrics
+    links = scenario.steps[0].anchor, shown.commands_anchor
+    return scenario.id, scenario.needs, title, post, links, stamp, run and run.metrics
 
 
 def _pages_with(mark: str, env: BuildEnvironment) -> list[str]:

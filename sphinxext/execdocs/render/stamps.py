@@ -45,7 +45,7 @@ def stamp_for(scenario: Scenario, state: State, run: Record | None) -> Stamp:
     lead, skipped = f"{VERDICTS[state]} on {occasion}{images}.", []
     for index, step in enumerate(run.steps):
         place, anchor = f"{Path(step.source).name} line {step.line}", ""
-        # The page may have gained or lost a `:skip:` step since. Its title is no help as a heading.
+        # Name the section, unless the page has gained or lost a `:skip:` step since the run.
         if len(run.steps) == len(scenario.steps) and (block := scenario.steps[index]).headings[1:]:
             place, anchor = f"“{block.headings[-1]}”, {place}", block.anchor
         if step.outcome in ("failed", "timed-out") and state == "failed":

@@ -25,13 +25,14 @@ class ScriptState:
         self._entries: list[dict[str, Any]] = []
         self._has_copy_buttons = has_copy_buttons
         self._pickers: dict[int, tuple[int, Picker]] = {}  # with its number, by its `id`
-        self._columns: dict[str, int] = {}
+        self._columns: dict[str, int] = {}  # the number of each, by its JSON
 
     @property
     def is_empty(self) -> bool:
         return not (self._entries or self._pickers)
 
     def number_of(self, picker: Picker) -> int:
+        """The picker's index in the state. A new picker is added."""
         return self._pickers.setdefault(id(picker), (len(self._pickers), picker))[0]
 
     def add(self, node: nodes.Element, picker: Picker | None) -> None:
@@ -81,6 +82,7 @@ class ScriptState:
         return entry
 
     def _column(self, cases: Mapping[Any, Any], picker: Picker) -> int:
+        """The index of a column: a list with a value for each variant, or 0 where it has none."""
         column = json.dumps([cases.get(variant.id, 0) for variant in picker.variants])
         return self._columns.setdefault(column, len(self._columns))
 

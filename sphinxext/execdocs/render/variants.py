@@ -1,4 +1,4 @@
-"""A doctree holds its first variant. These tell how a part of it reads for another."""
+"""Read a part of a doctree as any variant shows it. The doctree itself holds the first."""
 
 from docutils import nodes
 

@@ -58,7 +58,7 @@ def _best(values: list[float], better: str | None) -> float:
 
 def _alike(one: HostRecord, other: HostRecord) -> bool:
     """Whether figures from the two can be compared. A processor counts only with no GPU."""
-    if one.setting != other.setting:
+    if one.image != other.image:
         return False
     if not one.gpus and one.cpu and other.cpu and one.cpu != other.cpu:
         return False

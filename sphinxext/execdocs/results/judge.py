@@ -42,6 +42,7 @@ class Judge:
 
 
 def _notes(verdicts: Sequence[Verdict]) -> list[str]:
+    """What the log should say besides the failures: new figures, and how to accept a change."""
     known = {verdict.figure for verdict in verdicts if verdict.against == HISTORY}
     told = known | {verdict.figure for verdict in verdicts if verdict.failed}
     new = dict.fromkeys(v.figure for v in verdicts if known and v.better and v.figure not in told)

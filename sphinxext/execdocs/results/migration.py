@@ -66,5 +66,6 @@ def _numbered_as_in_0_1(scenario: Scenario) -> dict[int, str]:
 
 
 def _overlap(one: Metrics, other: Metrics) -> bool:
+    """Whether the two steps may judge the same figure."""
     ours, theirs = ([FigureName.parse(t) for t in (*m.higher, *m.lower)] for m in (one, other))
     return any(a.covers(b) or b.covers(a) for a in ours for b in theirs)

@@ -12,7 +12,7 @@ State = Literal["verified", "partial", "failed", "changed", "not-run"]
 
 
 class Standing(NamedTuple):
-    """A scenario's state, and the run of today's commands or else the last one."""
+    """A scenario's state, and the run that decides it. If `changed`, that had other commands."""
 
     state: State
     record: Record | None = None

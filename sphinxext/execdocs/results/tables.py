@@ -164,6 +164,7 @@ def _header_index(lines: _Lines) -> int:
 
 
 def _rows(lines: _Lines, source: str) -> Iterator[Row]:
+    """The rows below the header, without footnotes and repeats of the header."""
     start = _header_index(lines)
     top, header = lines[start]
     names = list(filter(None, header))

@@ -70,15 +70,18 @@ def by_file_name(names: Iterable[str]) -> defaultdict[str, list[str]]:
 def _same_steps(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The old and the new index of each step that both lists of hashes have.
 
-    If no step was added, removed or moved, they go by order, so an edit keeps its baseline.
-    Otherwise a step is known only by its code.
+    An unchanged step is known by its code, wherever it stands. Edited steps go by order, if as
+    many as before stand between the same unchanged ones.
     """
-    if len(old) == len(new) and all(
-        a == b or (a not in new and b not in old) for a, b in zip(old, new, strict=True)
-    ):
-        yield from enumerate(range(len(new)))
-        return
     for code in set(old):
         then, now = ([n for n, each in enumerate(side) if each == code] for side in (old, new))
         if len(then) == len(now):
             yield from zip(then, now, strict=True)
+    if old == new:
+        return
+    from difflib import SequenceMatcher  # every run imports this module, and few get here
+
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        if end - start == new_end - new_start:
+            places = zip(range(start, end), range(new_start, new_end), strict=True)
+            yield from ((a, b) for a, b in places if old[a] not in new and new[b] not in old)

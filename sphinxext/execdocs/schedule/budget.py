@@ -30,7 +30,7 @@ def by_usefulness(
     seconds: Mapping[str, float],
     fleet: Fleet,
 ) -> list[Scenario]:
-    """Order them: first what has never run as it is written, then the rest, longest ago first.
+    """The scenarios in order: first what has never run as written, then the longest ago.
 
     Among the former the pages take turns, cheapest first: one scenario finds most of a page's
     faults. A scenario that fails goes to the back, so it cannot keep the others from their turn.

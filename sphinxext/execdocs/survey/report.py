@@ -59,7 +59,7 @@ def sections(obstacles: Sequence[Obstacle]) -> Iterator[str]:
 
 
 def _row(alike: list[Obstacle]) -> _Row:
-    """The row for one obstacle's sightings. One with no obstacle before it is preferred."""
+    """One row for obstacles that are alike. It shows the first that follows from no other."""
     what, line, _, block, after = min(alike, key=lambda each: (bool(each.after), each.line))
     lines, count = {each.line for each in alike}, len({each.scenario for each in alike} - {""})
     more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
@@ -80,7 +80,7 @@ def _row(alike: list[Obstacle]) -> _Row:
 
 
 def summary(visits: Sequence[Visit], obstacles: Sequence[Obstacle], verb: str) -> str:
-    """How far the tree is from a pass."""
+    """The closing lines: how many steps and scenarios have nothing in their way."""
     steps = {block for visit in visits for block in visit.blocks}
     clean = len(steps - {each.block for each in obstacles})
     failing = {o.block for o in obstacles if isinstance(o.what, Finding) and not o.after} - {None}

@@ -26,6 +26,7 @@ from ..syntax.statements import Statement, split_statements
 
 PATIENCE = 10.0  # seconds for a statement that sets no limit. Stand-ins answer at once.
 _IS_OUTPUT = "output-in-commands"
+_ENDED = "the scenario ended above it"
 # A tool's name starts with a letter, and is neither a capitalized word nor that of a data file.
 _TOOL = re.compile(
     r"(?![A-Z][a-z]*$|.*\.(?:md|txt|json|ya?ml|csv|log|conf)$)"
@@ -71,14 +72,17 @@ def survey(plan: Plan, scenarios: Sequence[Scenario], options: Options) -> list[
 
 
 class Visit:
-    """What one scenario meets. `static` holds the check's findings, which say more than bash."""
+    """One scenario's run in a survey, and the obstacles that it meets.
+
+    `static` holds the check's findings by line. One of those explains a failure better than bash.
+    """
 
     def __init__(self, scenario: Scenario, static: Mapping[Line, Sequence[Finding]]) -> None:
         self.scenario, self._static = scenario, static
         self.obstacles: list[Obstacle] = []
         self.blocks = {Line(step.source, step.line) for step in scenario.steps if not step.skip}
-        self.programs: set[str] = set()  # the unknown words that surely name one
-        self._items = self._failures = 0  # how many of the document's have been noted
+        self.programs: set[str] = set()  # the unknown commands that are surely no pasted output
+        self._items = self._failures = 0  # how many unchecked items and failures are noted
         self._last_obstacle: Line | None = None  # the last line that left something undone
         self._failed: set[Line] = set()  # blocks in which a statement has failed
         self._listings: set[Line] = set()  # blocks in which output has been met
@@ -91,10 +95,13 @@ class Visit:
             with runner.document(self.scenario) as document:
                 self._take_steps(document)
         except UnavailableError as need:
-            for block in self.blocks:
-                self._add(Finding(*min(self.blocks), "not-run", str(need)), block)
+            first, *others = sorted(self.blocks)
+            self._add(Finding(*first, "not-run", str(need)), first)
+            for block in others:
+                self._add(Finding(*block, "not-run", _ENDED), block, first)
 
     def _take_steps(self, document: ScenarioDocument) -> None:
+        """Run each statement that is not pasted output, and then note those that never ran."""
         taken, is_live = [], document.mode.is_live
         for step in self.scenario.steps:
             block = Line(step.source, step.line)
@@ -117,13 +124,13 @@ class Visit:
             if not is_live and (is_live_only or each.needs.live):  # no rehearsal gets here
                 self.blocks.discard(block)
             elif not (record.attempts or each.skip or record.outcome == "failed"):
-                why = record.reason or "the scenario ended above it"
+                why = record.reason or _ENDED
                 self._add(Finding(each.source, each.line, "not-run", why), block, after)
 
     def _note(
         self, document: ScenarioDocument, block: Line, statement: Step, static: list[Finding]
     ) -> None:
-        """Put each new unchecked item and failure down to the statement that has just run."""
+        """Add an obstacle for each unchecked item and failure of the statement that just ran."""
         line, mode = Line(statement.source, statement.line), document.mode
         items = mode.stage.unchecked_items()[self._items :] if isinstance(mode, Rehearsed) else []
         failures = document.failures[self._failures :]
@@ -169,7 +176,7 @@ def _statements(step: Step, is_live: bool) -> Iterator[Step]:
 
 
 def _is_surely_a_command(statement: Step) -> bool:
-    """Whether it has a prompt or arguments. Output in a block of commands is "not found" too."""
+    """Whether the statement has a prompt or arguments, and so is no pasted line of output."""
     words = [word.replace("-", "_") for word in statement.code.split()]
     has_subcommand = len(words) > 1 and all(map(str.isidentifier, words))
     return statement.language == "console" or has_subcommand or bool(guess_language(statement.code))

@@ -26,7 +26,7 @@ from .items import BrokenPage, Page, PageFile, ScenarioItem
 from .plugin import PREFIX
 
 _resolved = cache(Path.resolve)
-_FACTS = {"mode", "fingerprint"}
+_FACTS = {"mode", "fingerprint"}  # a test's properties that are no notes for the summary
 
 
 class Hooks:

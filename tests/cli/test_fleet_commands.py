@@ -1,14 +1,15 @@
-"""doctor, matrix, report and compare, called as the program calls them."""
+"""doctor, matrix, report, compare and accept, called as the program calls them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from markdown_it import MarkdownIt
 
-from sphinxext.execdocs.cli import main
+from sphinxext.execdocs.cli import compare, doctor, main
 from sphinxext.execdocs.extract import load_plan
 from sphinxext.execdocs.hosts.leases import lease
-from sphinxext.execdocs.plan import Needs
+from sphinxext.execdocs.plan import Metrics, Needs
 from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.results.store import write_record
 from tests.records import SIMULATED, record, scenario
@@ -58,16 +59,6 @@ def docs(tmp_path_factory):
     return project.docs
 
 
-@pytest.fixture
-def execdocs(capsys):
-    def run(*arguments, status=0):
-        capsys.readouterr()
-        assert main(list(map(str, arguments))) == status
-        return capsys.readouterr()
-
-    return run
-
-
 def planned(docs, id):
     return next(each for each in load_plan(docs).scenarios if each.id == id)
 
@@ -79,6 +70,7 @@ def test_matrix_names_what_no_runner_can_take(execdocs, docs):
     assert jobs == [(0, 1, ["needs/none"]), (3, 4, ["needs/three"])]
     named = [line.split(": ")[1] for line in err.splitlines() if line.startswith("left out")]
     assert named == ["needs/boot", "needs/huge", "needs/newer", "needs/tune"]
+    assert "left out" not in execdocs("matrix", docs, "--only=bench", "--lacks=vram=9G").err
 
 
 def test_an_empty_matrix(execdocs, docs, tmp_path):
@@ -251,10 +243,9 @@ def test_compare_with_a_recorded_run(execdocs, docs, tmp_path):
     assert "no-baseline" in execdocs("compare", docs, "bench", report, status=2).err
     earlier = record(planned(docs, "bench"), metrics={"latency.json: latency": 2})
     write_record(tmp_path / "results", earlier)
-    out = execdocs(
-        "compare", docs, "bench", report, "--results", tmp_path / "results", status=1
-    ).out
-    assert "+50.0%" in out
+    command = ("compare", docs, "bench", report, "--results", tmp_path / "results")
+    out, err = execdocs(*command, status=1)
+    assert ("+50.0%" in out, err) == (True, "")
     assert "judges no figures" in execdocs("compare", docs, "needs/none", report, status=2).err
     assert "did you mean `bench`?" in execdocs("compare", docs, "bnech", report, status=2).err
 
@@ -270,10 +261,20 @@ def test_matrix_keeps_to_a_budget_and_says_what_it_costs(execdocs, docs):
     ]
     assert "Still due" not in execdocs("matrix", docs, *only, "--hours=0.4", "--runner-count=2").err
     assert "more than the whole budget" in execdocs("matrix", docs, *only, "--hours", "0.1").err
+    assert "GitHub cancels a job" in execdocs("matrix", docs, *only, "--hours", "24").err
+    assert ["needs/three" in line for line in out.splitlines()] == [False, True, False]
 
 
 @pytest.mark.parametrize(
-    "option", ["--hours=0", "--hours=soon", "--runner-count=0", "--lacks=rvs", "--lacks=gpus=8"]
+    "option",
+    [
+        "--hours=0",
+        "--hours=soon",
+        "--max-jobs=x",
+        "--runner-count=0",
+        "--lacks=rvs",
+        "--lacks=gpus=8",
+    ],
 )
 def test_matrix_refuses_a_bad_option(docs, option, capsys):
     with pytest.raises(SystemExit):
@@ -297,5 +298,86 @@ def test_markdown_gives_the_step_and_its_message_as_text(execdocs, tmp_path):
     write_record(tmp_path, record(scenario(), "failed", steps=(step,)))
     out = execdocs("report", tmp_path, "--markdown", status=1).out
     assert "The step at `a.rst:7`: exit status 2" in out
+    assert "The step at" not in execdocs("report", tmp_path, status=1).out
     (listing,) = (token.content for token in MarkdownIt().parse(out) if token.type == "fence")
     assert listing == "$ bench --model x\n```\n# No such model\\x1b[2J\n<img src=x>\n"
+
+
+def test_markdown_gives_only_failed_steps_that_have_something_to_show(execdocs, tmp_path):
+    steps = (
+        StepRecord("a.rst", 1, "passed", command="true"),
+        StepRecord("a.rst", 2, "failed"),
+        StepRecord("a.rst", 3, "timed-out", command="sleep 9"),
+        StepRecord("a.rst", 4, "failed", message="no disk"),
+    )
+    write_record(tmp_path, record(scenario(), "failed", steps=steps))
+    out = execdocs("report", tmp_path, "--markdown", status=1).out
+    assert [line for line in out.splitlines() if line.startswith("The step")] == [
+        "The step at `a.rst:3`: timed-out",
+        "The step at `a.rst:4`: failed",
+    ]
+
+
+def test_doctor_on_partitions_with_no_engine_and_no_sandbox(execdocs, tmp_path, monkeypatch):
+    Topology(tmp_path, 1, "DPX").cards[0][0].joinpath("mem_info_vram_used").unlink()
+    (tmp_path / "docker").write_text("#!/bin/sh\necho no daemon >&2; exit 3\n")
+    (tmp_path / "docker").chmod(0o755)
+    monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(doctor, "clear_abandoned", lambda *_: ["removed a folder"])
+    assert execdocs("doctor", "--clear").out.splitlines() == [
+        "Removed a folder",
+        "GPUs: 2 x MI300X (gfx942, DPX, 96 GiB), partitions of 1 physical, "
+        "simulated by EXECDOCS_SYSFS",
+        "  GPU 0 (renderD128): free, memory use unknown",
+        "  GPU 1 (renderD129): free, memory use unknown",
+        "Container engine: none",
+        "  docker: `docker info` fails: no daemon",
+        "  podman: not installed",
+        "Sandbox for rehearsals: none (bubblewrap (bwrap) is not installed)",
+    ]
+    assert execdocs("doctor").out.startswith("GPUs")
+    assert execdocs("doctor", "--gpus=1").out.startswith("Removed")
+
+
+def test_compare_judges_each_report_alone_but_those_of_a_pattern_as_one(
+    execdocs, tmp_path, monkeypatch
+):
+    reports = (Metrics("r.json", ("rate",), references=(("rate", 10),)), Metrics("*.csv", rows=2))
+    steps = tuple(replace(scenario().steps[0], metrics=each) for each in reports)
+    monkeypatch.setattr(compare, "scenario_named", lambda *_: replace(scenario(), steps=steps))
+    monkeypatch.chdir(tmp_path)
+    files = {"r.json": '{"rate": 5}', "mine": '{"rate": 10}', "a.csv": "x\n1", "b.csv": "x\n2"}
+    for name, text in (files | {"bad.csv": "x,x"}).items():
+        (tmp_path / name).write_text(text)
+    parts = execdocs("compare", "docs", "guide", *files, "--markdown", status=1).out.split("\n\n")
+    assert parts[0].endswith("| rate | higher | 5 | 10 | the reference | -50.0% | worse |")
+    assert parts[1::2] == [
+        "r.json: failed 1 of 1 comparisons, with a tolerance of 10%",
+        "mine: passed, with a tolerance of 10%",
+        "a.csv, b.csv: passed, with a tolerance of 10%\n",
+    ]
+    assert "bad.csv:1: bad-report" in execdocs("compare", "docs", "guide", "bad.csv", status=2).err
+
+
+def test_accept_shows_what_it_sets_aside_or_why_it_cannot(execdocs, docs, tmp_path):
+    command = ("accept", docs, "bench", "--results", tmp_path, "--reason")
+    assert "bench: it has no live run" in execdocs(*command, "why", status=2).err
+    for day, (outcome, value) in enumerate([("passed", 2), ("failed", 2), ("failed", 3)], 1):
+        figures = {"latency.json: latency": value}
+        write_record(tmp_path, record(planned(docs, "bench"), outcome, day, metrics=figures))
+        if day == 2:
+            assert "no figure is worse" in execdocs(*command, "why", status=2).err
+    out = execdocs(*command, "why").out
+    assert ("+50.0%" in out, "bench: accepted in " in out) == (True, True)
+    assert "1 failed, 0 skipped" in execdocs("report", tmp_path, status=1).out
+    with pytest.raises(SystemExit):
+        execdocs(*command, " ")
+
+
+def test_share_names_each_copy(execdocs, docs, tmp_path):
+    write_record(tmp_path / "mine", record(planned(docs, "bench")))
+    out = execdocs("share", docs, tmp_path / "mine", tmp_path / "out").out
+    (copy,) = (tmp_path / "out").iterdir()
+    assert out.endswith(f"{copy.name}: bench passed\n")
+    assert "new folder" in execdocs("share", docs, tmp_path / "mine", tmp_path, status=2).err

@@ -95,9 +95,10 @@ def test_a_draft_of_a_saved_help_text(tmp_path, draft, form):
     assert list(by_name(standin["arguments"])) == ["model"]
 
 
-def test_a_fresh_draft_has_not_drifted(acme, draft):
+def test_a_fresh_draft_has_not_drifted(acme, draft, capsys):
     draft("acme", "bench")
     assert main(["standin", "diff", "--complete", "."]) == 0
+    assert capsys.readouterr().out == "1 compared, 0 drifted\n"
 
 
 @pytest.mark.parametrize(
@@ -144,4 +145,5 @@ def test_what_cannot_be_done_exits_with_2(acme, capsys):
     acme.write_text("#!/bin/sh\necho hello\n")
     for words in (["diff", "."], ["draft", "not-installed"], ["draft", "acme"]):
         assert main(["standin", *words]) == 2
-    assert "lists no options" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert all(each in said for each in ("not compared", "no such program", "lists no options"))

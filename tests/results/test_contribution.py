@@ -86,10 +86,8 @@ def test_a_pass_in_one_place_hides_no_failure_in_another(failed_on, passed_on):
     records = [record(GUIDE, "failed", host=failed_on), record(GUIDE, day=2, host=passed_on)]
     assert History(records).standing(GUIDE).state == "failed"
     assert len(latest(records)) == 2
-    assert (
-        History([*records, record(GUIDE, day=3, host=failed_on)]).standing(GUIDE).record.outcome
-        == "passed"
-    )
+    again = History([*records, record(GUIDE, day=3, host=failed_on)]).standing(GUIDE)
+    assert (again.state, again.record.host) == ("verified", NODE)
 
 
 def test_a_pass_in_an_image_leaves_the_scenario_due_on_the_host():

@@ -97,6 +97,7 @@ def test_json():
     assert read('{"avg": 1}\n{"avg": 2}\n', "report") == {"avg": 2}
     assert read('{"avg": "1.5"}', "r.json", "avg") == {"avg": 1.5}
     assert read('{"runs": [{"tp": 1, "rate": 2.5}]}', "r.json") == {"runs.rate [tp=1]": 2.5}
+    assert read('[{"p": {"99": 2.5}, "all": [1], "id": null}]', "r.json") == {"p.99": 2.5}
 
 
 @pytest.mark.parametrize(
@@ -114,10 +115,11 @@ def test_json():
         ("r.json", '{\n"rate": 1,', "r.json:2: not valid JSON"),
         ("r.json", '{"rate": NaN}', "holds no figures"),
         ("r.json", '{"a":' * 5000, "nested too deeply"),
+        ("r.csv", f"rate\n{'1' * 200_000}", "not valid CSV"),
         ("r.csv", REPORT.encode("latin-1"), "r.csv: save the file as UTF-8"),
         ("r.csv", bytes(MAX_FILE_BYTES + 1), "larger than the limit of 16 MiB"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_report_says_why(name, text, message):
     with pytest.raises(ReportError) as caught:

@@ -91,13 +91,14 @@ def test_folders_merge_by_copying(tmp_path):
         ("[" * 100_000, "torn-record"),
         ('{"format": 2}', "newer-record"),
         ("[1]", "not-a-record"),
+        ('{"format": 0}', "not-a-record"),
         ('{"avg_latency": 1}', "not-a-record"),
         (json.dumps(PLAIN | {"started": "yesterday"}), "bad-record"),
         (json.dumps(PLAIN | {"seconds": float("nan")}), "bad-record"),
         (json.dumps(PLAIN | {"outcome": "fine"}), "bad-record"),
         (json.dumps(PLAIN | {"host": {"simulated": "no"}}), "bad-record"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_is_no_record_is_named_and_kept(tmp_path, text, rule):
     write_record(tmp_path, FULL)
@@ -142,6 +143,7 @@ def test_what_fits_the_schema_loads_and_nothing_else(change):
 
 def test_a_full_disk_is_a_clear_error_and_leaves_nothing(tmp_path, monkeypatch):
     def fail(descriptor):
+        assert os.fstat(descriptor).st_size  # it is all written before it is synced
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", fail)

@@ -281,7 +281,8 @@ make:
 curl:
   arguments: {url: {many: true}}
   options: {--connect-timeout: number, --max-time: number, --retry: int, --help: {bare: true}}
-  unlisted: {switch: "-#,--progress-bar -:,--next --no-silent --no-fail --no-location --buffer"}
+  unlisted: {switch: "-#,--progress-bar -:,--next --no-silent --no-fail --no-location --buffer
+    --include"}
 wget:
   arguments: {url: {many: true}}
   unlisted: {switch: "-nH,--no-host-directories -nd,--no-directories -np,--no-parent"}

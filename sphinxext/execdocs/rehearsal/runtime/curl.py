@@ -28,7 +28,7 @@ def main(call: Call) -> None:
         status, answer = _fetch(call, url)
         if status >= 400 and (call.get("fail") or call.get("fail_with_body")):
             raise ToolError(f"The requested URL returned error: {status}", _HTTP_ERROR)
-        if call.get("head") or call.get("i"):
+        if any(map(call.get, ("head", "include", "show_headers"))):
             answer = f"HTTP/1.1 {status}\r\n\r\n".encode() + (b"" if call.get("head") else answer)
         by_url = call.get("remote_name") or call.get("remote_name_all")
         name = names.pop(0) if names else remote_name(url) if by_url else "-"

@@ -20,6 +20,8 @@ from tests.support import ROOT, missing, tool
 AXE = ROOT / ".tools/node_modules/axe-core/axe.min.js"
 # No name or address resolves but the site's. Playwright's routes would turn the cache off.
 OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# A page is gone before V8's best compiler, or its frequent collections, would pay off.
+THRIFTY = "--js-flags=--max-opt=2 --min-semi-space-size=64 --single-threaded-gc"
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
@@ -70,7 +72,7 @@ def chromium():
     path = shutil.which("chromium-headless-shell") or tool("chromium")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=path, args=OFFLINE) as browser,
+        playwright.chromium.launch(executable_path=path, args=[*OFFLINE, THRIFTY]) as browser,
     ):
         yield browser
 

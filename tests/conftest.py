@@ -35,8 +35,9 @@ def private_state(tmp_path_factory):
         patch.setenv("EXECDOCS_STATE", str(tmp_path_factory.mktemp("state")))
         # Nothing may ask an engine that the tests did not start.
         patch.setenv("DOCKER_HOST", f"unix://{tmp_path_factory.mktemp('docker')}/none")
-        # A pytest that a test starts would spend half its time rewriting this package's modules.
-        patch.setenv("PYTEST_ADDOPTS", "--assert=plain")
+        # A pytest that a test starts would spend half its time rewriting this package's modules,
+        # and loading plugins that only these tests' own tools bring.
+        patch.setenv("PYTEST_ADDOPTS", "--assert=plain -p no:anyio -p no:hypothesispytest")
         patch.delenv("GITHUB_ACTIONS", raising=False)
         patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
         yield

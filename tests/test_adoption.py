@@ -28,7 +28,9 @@ def follow(page, programs, folder):
 
 
 @pytest.fixture
-def source(tmp_path):
+def source(tmp_path, monkeypatch):
+    # pip is told to compile nothing, so what is imported must be compiled once, and kept.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     if subprocess.run([sys.executable, *PROBE], cwd=tmp_path, capture_output=True).returncode:
         missing("a package index")
     source = tmp_path / "source"
@@ -43,10 +45,12 @@ def source(tmp_path):
 @pytest.mark.long
 def test_the_wheel_and_a_git_address_install_and_the_manual_can_be_followed(source, tmp_path):
     programs = tmp_path / "clean env/bin"
-    call(sys.executable, "-m", "build", "--outdir", tmp_path, source, cwd=tmp_path)
-    call(sys.executable, "-m", "venv", programs.parent, cwd=tmp_path)
-    pip = [programs / "python", "-m", "pip"]
-    call(*pip, "install", *PINS, *tmp_path.glob("sphinxext*.whl"), cwd=tmp_path)
+    call(
+        sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, source, cwd=tmp_path
+    )
+    call(sys.executable, "-m", "venv", "--without-pip", programs.parent, cwd=tmp_path)
+    pip = [sys.executable, "-m", "pip", "--python", programs / "python"]
+    call(*pip, "install", "--no-compile", *PINS, *tmp_path.glob("sphinxext*.whl"), cwd=tmp_path)
     assert "rocm" not in call(*pip, "freeze", cwd=tmp_path)
 
     project = Project(tmp_path)

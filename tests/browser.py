@@ -122,14 +122,16 @@ class Visit:
     def scrolls_sideways(self):
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
-    def findings(self, selector, ignore=()):
-        """All that axe finds in the selected parts, as `rule: element`."""
+    def findings(self, selector, ignore=(), rules=None):
+        """All that axe finds in the selected parts, by these rules or by all, as `rule: element`."""
         if not AXE.is_file():
             missing("axe-core (npm install --prefix .tools axe-core)")
         if not self.page.evaluate("'axe' in window"):
             self.page.add_script_tag(url=self.address + AXE.name)
         context = {"include": [selector], "exclude": list(ignore)}
         options = {"resultTypes": ["violations"], "selectors": False}
+        if rules:
+            options["runOnly"] = rules
         run = "async given => (await axe.run(...given)).violations"
         violations = self.page.evaluate(run, [context, options])
         return [

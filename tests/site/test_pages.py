@@ -15,6 +15,12 @@ PAGES = sorted(
     if path.suffix in {".rst", ".md"} and not path.is_relative_to(DOCS / "include")
 )
 CUT_OFF = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.innerText)"
+COLOR_RULES = ["color-contrast", "link-in-text-block"]
+STRUCTURE = """() => {
+    const isShown = each => each.checkVisibility({visibilityProperty: true});
+    const shown = [...document.body.querySelectorAll("*")].map(isShown);
+    return [innerWidth, document.body.outerHTML, shown].join();
+}"""
 # The words in tables, and the names in their code, that run over more than one line.
 SPLIT_WORDS = r"""() => {
     const split = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -68,12 +74,16 @@ def test_a_page_is_quiet_accessible_and_whole_at_both_widths_in_both_colors(read
     page.add_style_tag(content="* { transition: none !important; }")
     page.locator("article details").evaluate_all("all => all.forEach(each => each.open = true)")
     assert page.locator(".pst-scrollable-table-container").evaluate_all(CUT_OFF) == []
+    structure = None
     for width, scheme in [(1280, "light"), (1280, "dark"), (390, "dark"), (390, "light")]:
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
         page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
         assert not reader.scrolls_sideways()
-        assert reader.findings("html") == [], (width, scheme)
+        # If only the colors have changed, the other rules would find what they found before.
+        before, structure = structure, page.evaluate(STRUCTURE)
+        rules = COLOR_RULES if structure == before else None
+        assert reader.findings("html", rules=rules) == [], (width, scheme)
     assert page.evaluate(SPLIT_WORDS) == []
     assert reader.errors == reader.outside_requests == []
 

@@ -55,7 +55,7 @@ class Verdict(NamedTuple):
 def run(request, tmp_path_factory):
     way, first = request.param, "true"
     if way == "rehearsal-container":
-        first = "docker run -it -w /work any/image:1"
+        first = "docker run -it -w /case any/image:1"
     elif way.endswith("container"):
         first = request.getfixturevalue("enter_container")
     rehearsed = request.getfixturevalue("rehearsed") if way.startswith("rehearsal") else None

@@ -17,8 +17,11 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def pytest_xdist_auto_num_workers():
-    """Many tests wait for a signal, a time-out or a server, which would leave a core idle."""
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """More workers than cores, since many tests wait for a signal, a time-out or a server."""
+    if config.option.dist == "no":
+        config.option.dist = "worksteal"  # Neighbors stay together, and share their fixtures.
     return len(os.sched_getaffinity(0)) + 2
 
 

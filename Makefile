@@ -26,7 +26,10 @@ sandbox: venv
 rehearse: sandbox
 	$(BIN)/execdocs run docs -j auto --changed --results _build/rehearsals
 
-test: lint html check rehearse unit
+# The first three keep one core busy each, so they run side by side.
+test: sandbox
+	@$(MAKE) --no-print-directory --jobs --output-sync lint html check
+	@$(MAKE) --no-print-directory rehearse unit
 
 lint: venv
 	$(BIN)/ruff check .

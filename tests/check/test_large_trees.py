@@ -184,6 +184,7 @@ def test_a_baseline_does_not_excuse_another_fault_of_the_rule_in_the_same_line(t
     [
         ("tool \\\\\n  --a", "missing-continuation", "`\\\\` does not join lines"),
         ("docker run acme/app:latestt", "bad-value", "`acme/app:latestt` looks like a slip"),
+        ("$ ls", "prompt", "the prompt `$` would be pasted"),
         ("python t.py --b", "unknown-option", "`t.py` has no option `--b`"),
     ],
 )

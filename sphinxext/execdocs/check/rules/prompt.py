@@ -44,8 +44,7 @@ def _in_shell(script: Script) -> Findings:
         if match and (row == script.first_rows[0] or repairs or match[0].lstrip()[0] != ">"):
             repairs.append(Repair(*match.span(), "$ "))
     for start, end, _ in repairs[:1]:
-        message = (
-            f"the prompt `{script.code[start:end].partition('>>> ')[0] or '>>>'}` would "
-            "be pasted with the command; delete it, or use a `console` block with `$ ` prompts"
-        )
+        prompt = script.code[start:end].partition(">>> ")[0].strip() or ">>>"
+        remedy = "delete it, or use a `console` block with `$ ` prompts"
+        message = f"the prompt `{prompt}` would be pasted with the command; {remedy}"
         yield script.finding(start, message, *repairs)

@@ -70,7 +70,8 @@ class Secrets:
         """Take in `NAME SIZE SHA-256`. The value is known if it is ever printed."""
         match report.split():
             case name, size, digest, _ if name in self._declared or names_a_secret(name):
-                self._digests.add((int(size), digest))
+                if int(size) >= _SHORTEST:
+                    self._digests.add((int(size), digest))
 
     def learn_urls(self, text: str) -> None:
         """Note the passwords of the URLs in the text, which a tool may print by themselves."""

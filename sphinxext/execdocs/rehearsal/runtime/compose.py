@@ -31,7 +31,7 @@ _OPTIONS = {
 }
 
 
-class Project:
+class ComposeProject:
     """The services of the Compose files, by name.
 
     `is_known` is false if the files take services from elsewhere, with `include` or `extends`.
@@ -120,7 +120,7 @@ def main(call: Call) -> None:
     verb = "".join(call.verbs[1:2])
     if verb in {"", "ls", "version"}:
         return
-    project = Project(call)
+    project = ComposeProject(call)
     wanted = call.all("service")
     if not project.is_known:
         note_unchecked("words", " ".join([call.name, *call.words]))
@@ -145,7 +145,7 @@ def main(call: Call) -> None:
         _apply(call, project, verb, wanted)
 
 
-def _prepare(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
+def _prepare(call: Call, project: ComposeProject, verb: str, wanted: list[str]) -> None:
     """Make the services' network, and check what their images are built from."""
     if verb != "build":
         resources.add(call.world, "networks", f"{project.name}_default")
@@ -155,7 +155,7 @@ def _prepare(call: Call, project: Project, verb: str, wanted: list[str]) -> None
             project.build(name)
 
 
-def _apply(call: Call, project: Project, verb: str, wanted: list[str]) -> None:
+def _apply(call: Call, project: ComposeProject, verb: str, wanted: list[str]) -> None:
     existing = {record["name"]: is_running(record) for record in records(call.world)}
     if verb == "up":
         for service in wanted:  # The list grows, so what a dependency needs is added too.
@@ -181,7 +181,7 @@ def _switches(call: Call, *names: str) -> list[str]:
     return [f"--{name}" for name in names if call.get(name)]
 
 
-def _enter(call: Call, project: Project, verb: str) -> None:
+def _enter(call: Call, project: ComposeProject, verb: str) -> None:
     """Do `exec` or `run`. Unlike those of `docker`, they keep standard input open with no `-i`."""
     service, command = call.get("service"), call.all("command")
     closed = call.reading.values("--interactive")[-1:] == [""]

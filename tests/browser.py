@@ -123,7 +123,7 @@ class Visit:
         return self.page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
     def findings(self, selector, ignore=(), rules=None):
-        """All that axe finds in the selected parts, by these rules or by all, as `rule: element`."""
+        """What these rules of axe, or all, find in the selected parts, as `rule: element`."""
         if not AXE.is_file():
             missing("axe-core (npm install --prefix .tools axe-core)")
         if not self.page.evaluate("'axe' in window"):

@@ -4,15 +4,17 @@ import argparse
 import compileall
 import os
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.engine import IMAGE, Engine
 
 from . import workloads
-from .measure import BIN, Entrant, Score, race
+from .measure import BIN, Entrant, Score, race, time_once
 from .workloads import GUIDE
 
 PYTEST = [BIN / "pytest", "-q"]
@@ -20,6 +22,7 @@ RUN = [BIN / "execdocs", "run"]
 LIVE = [*RUN, "docs", "--live"]
 BUILD = [BIN / "sphinx-build", "-q"]
 ROUNDS = 7
+TEST_MINUTES = 9
 Rows = Iterator[list[str]]
 
 
@@ -66,13 +69,14 @@ def image(scratch: Path) -> Rows:
     """podman with a store of its own, which also answers to `docker`."""
     for name in ("engine", "run"):
         (scratch / name).mkdir()
-    os.environ.update(Engine(scratch / "engine", scratch / "run").env)
     folder = workloads.one_true(scratch / "true")
     entrants = [
         Entrant("run", [*RUN, "docs", "--image", IMAGE], folder),
         Entrant("`docker run --rm`", ["docker", "run", "--rm", IMAGE, "true"], folder),
     ]
-    yield row("One `true` under `--image`", *race(entrants, ROUNDS), 2)
+    with patch.dict(os.environ, Engine(scratch / "engine", scratch / "run").env):
+        scores = race(entrants, ROUNDS)
+    yield row("One `true` under `--image`", *scores, 2)
 
 
 def site(scratch: Path) -> Rows:
@@ -134,8 +138,20 @@ def scaling(scratch: Path) -> Rows:
         yield row(f"{entrants[0].name}, cold", *race(entrants, 1), 12, memory=True)
 
 
+def tests(scratch: Path) -> Rows:
+    """In a new clone, with the tools that `.ci/run` has installed. A missing tool is an error."""
+    project, clone = workloads.DOCS.parent, scratch / "clone"
+    subprocess.run(["git", "clone", "--quiet", project, clone], check=True)
+    (clone / ".tools").symlink_to(project / ".tools")
+    time_once(Entrant("make venv", ["make", "venv"], clone))
+    minutes = time_once(Entrant("make test", ["env", "CI=true", "make", "test"], clone))[0] / 60
+    outcome = "met" if minutes <= TEST_MINUTES else "missed"
+    yield ["`make test`", f"{minutes:.1f} min", "", "", f"{TEST_MINUTES} min, {outcome}"]
+
+
 def main() -> None:
-    groups = {each.__name__: each for each in (runners, site, writing, building, scaling, image)}
+    every = runners, site, writing, building, scaling, image, tests
+    groups = {each.__name__: each for each in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=groups)
     only = parser.parse_args().only

@@ -34,14 +34,15 @@ def race(entrants: Sequence[Entrant], rounds: int) -> list[Score]:
     for _ in range(rounds + 1):
         # What ran just before has an effect, so no entrant keeps its place.
         for index in chance.sample(range(len(entrants)), len(entrants)):
-            runs[index].append(_run(entrants[index]))
+            runs[index].append(time_once(entrants[index]))
     return [
         Score(entrant.name, median(s for s, _ in own[1:]), median(m for _, m in own[1:]))
         for entrant, own in zip(entrants, runs, strict=True)
     ]
 
 
-def _run(entrant: Entrant) -> tuple[float, float]:
+def time_once(entrant: Entrant) -> tuple[float, float]:
+    """Its seconds and megabytes. Exits with its output if it fails."""
     entrant.before()
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()

@@ -106,7 +106,8 @@ def test_doctor_shows_each_gpu_and_checks_free_memory(execdocs, tmp_path, monkey
             "  GPU 2 (renderD144): free, 0% of memory in use",
         ]
     assert "passed" in execdocs("doctor", "--gpus", 2).out
-    assert "GPU 1 (renderD136) is busy" in execdocs("doctor", "--gpus", 3, status=1).out
+    last = execdocs("doctor", "--gpus", 3, status=1).out.splitlines()[-1]
+    assert last.startswith("Free-memory check: failed: waited 0s for 3 of 3 GPUs: GPU 1 (")
 
 
 @pytest.mark.parametrize(
@@ -128,16 +129,19 @@ def test_doctor_sums_up_by_need(execdocs, project, tmp_path, monkeypatch):
     for page, needs in enumerate(["command=absent", "command=absent, env=UNSET", "gpus=2", "root"]):
         project.write(f"{page}.rst", f".. exec-block:: shell\n   :requires: {needs}\n\n   true\n")
     project.write("hidden.rst", ".. code-block:: shell\n\n   sudo -E docker ps\n")
+    project.write("skip.rst", ".. exec-block:: shell\n   :skip: Why.\n\n   true\n")
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("EXECDOCS_SYSFS", str(tmp_path))
     lines = execdocs("doctor", project.docs).out.splitlines()
-    assert [" ".join(line.split()) for line in lines[-8:]] == [
+    assert "Scenarios: 0 of 6 can run here" in lines
+    assert [" ".join(line.split()) for line in lines[-9:]] == [
         "Scenarios Held back by",
         "2 needs the command absent",
         "1 needs the environment variable UNSET",
         "1 needs 2 GPUs; this host has no AMD GPU",
         "1 needs root; `--allow root` (or --execdocs-allow=root) lets it change this host",
         "1 needs a working docker",
+        "1 all its steps are skipped",
         "",
         "To plan without what you will not add: "
         "matrix --lacks command=absent,command=docker,env=UNSET",
@@ -270,6 +274,7 @@ def test_matrix_keeps_to_a_budget_and_says_what_it_costs(execdocs, docs):
     [
         "--hours=0",
         "--hours=soon",
+        "--hours=-1",
         "--max-jobs=x",
         "--runner-count=0",
         "--lacks=rvs",
@@ -338,6 +343,9 @@ def test_doctor_on_partitions_with_no_engine_and_no_sandbox(execdocs, tmp_path, 
     ]
     assert execdocs("doctor").out.startswith("GPUs")
     assert execdocs("doctor", "--gpus=1").out.startswith("Removed")
+    monkeypatch.setattr(doctor, "simulated", lambda: False)
+    monkeypatch.setattr(doctor.os, "access", lambda *_: False)
+    assert "cannot open /dev/kfd" in execdocs("doctor").out
 
 
 def test_compare_judges_each_report_alone_but_those_of_a_pattern_as_one(

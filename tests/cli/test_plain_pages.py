@@ -10,6 +10,7 @@ import pytest
 from sphinxext.execdocs.cli import main
 from sphinxext.execdocs.hosts.leases import UnavailableError
 from sphinxext.execdocs.run.runner import Runner
+from sphinxext.execdocs.survey import visit
 
 
 @pytest.fixture
@@ -29,10 +30,12 @@ def page(tmp_path, monkeypatch):
 
 
 def test_the_program_itself(execdocs, capsys, tmp_path):
+    gc.unfreeze()
     with pytest.raises(SystemExit):
         main(["--version"])
     assert capsys.readouterr().out.startswith("execdocs 0.")
     assert gc.isenabled()
+    assert gc.get_freeze_count()
     assert execdocs("report", "x" * 999, status=2).err.startswith("execdocs: [Errno")
 
 
@@ -77,9 +80,23 @@ def test_run_on_a_terminal(execdocs, page, monkeypatch):
 def test_run_shows_output_if_asked_and_says_what_it_updated(execdocs, page, tmp_path):
     arguments = page()
     (tmp_path / "a.md").write_text("```console\n$ echo new\nold\n```\n")
+    assert "] failed " in execdocs("run", *arguments, "--live", status=1).out
     out = execdocs("run", *arguments, "--live", "--update").out
     assert re.search(r"stale .*\n\na.md:2: updated:\n +- old\n +\+ new\n\n.*: 1 updated in", out)
     assert "\nnew\n" in execdocs("run", *arguments, "--live", "-s").out
+
+
+def test_one_job_names_the_next_scenario_so_that_its_shell_can_start(execdocs, page, monkeypatch):
+    calls, run = [], Runner.run
+
+    def noting(runner, *scenarios):
+        calls.append([each.id for each in scenarios])
+        return run(runner, *scenarios)
+
+    monkeypatch.setattr(Runner, "run", noting)
+    for jobs in ("-j1", "-j2"):
+        execdocs("run", *page("true"), page("true", name="b.md")[1], "--live", jobs)
+    assert [*calls[:2], *sorted(calls[2:])] == [["a.md", "b.md"], ["b.md"], ["a.md"], ["b.md"]]
 
 
 def test_github_hears_of_a_failure_that_no_step_had(execdocs, page):
@@ -122,3 +139,26 @@ def test_a_survey_names_an_unmet_need_once(execdocs, page, monkeypatch):
         "Steps that rehearse: 0 of 2 (0%). Steps with a command that fails: 1.",
         "Scenarios with nothing in their way: 0 of 1.",
     ]
+
+
+def test_a_survey_runs_no_output_and_drafts_only_what_is_surely_a_program(execdocs, page, tmp_path):
+    blocks = [
+        "cleanup;;false",
+        "true\n1x2\nrest\nacme --fast",
+        "$ true\nrest",
+        "ls –l\nbolt --fast",
+    ]
+    blocks += ["kiln fire", "lone", "optional\nrequires live;;true", "true"]
+    out = execdocs("survey", *page(*blocks), "--draft=drafts", status=1).out
+    assert [" ".join(row.split()[2:4]) for row in rows(out) if row.startswith("1 ")] == [
+        *("acme (a.md:10)", "bolt (a.md:20)", "kiln (a.md:24)", "lone (a.md:28)"),
+        *("a.md:8: output-in-commands:", "a.md:19: unicode-dash:"),
+        *("a.md:3: failed:", "a.md:14: failed:"),
+    ]
+    assert sorted(path.stem for path in (tmp_path / "drafts").iterdir()) == ["acme", "kiln"]
+    assert "Steps that rehearse: 1 of 7" in out
+
+
+def test_a_survey_gives_up_on_a_command_that_never_ends(execdocs, page, monkeypatch):
+    monkeypatch.setattr(visit, "PATIENCE", 0.1)
+    assert "0.1s" in execdocs("survey", *page("tail -f /dev/null"), status=1).out

@@ -146,4 +146,6 @@ def test_what_cannot_be_done_exits_with_2(acme, capsys):
     for words in (["diff", "."], ["draft", "not-installed"], ["draft", "acme"]):
         assert main(["standin", *words]) == 2
     said = capsys.readouterr().err
-    assert all(each in said for each in ("not compared", "no such program", "lists no options"))
+    assert all(
+        each in said for each in ("not compared", "no such program", "acme: no-help: `acme --help`")
+    )

@@ -30,6 +30,7 @@ def test_partitions_are_counted_as_rocm_counts_them(simulate):
 def test_unreadable_nodes_take_no_number(simulate):
     topology = simulate(3)
     topology.hide(0)
+    (topology.nodes[0] / "properties").write_text("simd_count 0\nname cpu\n\n")
     assert [(gpu.ordinal, gpu.minor) for gpu in find_gpus()] == [(0, 136), (1, 144)]
 
 

@@ -285,3 +285,18 @@ def test_a_waiting_run_clears_up_after_the_one_that_is_killed(
 
     with lease(Needs(gpus=1), on_wait=kill, clear=clear):
         assert cleared
+
+
+def test_leftovers_are_cleared_even_if_nothing_is_waited_for(simulate):
+    cleared = []
+    with lease(Needs(), on_wait=pytest.fail, clear=lambda: cleared.append(True)):
+        assert cleared
+
+
+def test_a_port_is_free_as_soon_as_its_server_has_gone(simulate, server):
+    address = server.getsockname()
+    with socket.create_connection(address):
+        server.accept()[0].close()
+    server.close()
+    with take(f"port={address[1]}") as held:
+        assert held.gpus == []

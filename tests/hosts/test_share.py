@@ -79,6 +79,9 @@ def test_a_file_of_variables_cannot_widen_the_lease(tmp_path):
     (tmp_path / "env").write_text("A=1\nAMD_VISIBLE_DEVICES=all\n")
     with pytest.raises(LeaseError, match="move AMD_VISIBLE_DEVICES to `-e`"):
         confined(f"--env-file {tmp_path}/env")
+    (tmp_path / "env").write_text("A=1\n")
+    for options in (f"--env-file={tmp_path}/env", f"--env-file={tmp_path}"):
+        assert confined(options) == options
 
 
 def test_all_else_is_left_alone():

@@ -10,6 +10,7 @@ from sphinxext.execdocs.plan import InputError
 from sphinxext.execdocs.render.results_chart import rounded
 from sphinxext.execdocs.results.store import write_record
 from tests.browser import Visit, serve
+from tests.reading import read
 from tests.records import NODE, SIMULATED, record
 from tests.support import Project
 
@@ -158,12 +159,20 @@ def test_on_a_phone_no_text_collides_or_leaves_the_screen_and_it_follows_the_the
         assert 0 <= box["x"] <= box["x"] + box["width"] <= (following["x"] if beside else 360)
 
 
+def test_a_charts_title_is_spell_checked_once_and_its_key_never(project):
+    project.write("data.yaml", DATA)
+    reading = read(project, CHART)
+    prose = " ".join(each.text for each in reading.plan.prose)
+    assert (prose.count("Rates & more"), "is better" in prose) == (1, False)
+
+
 def test_every_bad_chart_is_reported_at_its_line(project):
     slips = {
         ("{size}", "{szie}"): "did you mean `size`?",
         (":value: rate", ":value: release"): "`release` is not a number",
         ("   :source: who\n", ""): "needs :source:",
         (":url: where", ":url: who"): "not a web address",
+        (":source: who", ":source: rows"): "`rows` is a list",
         (":: rows", ":: who"): "no list of records",
         (":: rows", ":: rwos"): "did you mean `rows`?",
     }

@@ -93,6 +93,8 @@ def test_a_page_with_pickers(project):
     project.write("guide.rst", PICKER)
     project.write("send.rst", "Send\n====\n\n.. scenario-commands::\n\n   run SCENARIO")
     build(project)
+    build(project, "xml")
+    assert "Shown(" not in (project.folder / "xml/guide.xml").read_text()
     guide = page(project, "guide")
     assert words(guide).partition("OK ")[2].partition(" Size3")[0] == (
         "M shown here: One. Each other one has a page of its own:Two "
@@ -137,6 +139,7 @@ def test_the_status_and_a_chart_follow_the_records(project):
     for name, better in zip("abcd", ("higher", "lower", "higher", "higher"), strict=True):
         project.write(f"{name}.rst", MEASURED.format(name.upper(), better))
     found = build(project)
+    assert ("copy.js" in page(project, "a"), "for each" in page(project, "a")) == (True, False)
     assert "3 not yet run on hardware. A Not yet run on hardware. B" in words(
         page(project, "index")
     )
@@ -161,6 +164,18 @@ def test_the_status_and_a_chart_follow_the_records(project):
         "Measured on 8 x MI300X; a host, using no GPU (contributed), 2026-01-01 to 2026-01-02. "
         "Mind this."
     )
+
+
+def test_a_plain_copy_leaves_out_a_long_table_and_a_fixed_block_follows_no_picker(project):
+    def table(word, rows):
+        return ".. list-table::\n\n" + f"   * - {word}\n" * rows
+
+    parts = [".. variants:: n in [1, 2]", table("short", 50), table("endless", 51)]
+    project.write("guide.rst", "\n\n".join([*parts, ".. code-block:: shell\n\n   true"]))
+    build(project)
+    copy = page(project, "_variants/guide/2")
+    assert (copy.count("short"), copy.count("endless")) == (50, 0)
+    assert '{"commands":null}]' in page(project, "guide")
 
 
 def shapes(*bars):

@@ -92,3 +92,8 @@ def test_a_pass_in_one_place_hides_no_failure_in_another(failed_on, passed_on):
 
 def test_a_pass_in_an_image_leaves_the_scenario_due_on_the_host():
     assert due([GUIDE], [record(GUIDE, host=IN_IMAGE)], None, Fleet()) == [GUIDE]
+
+
+def test_only_a_plain_live_run_on_real_gpus_can_be_sent():
+    runs = [record(GUIDE, host=host) for host in (IN_IMAGE, replace(NODE, simulated=True))]
+    assert History.on_hardware([*runs, record(GUIDE, mode="rehearsal")]).runs(GUIDE) == []

@@ -95,6 +95,7 @@ def test_json():
     text = '{"avg": 1.5, "n": 3, "ok": true, "id": "7", "all": [1, 2], "p": {"99": 2e0}}'
     assert read(text, "r.json") == {"avg": 1.5, "n": 3, "p.99": 2}
     assert read('{"avg": 1}\n{"avg": 2}\n', "report") == {"avg": 2}
+    assert math.isnan(read('{"avg": null, "n": 1}', "r.json", "avg")["avg"])
     assert read('{"avg": "1.5"}', "r.json", "avg") == {"avg": 1.5}
     assert read('{"runs": [{"tp": 1, "rate": 2.5}]}', "r.json") == {"runs.rate [tp=1]": 2.5}
     assert read('[{"p": {"99": 2.5}, "all": [1], "id": null}]', "r.json") == {"p.99": 2.5}
@@ -112,6 +113,7 @@ def test_json():
         ("r.csv", "t (s),rate\n1,1\n#REF!,2\n", "r.csv:3: `#REF!` under `t (s)`"),
         ("r.csv", "model;rate\nx;1,500\n", "`1,500` under `rate` may be 1.5 or 1500"),
         ("r.csv", "model;rate\nx;1.500\n", "`1.500` under `rate` may be 1.5 or 1500"),
+        ("r.csv", 'model,rate\nx,"1,500"\n', "may be 1.5 or 1500"),
         ("r.json", '{\n"rate": 1,', "r.json:2: not valid JSON"),
         ("r.json", '{"rate": NaN}', "holds no figures"),
         ("r.json", '{"a":' * 5000, "nested too deeply"),
@@ -119,7 +121,7 @@ def test_json():
         ("r.csv", REPORT.encode("latin-1"), "r.csv: save the file as UTF-8"),
         ("r.csv", bytes(MAX_FILE_BYTES + 1), "larger than the limit of 16 MiB"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_bad_report_says_why(name, text, message):
     with pytest.raises(ReportError) as caught:
@@ -131,3 +133,21 @@ def test_a_bad_report_says_why(name, text, message):
 def test_any_text_gives_figures_or_a_finding(text):
     with suppress(ReportError):
         assert any(map(math.isfinite, read_reports([("r", text.encode())], ["a"])[0].values()))
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ('n,rate\na,"1,500"\nb,0.5\n', 1500),
+        ("n;rate\na;1.500\nb;0,5\n", 1500),
+        ("n;rate\na;1,500\nb;0,5\n", 1.5),
+        ("n,rate\na,1.500\n", 1.5),
+        ("n;rate\na;15\n", 15),
+    ],
+)
+def test_the_decimal_mark_is_the_one_that_the_file_proves(text, value):
+    assert read(text)["rate [n=a]"] == value
+
+
+def test_a_whole_number_with_a_dot_for_thousands_is_a_label():
+    assert read("n;rate\n2.048;0,5\n") == {"rate [n=2048]": 0.5}

@@ -2,10 +2,11 @@ import errno
 import json
 import os
 import shutil
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from datetime import datetime, timedelta, timezone
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 from typing import get_args
 
 import jsonschema
@@ -182,3 +183,11 @@ def test_a_failure_from_the_future_counts_until_the_next_run(tmp_path):
 def test_a_time_as_other_programs_write_it(started):
     loaded = parse_record(json.dumps(PLAIN | {"started": started}), "r.json")
     assert loaded.moment == datetime(2026, 1, 1, 12, tzinfo=timezone.utc)
+
+
+def test_two_hosts_name_a_record_differently_but_not_a_copy_for_sending(tmp_path, monkeypatch):
+    for host in "ab":
+        monkeypatch.setattr(os, "uname", lambda host=host: SimpleNamespace(nodename=host))
+        write_record(tmp_path / "own", FULL)
+        write_record(tmp_path / "sent", replace(FULL, contributed=True))
+    assert [len(list((tmp_path / each).iterdir())) for each in ("own", "sent")] == [2, 1]

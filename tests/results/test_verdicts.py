@@ -424,3 +424,14 @@ def test_a_run_that_starts_in_a_folder_has_the_baseline_of_those_that_do_not():
     run = Runs()
     assert run("rate\n100\n") == []
     assert "against 100" in run("rate\n50\n", replace(NODE, start_in=True))[0]
+
+
+def test_no_time_between_tokens_is_no_result_if_no_other_latency_shows_an_answer():
+    assert "no result" in Runs(Metrics("r.json", lower=("tpot",)))('{"tpot": 0, "ttft": 0}')[0]
+
+
+def test_a_new_row_and_a_label_that_drifts_hide_no_regression():
+    run = Runs()
+    assert run("id,took,rate\na,60,100\nb,61,100\n") == []
+    (message,) = run("id,took,rate\na,61,50\nb,62,100\nc,63,100\n")
+    assert message.startswith("`rate [id=a, took=61]` is 50")

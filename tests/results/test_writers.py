@@ -62,6 +62,7 @@ def baselines_of(scenario, records, host=NODE):
         ("AB", "Ba", [2, None]),
         ("AB", "XaB", [None, 1, 2]),
         ("AA", "CAA", [None, 1, 2]),
+        ("AAB", "ABB", [None, None, None]),
         ("AA", "AAA", [None, None, None]),
         ("AAB", "CAB", [None, None, 3]),
     ],
@@ -103,6 +104,13 @@ def test_so_it_does_with_the_records_of_release_0_1(released, change, expected):
     scenario, records = released
     changed = replace(scenario, steps=change(scenario.steps))
     assert baselines_of(changed, records, records[0].host) == expected
+
+
+def test_release_0_1_numbered_a_report_if_a_later_step_judged_a_row_of_it():
+    row = replace(step("b"), metrics=Metrics("r.csv", higher=("rate [tp=1]",)))
+    guide = Scenario("guide", (step("a"), row))
+    run = record(guide, metrics={"r.csv (1): rate": 1, "r.csv: rate [tp=1]": 2})
+    assert baselines_of(guide, [run]) == [1, 2]
 
 
 def test_those_records_still_stamp(released):

@@ -12,10 +12,10 @@ from sphinxext.execdocs.results.record import StepRecord
 from sphinxext.execdocs.results.standing import History
 from sphinxext.execdocs.schedule.budget import QUEUE_HOURS, Budget, by_usefulness, plan_within
 from sphinxext.execdocs.schedule.durations import estimates
-from sphinxext.execdocs.schedule.fleet import Fleet
+from sphinxext.execdocs.schedule.fleet import Fleet, with_engines
 from sphinxext.execdocs.schedule.jobs import is_large, plan_jobs
 from sphinxext.execdocs.schedule.selection import changed, due
-from tests.records import NODE, record, scenario
+from tests.records import NODE, SIMULATED, record, scenario
 from tests.topology import Topology
 
 HOUR = 3600
@@ -104,6 +104,7 @@ def test_a_pass_without_an_optional_step_is_partial_and_due_where_it_can_be_whol
     for cards, expected in ((8, [guide]), (4, [])):
         monkeypatch.setenv("EXECDOCS_SYSFS", str(Topology(tmp_path / str(cards), cards).folder))
         assert changed([guide], [simulated], "live", simulated.host) == expected
+        assert not changed([guide], [replace(simulated, mode="rehearsal")], "rehearsal", SIMULATED)
 
 
 def test_a_need_that_the_fleet_lacks_leaves_a_scenario_out():
@@ -111,3 +112,25 @@ def test_a_need_that_the_fleet_lacks_leaves_a_scenario_out():
     for needs in ("env=TOKEN", "command=rvs", "vram=288G"):
         assert fleet.refusal(scenario(requires=needs)).endswith("which the runners lack")
     assert fleet.refusal(scenario(requires="env=OTHER, command=uv, vram=192G")) is None
+
+
+def test_large_jobs_wait_for_the_small_only_in_stages_and_end_before_the_queue_does():
+    scenarios, seconds = [long("a"), long("b", gpus=2)], {"a": 15 * HOUR, "b": 15 * HOUR}
+    assert len(plan_within(Budget(20, 2), scenarios, seconds, Fleet(), 32)) == 2
+    (job,) = plan_within(Budget(20, 2, True), scenarios[:1], seconds, Fleet(), 32)
+    assert job.timeout == QUEUE_HOURS * 60 - 1
+
+
+def test_a_guess_goes_by_runs_on_hardware_and_by_time_outs_that_were_raised():
+    guide = scenario()
+    rehearsed = record(guide, day=2, mode="rehearsal", seconds=1)
+    assert estimates([guide], [record(guide), rehearsed]) == {"guide": 60}
+    many = replace(scenario("many"), steps=guide.steps * 9)
+    assert estimates([guide, many], [record(guide)])["many"] == 60
+
+
+def test_an_engine_is_needed_only_by_a_shell_step_that_must_run():
+    (step,) = scenario(code="docker ps").steps
+    changes = [{}, {"optional": True}, {"skip": "why"}, {"language": "text"}]
+    guides = (replace(scenario(), steps=(replace(step, **each),)) for each in changes)
+    assert [with_engines(each).commands for each in guides] == [("docker",), (), (), ()]

@@ -2,10 +2,12 @@
 
 import json
 import re
+import signal
 import xml.etree.ElementTree as ET
 
 import pytest
 
+from sphinxext.execdocs.run.runner import Runner
 from tests.support import ROOT
 from tests.topology import Topology
 
@@ -222,3 +224,27 @@ def test_the_manual_s_recipe_for_sybil_needs_no_sphinx(project):
     assert "README.md:14: failed" in result.stdout
     assert "other.md:2: failed: this line of a `console` block follows no prompt" in result.stdout
     assert "Traceback" not in result.stderr
+
+
+def test_a_session_in_this_process_leaves_nothing_behind(project, capfd, monkeypatch):
+    for name in ("a", "b", "left-out", "ignored/c"):
+        page(project, name, "true")
+    project.write("results/torn.json", "{")
+    calls, run = [], Runner.run
+
+    def noting(runner, scenario, following):
+        calls.append((scenario.id, following and following.id, runner))
+        return run(runner, scenario, following)
+
+    monkeypatch.setattr(Runner, "run", noting)
+    monkeypatch.chdir(project.docs)
+    flags = [LIVE, RESULTS, "--execdocs-changed", '--execdocs-scenarios=["a", "b", "ignored/c"]']
+    flags += ["--ignore=ignored", "--junitxml=junit.xml", "-o", "junit_family=xunit1"]
+    assert pytest.main(["--execdocs", str(project.docs), *flags]) == 0
+    out, err = capfd.readouterr()
+    assert ("2 passed, 1 deselected" in out, "torn-record" in err) == (True, True)
+    assert [call[:2] for call in calls] == [("a", "b"), ("b", None)]
+    assert not calls[0][2].close.alive
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+    test = ET.parse(project.docs / "junit.xml").find(".//testcase")
+    assert (test.get("line"), test.find(".//property").get("value")) == ("3", "live")

@@ -91,12 +91,12 @@ def count_gpus() -> int:
 
 
 @cache
-def processor_name() -> str | None:
+def processor_name() -> str:
     """The processor's model. Arm kernels give only the architecture."""
     with suppress(OSError), Path("/proc/cpuinfo").open(errors="replace") as lines:
         for line in lines:
             if line.startswith("model name"):
-                return " ".join(line.partition(":")[2].split()) or None
+                return " ".join(line.partition(":")[2].split())
     return os.uname().machine
 
 
@@ -140,9 +140,8 @@ def _gpu_nodes(sysfs: Path) -> Iterator[tuple[Path, dict[str, int]]]:
     """The nodes that ROCm numbers. A container also lists the GPUs that were not passed in."""
     for node in _nodes(sysfs):
         properties = _properties(node)
-        minor = properties.get("drm_render_minor")
-        present = minor and (simulated() or Path(f"/dev/dri/renderD{minor}").exists())
-        if present and properties.get("simd_count"):
+        device = Path(f"/dev/dri/renderD{properties.get('drm_render_minor')}")
+        if properties.get("simd_count") and (simulated() or device.exists()):
             yield node, properties
 
 

@@ -24,7 +24,6 @@ class Overview(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         self.env.metadata[self.env.docname][OVERVIEW] = ""
         node = overview(directive=type(self), **self.options)
-        self.set_source_info(node)
         self.prepare(node)
         return [node]
 
@@ -51,7 +50,6 @@ def draw_overviews(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         node.replace_self(node["directive"].draw(app, node, scenarios))
 
 
-def cells_at(node: overview) -> Cells:
-    """A maker of tables, for the place of the node's directive."""
-    place = Place(node.source or "", node.line or 0)
-    return Cells(PageState(False, Sources(place.source)), place)
+def plain_cells() -> Cells:
+    """A maker of tables for an overview. Its text is on no page, so it has no place to report."""
+    return Cells(PageState(False, Sources("")), Place("", 0))

@@ -18,7 +18,7 @@ from ..results.verdicts import direction
 from ..results.writers import reporting_steps
 from .bars import Bar
 from .charts import chart_of
-from .overviews import Overview, cells_at, overview
+from .overviews import Overview, overview, plain_cells
 from .site import SiteScenario
 from .stamps import machine
 
@@ -60,7 +60,7 @@ class ResultsChart(Overview):
         if len({figure.better for figure in figures}) == 1:
             node["better"] = figures[0].better
         bars = _bars(figures, _words(wanted.measure))
-        return chart_of(cells_at(node), node.attributes, bars, _origin(figures), *node.children)
+        return chart_of(plain_cells(), node.attributes, bars, _origin(figures), *node.children)
 
 
 def _figures(wanted: FigureName, shown: SiteScenario) -> Iterator[_Figure]:

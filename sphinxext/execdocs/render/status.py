@@ -14,7 +14,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import NoUri
 from sphinx.util.typing import OptionSpec
 
-from .overviews import Overview, cells_at, overview
+from .overviews import Overview, overview, plain_cells
 from .site import SITES, SiteScenario, is_website
 from .stamps import VERDICTS
 
@@ -73,7 +73,7 @@ def _page(app: Sphinx, node: overview, scenarios: list[SiteScenario]) -> Iterato
         ending = urlunsplit(("", "", "", each.post.query, anchor))
         return link(each.post.label or "The whole page", ending, reftitle=each.scenario.id)
 
-    title, cells = nodes.strong("", "", link(scenarios[0].title)), cells_at(node)
+    title, cells = nodes.strong("", "", link(scenarios[0].title)), plain_cells()
     yield nodes.paragraph("", "", title, classes=["execdocs-status-page"])
     worst_first = sorted(scenarios, key=lambda each: list(VERDICTS).index(each.stamp.state))
     if run := [each for each in worst_first if each.run]:

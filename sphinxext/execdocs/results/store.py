@@ -35,8 +35,7 @@ def log_path(folder: Path, scenario_id: str, started: str) -> Path:
 
 
 def open_log(folder: Path, record: Record) -> BinaryIO:
-    """A new, unbuffered log for the run."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """A new, unbuffered log for the run, whose unfinished record is in the folder."""
     return log_path(folder, record.scenario, record.started).open("wb", buffering=0)
 
 

@@ -1,8 +1,10 @@
 """Every file, process and server that these tests try to reach is one that they made."""
 
+import os
 import socket
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -153,3 +155,12 @@ def test_it_says_why_there_is_no_sandbox(tmp_path, monkeypatch):
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho no user namespaces >&2; exit 1\n")
     (tmp_path / "bwrap").chmod(0o755)
     assert why_no_sandbox() == "bubblewrap does not work here: no user namespaces"
+
+
+def test_the_temporary_folder_may_be_in_memory(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("```sh\ndocker run -v $PWD:/w a touch /w/made\nsudo ls made\n```\n")
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        command = [sys.executable, "-m", "sphinxext.execdocs", "run", "--no-conf", page]
+        run = subprocess.run(command, env=os.environ | {"TMPDIR": folder}, capture_output=True)
+    assert b"1 passed" in run.stdout, run

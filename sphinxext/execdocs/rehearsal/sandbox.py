@@ -132,8 +132,9 @@ def enclose(bwrap: str, world: World) -> list[str]:
     return [
         bwrap,
         *_WALLS.split(),
-        *arrange(world.setup["visible"], world.host, scenario_mounts(world)),
-        *_KERNEL.split(),
+        *("--bind", world.host, "/"),
+        *_KERNEL.split(),  # first, since the scenario's folder may be in /dev/shm
+        *arrange(world.setup["visible"], scenario_mounts(world)),
         *kernel,
         *world.setup["checkout_mounts"],
         *("--remount-ro", "/", "--hostname", "rehearsal", "--chdir", f"{world.folder}/work"),

@@ -40,14 +40,14 @@ def make_root_folder(setup: Data, root: str) -> None:
         os.symlink(target, root + path)
 
 
-def arrange(lent: list[str], root: str, own: list[Mount]) -> list[str]:
-    """bubblewrap's options for a file system: `root`, read-only paths of the machine, and `own`.
+def arrange(lent: list[str], own: list[Mount]) -> list[str]:
+    """bubblewrap's options to mount the machine's `lent` paths read-only, and `own`.
 
     Parents are mounted before their children, and `own` wins where both have one path.
     """
     mounts = {path: ("--ro-bind", path, path) for path in lent} | {each[2]: each for each in own}
     ordered = sorted(mounts.values(), key=lambda mount: mount[2].count("/"))
-    return ["--bind", root, "/", *(word for mount in ordered for word in mount)]
+    return [word for mount in ordered for word in mount]
 
 
 def scenario_mounts(world: World) -> list[Mount]:
@@ -67,4 +67,4 @@ def as_root(world: World, root: str, own: list[Mount]) -> list[str]:
     lent = world.setup["lent"] + [
         path for path in world.setup["packages"] if not any(within(path, each) for each in volumes)
     ]
-    return [world.setup["bwrap"], *identity, *arrange(lent, root, system + own)]
+    return [world.setup["bwrap"], *identity, "--bind", root, "/", *arrange(lent, system + own)]

@@ -94,7 +94,7 @@ class Record:
     reason: str | None = None  # why it failed or was skipped
     attempt: int = 1  # above 1, the same run had already failed it
     accepted: str | None = None  # not a run: why a maintainer made `metrics` the new baseline
-    reports: dict[str, str] = field(default_factory=dict)  # name to a hash of the step's code
+    reports: dict[str, str] = field(default_factory=dict)  # name to hashes of the step's words
     standins: dict[str, str] = field(default_factory=dict)  # a hash of each that was rehearsed
     contributed: bool = False  # a reader's run, written by `execdocs share`
     format: int = FORMAT

@@ -1,7 +1,7 @@
 """Which step wrote each report of a record, even after the page has changed.
 
 A record keeps a figure under `REPORT: FIGURE`, where REPORT is the base name of the step's report.
-Several steps may write reports of one name, so a record also keeps a hash of each one's code.
+Several steps may write reports of one name, so a record also keeps hashes of each one's code.
 """
 
 import re
@@ -39,9 +39,11 @@ def reporting_steps(scenario: Scenario) -> list[ReportingStep]:
 
 
 def writers(scenario: Scenario) -> dict[str, str]:
-    """For `Record.reports`: each report's name, and a hash of the step that writes it."""
-    steps = reporting_steps(scenario)
-    return {name: f"{crc32(ascii(step.code).encode()):08x}" for name, step, _ in steps}
+    """For `Record.reports`: each report's name, and a hash of each word of its step's code."""
+    return {
+        name: " ".join(f"{crc32(ascii(word).encode()):08x}" for word in step.code.split())
+        for name, step, _ in reporting_steps(scenario)
+    }
 
 
 def flattened(reports: Mapping[str, Figures]) -> Figures:
@@ -70,18 +72,24 @@ def by_file_name(names: Iterable[str]) -> defaultdict[str, list[str]]:
 def _same_steps(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
     """The old and the new index of each step that both lists of hashes have.
 
-    An unchanged step is known by its code, wherever it stands. Edited steps go by order, if as
-    many as before stand between the same unchanged ones.
+    An unchanged step is known by its code, wherever it stands. An edited one claims the old step
+    that it is most like. Of several claims to a step that is gone, the nearest wins.
     """
     for code in set(old):
         then, now = ([n for n, each in enumerate(side) if each == code] for side in (old, new))
         if len(then) == len(now):
             yield from zip(then, now, strict=True)
-    if old == new:
-        return
-    from difflib import SequenceMatcher  # every run imports this module, and few get here
 
-    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        if end - start == new_end - new_start:
-            places = zip(range(start, end), range(new_start, new_end), strict=True)
-            yield from ((a, b) for a, b in places if old[a] not in new and new[b] not in old)
+    def nearest(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """The one pair that differs in the fewest words, if any. Being in place breaks a tie."""
+        distances = [
+            (len({*old[a].split()} ^ {*new[b].split()}), (a, len(old)) != (b, len(new)))
+            for a, b in pairs
+        ]
+        best = [pair for pair, each in zip(pairs, distances, strict=True) if each == min(distances)]
+        return best if len(best) == 1 else []
+
+    edited = (b for b, code in enumerate(new) if code not in old)
+    claims = [pair for b in edited for pair in nearest([(a, b) for a in range(len(old))])]
+    for gone in (a for a, code in enumerate(old) if code not in new):
+        yield from nearest([(a, b) for a, b in claims if a == gone])

@@ -261,10 +261,13 @@ def test_workers_that_ask_at_once_share_one_reading(site):
 def test_a_damaged_or_unwritable_cache_is_harmless(site, monkeypatch):
     code, _ = load(site)
     folder = cache.folder_for(site.docs)
-    (folder / "plan").write_bytes((folder / "plan").read_bytes()[:-100])
+    (folder / "plan").write_bytes((folder / "plan").read_bytes().replace(b"page1", b"wrong"))
     assert load(site)[0] == code
     (folder / "doctrees/environment.pickle").write_bytes(b"junk")
     site.write("index.rst", "Changed")
+    assert load(site)[0] == code
+    (folder / "plan.new").mkdir()  # As on a full disk, the lock can be taken but nothing saved.
+    site.write("index.rst", "Changed again")
     assert load(site)[0] == code
     monkeypatch.setenv("XDG_CACHE_HOME", str(site.docs / "conf.py"))
     assert load(site)[0] == code

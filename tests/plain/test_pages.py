@@ -458,3 +458,9 @@ def test_a_check_gets_the_catalog_s_images_and_the_page_s_variables(tmp_path):
     assert sorted(each.rule for each in page.findings) == ["missing-key", "syntax"]
     assert (scenario.catalog_images[0].tag, page.repositories[0].name) == ("app:1", "b/c")
     assert (scenario.needs.env, scenario.steps[0].code) == (("TOKEN",), "ls ${_} ${_}")
+
+
+@pytest.mark.parametrize("head", ["tip", "{note}"])
+def test_an_emoji_in_an_admonition_is_no_option(plan, head):
+    text = f":::{head}\n:bulb: Run it:\n{indent(fence('ls'), '  ')}:::\n"
+    assert codes(plan(text)[0]) == {"a.md": ["ls"]}

@@ -8,12 +8,15 @@ from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, nodes
 from jinja2.parser import Parser
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import missing
 
 from ..plan.findings import did_you_mean
 from .filters import FILTERS
 from .values import DataError, Names
+
+_MAX_PRODUCT = 100_000  # items or bits that `*` and `**` may make
 
 
 class _UnknownError(Exception):
@@ -34,6 +37,8 @@ class _Unknown(StrictUndefined):
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"*", "**"})
+
     def getattr(self, obj: Any, attribute: str) -> Any:
         # A key wins over a method of the same name, such as `items`.
         if isinstance(obj, Mapping) and attribute in obj:
@@ -45,6 +50,20 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         if isinstance(obj, Mapping) and str(argument) in obj:
             return obj[str(argument)]
         return super().getitem(obj, argument)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # Jinja before 3.1.5 forgets that these two change a list, which other pages share.
+        return attr not in {"clear", "pop"} and super().is_safe_attribute(obj, attr, value)
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        # A slip such as `"192G" * 1024 ** 3` would fill the memory.
+        for base, times in ((left, right), (right, left)):
+            size = len(base) if isinstance(base, str | list | tuple) else 0
+            if operator == "**" and base is left and isinstance(base, int):
+                size = base.bit_length()
+            if isinstance(times, int) and size * times > _MAX_PRODUCT:
+                raise OverflowError("the result is too large")
+        return super().call_binop(context, operator, left, right)
 
 
 _SANDBOX = _Sandbox(undefined=_Unknown)

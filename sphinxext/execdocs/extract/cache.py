@@ -10,6 +10,7 @@ import re
 import stat
 import sys
 import time
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,17 +37,20 @@ def folder_for(root: Path, every_page: bool = False) -> Path:
 
 
 def save(file: Path, inputs: Inputs, outcome: Plan | InputError) -> None:
-    """Write the file. The outcome is pickled apart, as its classes may change before a load."""
+    """Write the file, with zlib's checksum, so that damage cannot pass for other commands.
+
+    The outcome is pickled apart, as its classes may change before a load.
+    """
     draft = file.with_suffix(".new")
-    draft.write_bytes(pickle.dumps((inputs, pickle.dumps(outcome))))
+    draft.write_bytes(zlib.compress(pickle.dumps((inputs, pickle.dumps(outcome))), level=0))
     draft.replace(file)
 
 
 def load(file: Path) -> tuple[Inputs, bytes]:
     """The inputs and the pickled outcome. Both are empty if the file is missing or damaged."""
     try:
-        inputs, outcome = pickle.loads(file.read_bytes())
-    except Exception:
+        inputs, outcome = pickle.loads(zlib.decompress(file.read_bytes()))
+    except (OSError, zlib.error):
         return {}, b""
     return inputs, outcome
 

@@ -6,7 +6,6 @@ A child, because Sphinx and a project's conf.py change logging, docutils and sys
 import fcntl
 import pickle
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 from ..plan import Finding, InputError, Plan, Scenario
@@ -63,15 +62,19 @@ def _plan(root: Path, every_page: bool) -> Plan:
     file = cache.folder_for(root, every_page) / "plan"
     if plan := _fresh_plan(file):
         return plan
-    with ExitStack() as stack:
-        try:  # Wait for any other process that is reading the project.
-            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            fcntl.flock(stack.enter_context(file.with_name("lock").open("w")), fcntl.LOCK_EX)
-        except OSError:
-            from tempfile import TemporaryDirectory
+    try:
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with file.with_name("lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Another process may be reading the project.
+            return _fresh_plan(file) or _read(root, file, every_page)
+    except (OSError, InputError) as error:
+        if isinstance(error, InputError) and error.findings[0].rule == "conf":
+            raise
+    # The cache may be the cause, as on a full disk, so read the project without it.
+    from tempfile import TemporaryDirectory
 
-            file = Path(stack.enter_context(TemporaryDirectory(prefix="execdocs-")), "plan")
-        return _fresh_plan(file) or _read(root, file, every_page)
+    with TemporaryDirectory(prefix="execdocs-") as folder:
+        return _read(root, Path(folder, "plan"), every_page)
 
 
 def _fresh_plan(file: Path) -> Plan | None:

@@ -36,7 +36,7 @@ class Directive:
     def __post_init__(self) -> None:
         self.head = self.line - 1  # the line that opens it
 
-    def take_options(self) -> "Directive":
+    def take_options(self) -> None:
         """Move `:name: value` lines, and the blank lines after them, out of the content."""
         taken, name = 0, None
         for text in self.content:
@@ -52,7 +52,6 @@ class Directive:
             taken += 1
         self.line += taken
         del self.content[:taken]
-        return self
 
 
 class Comment(NamedTuple):

@@ -7,6 +7,7 @@ from markdown_it.token import Token
 
 from ..plan.languages import LANGUAGES
 from .elements import (
+    KNOWN,
     OTHER,
     PASSED_OVER,
     Comment,
@@ -72,8 +73,11 @@ def _fence(token: Token, line: int) -> Iterator[Element]:
         yield Directive("code-block", token.info.lstrip("{. "), line, content)
     else:
         name = "tabs" if "code-group" in token.info and not name else name  # VitePress
-        directive = Directive(name, argument, line, _with_short_options(content), in_markdown=True)
-        yield from elements_of(directive.take_options(), scan_markdown)
+        directive = Directive(name, argument, line, content, in_markdown=True)
+        if name in KNOWN:  # In an admonition, `:bulb: Run this` is text.
+            directive.content = _with_short_options(content)
+            directive.take_options()
+        yield from elements_of(directive, scan_markdown)
 
 
 def _unclosed(tokens: list[Token], first_line: int) -> Iterator[Remark]:

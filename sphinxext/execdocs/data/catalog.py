@@ -55,10 +55,10 @@ def _records(value: object, key: str = "") -> Iterator[tuple[str, Fields]]:
 def matching_files(folder: Path, pattern: str) -> list[Path]:
     """The files that a glob matches, less hidden ones, in version order: 0.9 before 0.10."""
     paths = (path for path in folder.glob(pattern) if path.is_file() and path.name[0] != ".")
-    return sorted(paths, key=lambda path: (_natural(str(path.with_suffix(""))), path))
+    return sorted(paths, key=lambda path: (_version_key(str(path.with_suffix(""))), path))
 
 
-def _natural(text: str) -> list[str | int]:
+def _version_key(text: str) -> list[str | int]:
     return [int(part) if n % 2 else part for n, part in enumerate(re.split("([0-9]+)", text))]
 
 

@@ -16,7 +16,7 @@ from ..plan.findings import did_you_mean
 from .filters import FILTERS
 from .values import DataError, Names
 
-_MAX_PRODUCT = 100_000  # items or bits that `*` and `**` may make
+_MAX_PRODUCT = 10_000  # items or bits that `*` and `**` may make
 
 
 class _UnknownError(Exception):
@@ -130,6 +130,7 @@ def _settled(value: Any) -> Any:
 
 
 def _explain(error: _UnknownError, expression: str, names: Names) -> DataError:
+    """The error for an unknown name or key, with a hint at what was meant."""
     owner, name = error.owner, error.name
     if owner is missing:
         known = f"; the names are {', '.join(names)}" if names else "; no catalog stands above"

@@ -61,6 +61,8 @@ def _documents(text: str, source: str) -> Document:
 
 
 class _Builder:
+    """Builds values from a stream of events. Each method takes the events that it needs."""
+
     def __init__(self, text: str, source: str, events: Iterator[yaml.Event]) -> None:
         self.lines, self.source, self.events = text.split("\n"), source, events
         self.findings: list[Finding] = []
@@ -90,6 +92,7 @@ class _Builder:
         return value
 
     def members(self) -> Iterator[yaml.Event]:
+        """The first event of each member, up to the end of the list or record that is open."""
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             yield event
 
@@ -126,6 +129,7 @@ class _Builder:
         return self.text_of(event, Negative if typed.lower() in {"no", "off"} else Text)
 
     def text_of(self, event: Any, kind: type[Text]) -> Text:
+        """A scalar as text of this kind, unless it holds a character that must be a slip."""
         if found := _UNPRINTABLE.search(event.value):
             self.refuse(event, "syntax", f"character U+{ord(found[0]):04X} cannot be shown")
         start, end = event.start_mark, event.end_mark
@@ -140,7 +144,7 @@ class _Builder:
         return text
 
     def count(self, event: yaml.Event, depth: int, aliased: Any = None) -> None:
-        """Hold one more value to the limits, and all that is in it if it comes from an alias."""
+        """Count a value against the limits, with all that is in it if it comes from an alias."""
         self.size += 1
         if depth > MAX_DEPTH:
             self.refuse(event, "too-large", f"the data nests deeper than the limit of {MAX_DEPTH}")

@@ -16,7 +16,7 @@ from .values import Fields
 
 
 def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
-    """Where `data`, read from `source`, breaks the schema, or else what is wrong with that."""
+    """The places where the data breaks the schema, or else the schema's own findings."""
     schema, findings = read_data(schema_path)
     try:
         kind = validator_for(schema, Draft202012Validator)

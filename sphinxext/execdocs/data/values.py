@@ -26,6 +26,7 @@ class Located:
     line: int
 
     def at(self: _Located, source: str, line: int) -> _Located:
+        """Set the place, and give the value itself."""
         self.source, self.line = source, line
         return self
 
@@ -95,9 +96,10 @@ class Items(Located, list[Any]):
 
 
 class Fields(Located, dict[str, Any]):
-    """A mapping from a data file, which messages call a record and the manual an entry."""
+    """A mapping from a data file, which messages call a record."""
 
     def line_of(self, key: object) -> int:
+        """The line of a key, or of the record if it has no such key."""
         lines = [name.line for name in self if name == key and isinstance(name, Text)]
         return lines[0] if lines else self.line
 
@@ -152,7 +154,7 @@ def as_text(value: object, expression: str) -> str:
 
 
 def members_of(value: object) -> Iterable[tuple[str | None, Any]]:
-    """A record's values with their keys, a list's items with None, and nothing of any other."""
+    """The members of a record with their keys, or of a list with None. A scalar has none."""
     if isinstance(value, Fields):
         return value.items()
     return [(None, item) for item in value] if isinstance(value, Items) else ()

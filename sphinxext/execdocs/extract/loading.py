@@ -97,6 +97,7 @@ def _project_root(path: Path) -> Path:
 
 
 def _read(root: Path, file: Path, every_page: bool) -> Plan:
+    """Have a child process read the project and save the outcome in the file."""
     import subprocess  # A warm run has no use for it.
 
     pages = "every-page" if every_page else "its-own-pages"

@@ -8,7 +8,7 @@ from sphinx.environment import BuildEnvironment
 
 from ..integrations.choices import Conditions
 from ..integrations.pickers import Pickers
-from ..integrations.tabs import PageTab, is_tab, page_tab
+from ..integrations.tabs import PageTab, is_design_tab, page_tab
 from ..markup.conditions import dropped_from_html
 from ..markup.nodes import Picker, Shown, Start, StepBlock, note_of
 from ..markup.page import current_page
@@ -75,13 +75,14 @@ class Outline:
                 self._walk(node, in_tab, frozenset(shown.variants), conditions)
             elif condition := self.pickers.read(node, conditions):
                 self._walk(node, in_tab, variants, (*conditions, condition))
-            elif (tab := page_tab(node)) and (is_tab(node) or not _parted_by_scenarios(tab)):
+            elif (tab := page_tab(node)) and (is_design_tab(node) or not _parted_by_scenarios(tab)):
                 self._walk(node, _add_tab(tab, content), variants, conditions)
             else:  # Even a paragraph: Sphinx puts the blocks of a `:param:` field into one.
                 self._walk(node, in_tab, variants, conditions)
 
 
 def _parted_by_scenarios(tab: PageTab) -> bool:
+    """Whether the tab's set holds a `scenario` directive, and so is read as if it had no tabs."""
     return any(note_of(each, Start) for peer in tab.peers for each in peer.findall(nodes.container))
 
 

@@ -12,7 +12,7 @@ from sphinx.environment import BuildEnvironment
 
 from ..integrations import choices
 from ..integrations.choices import Selection
-from ..integrations.tabs import PageTab, is_tab, page_tab
+from ..integrations.tabs import PageTab, is_design_tab, page_tab
 from ..markup.nodes import Offer, Place, Start, Varying, add_note, note_of, outermost, pick
 from ..markup.page import PageState, current_page
 from ..plan import Scenario, Step
@@ -102,7 +102,7 @@ def _readers(
 
 
 def _identity(tab: Tab) -> Hashable:
-    """Equal for two views of one tab that hold the same steps."""
+    """A key that is equal for two views of one tab if they hold the same steps."""
     inside = (
         item if isinstance(item, Step) else tuple(map(_identity, item.tabs)) for item in tab.items
     )
@@ -151,22 +151,24 @@ class _View:
         yield replace(step, headings=headings, anchor=anchor)
 
     def _name_and_key(self, tab: PageTab, earlier: list[Tab]) -> tuple[str, tuple[str, str] | None]:
+        """A tab's name in an id, and the key with which it is in sync with others."""
         if key := tab.label.get("sync_id"):
             return key, (tab.label.get("sync_group"), key)
         text = self._text(tab.label)
         name = tab_name(text)
-        if not is_tab(tab.node) and any(each.name == name for each in earlier):
+        if not is_design_tab(tab.node) and any(each.name == name for each in earlier):
             name += f"-{len(earlier) + 1}"  # These tabs have no key to tell "C++" from "C".
         return name, ("", text) if tab.synced_by_label else None
 
     def _text(self, node: nodes.Node) -> str:
+        """The node's text for this variant."""
         if isinstance(node, nodes.Element) and (varying := note_of(node, Varying)):
             return varying.text(node.astext(), self.variant)
         return "".join(map(self._text, node.children)) or node.astext()
 
 
 def _sections_around(node: nodes.Element) -> list[nodes.section]:
-    """From the one with the page's title inwards."""
+    """The sections that hold the node, from the one with the page's title inwards."""
     outer = _sections_around(node.parent) if node.parent else []
     return [*outer, node] if isinstance(node, nodes.section) else outer
 

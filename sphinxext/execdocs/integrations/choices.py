@@ -61,7 +61,7 @@ def holds(conditions: Iterable[Condition], state: State) -> bool:
 
 
 def selections(questions: Sequence[Question], steps: Iterable[Conditions]) -> list[Selection]:
-    """The selections to test, from the conditions around each step. They may be too many."""
+    """The selections to test, from the conditions around each step."""
     distinct = list({repr(each): each for each in steps if each}.values())
     covers = []
     for keys in _related_keys(questions, distinct):
@@ -130,13 +130,14 @@ def _may_be_given(answer: Answer, state: State) -> bool:
 
 def _cover(states: list[State], keys: set[str], steps: list[Conditions]) -> list[State]:
     """Few states that between them give each answer, and show each set of related steps."""
+    # A case is something to cover: one answer, or which steps of a group are shown.
     together = {
         tuple(sorted(group)): [each for each in steps if _keys(each) <= group]
         for group in map(_keys, steps)
     }
     shown: dict[Hashable, Hashable] = {}  # Many states agree on the few keys of one group.
-    cases: list[list[Hashable]] = []
-    meeting: dict[Hashable, list[int]] = {}
+    cases: list[list[Hashable]] = []  # those that each state meets
+    meeting: dict[Hashable, list[int]] = {}  # the states that meet each case
     for number, state in enumerate(states):
         cases.append([item for item in state.items() if item[0] in keys])
         for group, inside in together.items():

@@ -75,6 +75,7 @@ class _Placing(SphinxDirective):
         return result
 
     def _places_of(self, rendered: StringList) -> list[Place]:
+        """Where each rendered line was typed."""
         sources = current_page(self.env).sources
         places = [sources.place(*self.get_source_info())]
         lines = self._marked().splitlines()
@@ -91,6 +92,7 @@ class _Placing(SphinxDirective):
         return places[1:]
 
     def _marked(self) -> str:
+        """The template rendered again, with its lines marked."""
         templates = import_module(f"{_EXTENSION}.directive")._templates(self.sphinx.builder)
         try:
             jinja = templates.environment.overlay(extensions=[_MarkLines])
@@ -101,6 +103,7 @@ class _Placing(SphinxDirective):
             return ""
 
     def _typed_places(self) -> list[Place]:
+        """Where each line of the directive's own content stands."""
         sources = current_page(self.env).sources
         if not in_myst(self):
             return [sources.place(source, offset + 1) for source, offset in self.content.items]

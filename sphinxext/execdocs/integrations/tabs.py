@@ -16,7 +16,7 @@ class PageTab(NamedTuple):
 
 def page_tab(node: nodes.Element) -> PageTab | None:
     """The tab whose content the node holds, if it is one."""
-    if is_tab(node):
+    if is_design_tab(node):
         return PageTab(node, node[0], [node.parent], False)
     if _is_inline_tab(node):
         return PageTab(node, node[0], _inline_set(node), True)
@@ -27,7 +27,7 @@ def page_tab(node: nodes.Element) -> PageTab | None:
     return PageTab(node, label, [tab_set], "group-tab" in node["classes"])
 
 
-def is_tab(node: nodes.Element) -> bool:
+def is_design_tab(node: nodes.Element) -> bool:
     """Whether the node is one tab of a sphinx-design tab set."""
     kind = "design_component"
     return bool(node.get(kind) == "tab-item" and node.parent.get(kind) == "tab-set")

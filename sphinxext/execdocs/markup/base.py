@@ -17,7 +17,7 @@ class BaseDirective(SphinxDirective):
     """A directive whose `build` may raise DataError, which becomes a finding at its line."""
 
     final_argument_whitespace = True
-    binds_names = False
+    binds_names = False  # if so, its failure explains any unknown name on the page
 
     def run(self) -> list[nodes.Node]:
         self.page, self.place = current_page(self.env), place_of(self)
@@ -47,6 +47,7 @@ class BaseDirective(SphinxDirective):
         return list(results)
 
     def _typed_options(self) -> TypedOptions:
+        """The options with their lines. Any that MyST has dropped is reported."""
         source, line = self.place
         lines = self.page.sources.lines(source)
         for offset, message in dropped_options(self, lines, line):

@@ -66,13 +66,13 @@ def fill_block(
     if "file" in given.texts:
         language = "file"
     if language and typed.strip():
-        add_note(node, _block(template, language, place, scope, given))
+        add_note(node, _steps_of(template, language, place, scope, given))
     elif name in {"", "default", "guess"} and (tested or options):
         message = "this block has no language; give it `shell`, `console` or `python` to run it"
         scope.page.report(place, NO_LANGUAGE, f"{message}, or `text` if it is not code")
         # The page is held back, but a check and a survey still have a use for the commands.
         if guess := guess_language(typed):
-            add_note(node, _block(template, guess, place, scope, given))
+            add_note(node, _steps_of(template, guess, place, scope, given))
     elif options and (not options.texts or options.texts.keys() - _FOR_ANY_LANGUAGE):
         hint = did_you_mean(name, LANGUAGES) or _HOW_TO_RUN
         scope.page.report(options.place, "bad-language", f"`{name}` blocks cannot run{hint}")
@@ -133,6 +133,7 @@ def _locate(node: nodes.Element, scope: NameScope) -> tuple[str, Place]:
 
 
 def _language_name(node: nodes.Element, highlight: str, place: Place, scope: NameScope) -> str:
+    """The language that the page gives the block, or else the default, `highlight`."""
     if isinstance(node, nodes.doctest_block):
         return "pycon"
     if node["classes"][:1] == ["code"] and "language" not in node:  # `include` with `:code:`
@@ -144,9 +145,10 @@ def _language_name(node: nodes.Element, highlight: str, place: Place, scope: Nam
     return str(node.get("language", highlight))
 
 
-def _block(
+def _steps_of(
     template: Template, language: Language, place: Place, scope: NameScope, options: TypedOptions
 ) -> StepBlock:
+    """The block's step for each variant, with its options read."""
     page = scope.page
     for name, message in conflicts(options.texts).items():
         page.report(options.place_of(name), "bad-option", message)

@@ -53,6 +53,7 @@ class Cells:
         return row
 
     def show(self, value: Any) -> list[nodes.Node]:
+        """The nodes that show a value in a cell."""
         if value is None:
             return []
         if isinstance(value, nodes.Node):

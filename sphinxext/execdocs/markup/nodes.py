@@ -1,7 +1,8 @@
 """What the markup leaves in a doctree.
 
 A filled page is made of ordinary nodes that show the first variant, so that any builder can
-write it. What else there is to know rides on those nodes as notes.
+write it. What else there is to know is attached to those nodes as notes:
+the dataclasses below, each under an attribute named for its class.
 """
 
 from collections.abc import Iterable, Mapping
@@ -34,7 +35,7 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class Picker:
-    """Notes the container that stands for a `variants` directive."""
+    """The note on the container that stands for a `variants` directive."""
 
     name: str
     caption: str
@@ -44,7 +45,7 @@ class Picker:
 
 @dataclass(frozen=True)
 class Shown:
-    """Notes a container that only these variants have."""
+    """The note on a container that only these variants have."""
 
     variants: tuple[str, ...]
 
@@ -59,7 +60,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class Varying:
-    """Notes a node whose text differs between variants."""
+    """The note on a node whose text differs between variants."""
 
     slots: tuple[Slot, ...]
 
@@ -72,14 +73,14 @@ class Varying:
 
 @dataclass(frozen=True)
 class Target:
-    """Notes a link whose address differs between variants."""
+    """The note on a link whose address differs between variants."""
 
     urls: Cases[str]
 
 
 @dataclass(frozen=True)
 class StepBlock:
-    """Notes a block in a language that can run."""
+    """The note on a block in a language that can run."""
 
     steps: Cases[Step]
     own_timeout: bool
@@ -87,7 +88,7 @@ class StepBlock:
 
 @dataclass(frozen=True)
 class Start:
-    """Notes the container that stands for a `scenario` directive."""
+    """The note on the container that stands for a `scenario` directive."""
 
     name: str
     place: Place
@@ -98,7 +99,7 @@ class Start:
 
 @dataclass(frozen=True)
 class Offer:
-    """Notes the container after the last step of the scenarios that a page offers and stamps."""
+    """The note on the container, after a scenario's last step, that gets its script and stamp."""
 
     page: str
     scenarios: list[int]  # their places among the page's
@@ -106,7 +107,7 @@ class Offer:
 
 @dataclass(frozen=True)
 class TypedOptions:
-    """A directive's options as typed. Notes a block until the fill pass reads them."""
+    """A directive's options as typed. A block's note until the fill pass reads them."""
 
     texts: dict[str, str]
     place: Place

@@ -27,7 +27,7 @@ class PageState:
         self.sources = sources
         self.scope = NameScope(self, {})  # at the point that the parser has reached
         self.has_data = False
-        self.data_is_missing = False  # then an unknown name is no news
+        self.data_is_missing = False  # a catalog or picker failed, so names are unknown
         self.in_scenario = False  # whether the parser has passed a `scenario` directive
         self.findings: list[Finding] = []
         self.images: list[Image] = []
@@ -37,7 +37,7 @@ class PageState:
 
     @property
     def names(self) -> Names:
-        """Those of the catalogs parsed so far."""
+        """The names of the catalogs parsed so far."""
         return self.scope.names
 
     def enter(self, scope: "NameScope") -> "ScopeChange":
@@ -78,7 +78,7 @@ class NameScope:
     names: Names
     picker: Picker | None = None
     variants: dict[str, Any] = field(default_factory=dict)  # by id, less those a `when` left out
-    keys_used: dict[str, None] = field(default_factory=dict)  # the variant's, that the page reads
+    keys_used: dict[str, None] = field(default_factory=dict)  # of a variant, in order of use
 
     def __contains__(self, name: object) -> bool:
         return name in self.names or bool(self.picker and name == self.picker.name)
@@ -117,7 +117,10 @@ class NameScope:
         return self.each([expression], place, lambda names: convert(evaluate(expression, names)))
 
     def where(self, condition: str, place: Place) -> "NameScope | None":
-        """The scope of the variants that meet a condition: itself if that does not vary."""
+        """The scope of the variants that meet a condition, or None if none does.
+
+        If the condition holds and does not vary, this is the same scope.
+        """
         met = [id_ for id_, holds in self.values(condition, place, _truth).items() if holds]
         if met == [None]:
             return self

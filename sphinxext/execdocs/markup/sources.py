@@ -30,7 +30,7 @@ class Sources:
     def __init__(self, page: str) -> None:
         self._page = page
         self._files: dict[str, list[str]] = {}
-        self._reached: dict[str, int] = {}
+        self._reached: dict[str, int] = {}  # in each file, the line that was found last
         self._taken: dict[Place, Place] = {}  # line of code -> hint of the block that has it
 
     def lines(self, source: str) -> list[str]:
@@ -97,6 +97,7 @@ class Sources:
         return Place(hint.source, blank + 1) if blank else hint
 
     def _holds(self, place: Place, wanted: list[str]) -> bool:
+        """Whether these lines of code stand at the place, alone or in a list, quote or table."""
         lines = self.lines(place.source)[place.line - 1 : place.line - 1 + len(wanted)]
         if len(lines) < len(wanted) or not lines[0].strip():
             return False

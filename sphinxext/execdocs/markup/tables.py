@@ -88,6 +88,7 @@ class DataTable(BaseDirective):
         return table
 
     def _all_columns(self, records: Sequence[Names]) -> list[Column]:
+        """A column for each key that holds no records."""
         keys = {
             str(key): None
             for record in records
@@ -123,7 +124,7 @@ def _is_record(value: Any) -> bool:
 
 
 def _split(columns: str) -> list[str]:
-    """At each comma that stands outside quotes and brackets."""
+    """Split at each comma that stands outside quotes and brackets."""
     parts, depth = [""], 0
     for token in re.findall(r""""[^"]*"|'[^']*'|.""", columns):
         depth += (token in "([{") - (token in ")]}")
@@ -135,6 +136,7 @@ def _split(columns: str) -> list[str]:
 
 
 def _column(text: str) -> Column:
+    """Parse `EXPR` or `EXPR as HEADING`."""
     expression, separator, heading = map(str.strip, text.partition(" as "))
     if not separator:
         heading = heading_for(expression.split("|")[0].split(".")[-1].strip())

@@ -78,6 +78,7 @@ class Template:
             add_note(node, Varying(tuple(slots)))
 
     def _slice(self, start: int, end: int, variant: str | None) -> str:
+        """A stretch of the text as typed, filled in for a variant."""
         parts, position = [], start
         for placeholder, cases in self.values:
             if cases and placeholder.start < end and placeholder.end > start:

@@ -70,7 +70,7 @@ class TabPane(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """A place that is not understood: a finding, but for its file."""
+    """A place that is not understood. The page adds the file, and makes a finding of it."""
 
     line: int
     rule: str

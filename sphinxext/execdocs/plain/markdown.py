@@ -29,18 +29,18 @@ _INCLUDE = re.compile(r"\s*(?:-+8<-+ +\S|\{%-? *include|\{\{ *#include|\{!.*!\})
 
 def scan_markdown(text: str, first_line: int = 1) -> list[Element]:
     """The elements of a text whose first line has this number in its file."""
-    nest: list[list[Element]] = [[]]  # a list for the text, and for each marker that is open
+    stack: list[list[Element]] = [[]]  # the page's elements, then those of each open tab
     tokens = PARSER.parse(text)
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
-            nest[-1].append(Title(int(token.tag[1]), tokens[index + 1].content))
+            stack[-1].append(Title(int(token.tag[1]), tokens[index + 1].content))
         elif token.type == "marker":
-            _follow_marker(token.info, nest)
+            _follow_marker(token.info, stack)
         elif token.map and token.type == "inline":
-            _follow_text(token.content, first_line + token.map[0], nest)
+            _follow_text(token.content, first_line + token.map[0], stack)
         elif token.map:
-            nest[-1] += _elements(token, first_line + token.map[0])
-    return [*nest[0], *_unclosed(tokens, first_line)]
+            stack[-1] += _elements(token, first_line + token.map[0])
+    return [*stack[0], *_unclosed(tokens, first_line)]
 
 
 def _elements(token: Token, line: int) -> Iterator[Element]:
@@ -62,6 +62,7 @@ def _elements(token: Token, line: int) -> Iterator[Element]:
 
 
 def _fence(token: Token, line: int) -> Iterator[Element]:
+    """What a fence stands for: a block of code, or a directive with its content."""
     content = token.content.split("\n")
     match = re.match(r"\s*\{([\w:-]+)\}(.*)", token.info)
     name, argument = (match[1], match[2].strip()) if match else ("", "")
@@ -86,7 +87,7 @@ def _unclosed(tokens: list[Token], first_line: int) -> Iterator[Remark]:
     for token in tokens:
         if token.type == "fence" and token.map:
             line = first_line + token.map[0]
-            if taken := _taken_in(token, line, token.map[1] - token.map[0]):
+            if taken := _swallowed_by(token, line, token.map[1] - token.map[0]):
                 message = f"this fence is never closed, so it takes in {taken}"
                 if previous and not token.info:
                     message += f"; it is one too many, or the fence at line {previous} has no end"
@@ -94,7 +95,8 @@ def _unclosed(tokens: list[Token], first_line: int) -> Iterator[Remark]:
             previous = line
 
 
-def _taken_in(fence: Token, line: int, height: int) -> str | None:
+def _swallowed_by(fence: Token, line: int, height: int) -> str | None:
+    """What a fence of `height` lines has taken in for want of its own end, if anything."""
     rows = fence.content.splitlines()
     for number, row in enumerate(rows, line + 1):
         language = row.lstrip(fence.markup[0])
@@ -112,51 +114,53 @@ def _html(text: str, line: int) -> Iterator[Element]:
         yield Remark(line, PASSED_OVER, "inside HTML") if "<pre" in rest else OTHER
 
 
-def _follow_text(text: str, line: int, nest: list[list[Element]]) -> None:
+def _follow_text(text: str, line: int, stack: list[list[Element]]) -> None:
     """Note where a paragraph holds code, stands for another file, or ends a tab."""
     for number, row in enumerate(text.split("\n"), line):
         row = re.sub("`+[^`]*`+", "", row)
         if "<pre" in row:
-            nest[-1].append(Remark(number, PASSED_OVER, "inside HTML"))
+            stack[-1].append(Remark(number, PASSED_OVER, "inside HTML"))
         elif _INCLUDE.match(row):
-            nest[-1].append(Remark(number, PASSED_OVER, "in another file"))
+            stack[-1].append(Remark(number, PASSED_OVER, "in another file"))
         for tag in TAB_TAG.finditer(row):
             if tag["end"]:
-                _follow_tag(tag, nest)
+                _follow_tag(tag, stack)
 
 
-def _follow_marker(text: str, nest: list[list[Element]]) -> None:
+def _follow_marker(text: str, stack: list[list[Element]]) -> None:
+    """Open or close tabs, for a `///` line or a line of tags."""
     if not (marker := SLASHES.fullmatch(text)):
         for tag in TAB_TAG.finditer(text):
-            _follow_tag(tag, nest)
+            _follow_tag(tag, stack)
     elif marker["kind"] == "":
-        _close(nest)
+        _close(stack)
     elif marker["kind"] == "tab":
-        _open_tab(marker["title"] or "", nest)
+        _open_tab(marker["title"] or "", stack)
     else:
-        nest.append(nest[-1])  # Its content is the page's, but its end must not close a tab.
+        stack.append(stack[-1])  # Its content is the page's, but its end must not close a tab.
 
 
-def _follow_tag(tag: re.Match[str], nest: list[list[Element]]) -> None:
+def _follow_tag(tag: re.Match[str], stack: list[list[Element]]) -> None:
     if tag["tag"] in {"Tabs", "hfoptions"}:
-        nest[-1].append(OTHER)
+        stack[-1].append(OTHER)
     elif tag["end"]:
-        _close(nest)
+        _close(stack)
     else:
         named = dict(re.findall(r"""(\w+)=["']([^"']*)""", tag["attributes"]))
-        _open_tab(next(filter(None, map(named.get, _LABELS)), ""), nest)
+        _open_tab(next(filter(None, map(named.get, _LABELS)), ""), stack)
         if tag["attributes"].endswith("/"):
-            _close(nest)
+            _close(stack)
 
 
-def _open_tab(label: str, nest: list[list[Element]]) -> None:
+def _open_tab(label: str, stack: list[list[Element]]) -> None:
     tab = TabPane(label, label or None, [])
-    nest[-1].append(tab)
-    nest.append(tab.elements)
+    stack[-1].append(tab)
+    stack.append(tab.elements)
 
 
-def _close(nest: list[list[Element]]) -> None:
-    del nest[max(len(nest) - 1, 1) :]
+def _close(stack: list[list[Element]]) -> None:
+    """Close the innermost tab. A stray end leaves the page's own list open."""
+    del stack[max(len(stack) - 1, 1) :]
 
 
 def _with_short_options(content: list[str]) -> list[str]:

@@ -21,12 +21,12 @@ _SPACED_TAB_TAG = re.compile(rf"{TAB_TAG.pattern}[ \t]*")
 _NOT_CODE = re.compile(r"```|~~~|:::|!!!|=== |</?[A-Za-z]+[ >]|<(?:Tabs|TabItem)$|<!--")
 
 
-def _text(state: StateBlock, row: int) -> str:
+def _row_text(state: StateBlock, row: int) -> str:
     return state.src[state.bMarks[row] + state.tShift[row] : state.eMarks[row]]
 
 
 def _end_of_indent(state: StateBlock, row: int, end: int, indent: int) -> int:
-    """The row after the last that is indented so far."""
+    """The row after the last one that has at least this indent, passing over blank rows."""
     last = row
     while row < end and (state.isEmpty(row) or state.sCount[row] >= indent):
         row += 1
@@ -41,8 +41,8 @@ def _push(state: StateBlock, kind: str, rows: tuple[int, int], info: str, conten
 
 
 def _indenting(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """MkDocs' admonitions and tabs."""
-    head = _text(state, start)
+    """The rule for MkDocs' admonitions and tabs."""
+    head = _row_text(state, start)
     found = bool(INDENTING.fullmatch(head))
     if found and not silent:
         stop = _end_of_indent(state, start + 1, end, state.sCount[start] + 1)
@@ -54,8 +54,8 @@ def _indenting(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """What opens or closes tabs. Tags may share a line, and one tag may take several."""
-    text, stop = _text(state, start), start + 1
+    """The rule for what opens or closes tabs. Tags may share a line, or take several."""
+    text, stop = _row_text(state, start), start + 1
     if not SLASHES.fullmatch(text):
         first = position = state.bMarks[start] + state.tShift[start]
         while tag := _SPACED_TAB_TAG.match(state.src, position, state.eMarks[end - 1]):
@@ -67,26 +67,27 @@ def _marker(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         while state.eMarks[stop - 1] < position:
             stop += 1
     if not silent:
-        text = "\n".join(_text(state, row) for row in range(start, stop))
+        text = "\n".join(_row_text(state, row) for row in range(start, stop))
         _push(state, "marker", (start, stop), text, "")
     return True
 
 
 def _mdx_comment(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
-    if not _text(state, start).startswith("{/*"):
+    """The rule for `{/* ... */}`, whose blocks are no steps."""
+    if not _row_text(state, start).startswith("{/*"):
         return False
-    last = next((row for row in range(start, end) if "*/}" in _text(state, row)), None)
+    last = next((row for row in range(start, end) if "*/}" in _row_text(state, row)), None)
     if last is not None:
         _push(state, "mdx_comment", (start, last + 1), "", "")
     return last is not None
 
 
 def _highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Hugo's and Jekyll's blocks of code."""
-    opening = _HIGHLIGHT.fullmatch(_text(state, start).rstrip())
+    """The rule for Hugo's and Jekyll's blocks of code."""
+    opening = _HIGHLIGHT.fullmatch(_row_text(state, start).rstrip())
     if not opening:
         return False
-    rows = (row for row in range(start + 1, end) if _END_HIGHLIGHT.match(_text(state, row)))
+    rows = (row for row in range(start + 1, end) if _END_HIGHLIGHT.match(_row_text(state, row)))
     last = next(rows, end)
     if not silent:
         code = state.getLines(start + 1, last, state.sCount[start], True)
@@ -95,19 +96,19 @@ def _highlight(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _tag(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
-    """One line of HTML. CommonMark would take more, but MkDocs and MDX find fences there."""
-    if found := bool(_TAG.match(_text(state, start))):
-        _push(state, "html_block", (start, start + 1), "", _text(state, start))
+    """The rule for HTML. It takes one line only, as MkDocs and MDX find fences below a tag."""
+    if found := bool(_TAG.match(_row_text(state, start))):
+        _push(state, "html_block", (start, start + 1), "", _row_text(state, start))
     return found
 
 
 def _indented_code(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
-    """An indented block, unless it holds a fence or tag, which other dialects indent freely."""
+    """The rule for indented code. Other dialects indent fences and tags, so those are no code."""
     margin = state.blkIndent + 4
     if state.sCount[start] < margin:
         return False
     stop = _end_of_indent(state, start, end, margin)
-    if any(_NOT_CODE.match(_text(state, row)) for row in range(start, stop)):
+    if any(_NOT_CODE.match(_row_text(state, row)) for row in range(start, stop)):
         return False
     _push(state, "code_block", (start, stop), "", state.getLines(start, stop, margin, True))
     return True

@@ -49,6 +49,7 @@ def scan_notebook(text: str) -> list[Element]:
 
 
 def _python_part(line: str) -> str:
+    """The line less its magic, such as `files = ` of `files = !ls`."""
     magic = _MAGIC.fullmatch(line)
     return magic[1] if magic else line
 
@@ -66,6 +67,7 @@ def _first_lines(text: str, sources: list[Any]) -> Iterator[int]:
 
 
 def _code_cell(lines: list[str], line: int, language: str, names: set[str]) -> Iterator[Element]:
+    """A code cell's blocks. `names` holds every word of the notebook's Python."""
     blank = next((row for row, text in enumerate(lines) if text.strip()), 0)
     lines, line = lines[blank:], line + blank
     magic = _CELL_MAGIC.match(lines[0])
@@ -106,6 +108,7 @@ def _python_cell(lines: list[str], line: int, names: set[str]) -> Iterator[Direc
 
 
 def _command(magic: re.Match[str]) -> str | None:
+    """The shell command that a magic stands for, or None if it is no command."""
     if magic[2] is None:
         return magic[3].lstrip() if magic[0][len(magic[1])] == "!" else None
     if _AS_COMMAND.get(magic[2]) == "export":  # It takes the rest of the line as the value.

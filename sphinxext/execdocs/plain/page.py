@@ -46,11 +46,11 @@ class PlainPage:
         self.steps: list[Step] = []  # those of all its tabs, in order
         self.guessed: set[Step] = set()  # whose block names no language
         self.cells: dict[Step, int] = {}  # in a notebook, counted from 1
-        self.is_written_to_run = False
+        self.is_written_to_run = False  # whether it has an `exec-block`, or options in comments
         self.images: list[Image] = []
         self.repositories: list[Repository] = []
         self.findings: list[Finding] = []
-        self.obstacles: list[Finding] = []  # what a check can bear, and a run cannot
+        self.obstacles: list[Finding] = []  # findings that stop a run, but not a check
         self.passed_over: list[Finding] = []  # blocks that did not become steps
         self._programs: set[str] = set()  # those that its blocks plainly run
         self._required_variables: list[str] = []
@@ -58,7 +58,7 @@ class PlainPage:
         self._items = self._read(path, path.suffix.lower() != ".txt")
 
     def paths(self) -> Iterator[tuple[tuple[str, ...], tuple[Step, ...]]]:
-        """The names of the tabs on each reader's path, which no other has, and its steps."""
+        """Each reader's path: a unique tuple of tab names, and the steps."""
         taken: Counter[tuple[str, ...]] = Counter()
         for path in paths_through(self._items):
             names = tuple(dict.fromkeys(tab.name for tab in path.tabs))
@@ -92,10 +92,12 @@ class PlainPage:
         return []
 
     def _note(self, file: Path, line: int, rule: str, message: str) -> None:
+        """Add a finding to the list that its rule belongs in."""
         kinds = {PASSED_OVER: self.passed_over, elements.NEEDS_CONF: self.obstacles}
         kinds.get(rule, self.findings).append(Finding(str(file), line, rule, message))
 
     def _items_of(self, found: list[Element], file: Path) -> list[Item]:
+        """The steps and tab sets that the elements make."""
         items: list[Item] = []
         options: list[OptionLine] = []
         tabs: list[Tab] = []
@@ -150,6 +152,7 @@ class PlainPage:
         return [item for part in new for item in self._read(part, markdown)]
 
     def _block(self, block: Directive, commented: list[OptionLine], file: Path) -> list[Item]:
+        """The block's step, if it is one. `commented` has the options from comments above it."""
         self.is_written_to_run |= block.name == "exec-block" or bool(commented)
         own = [OptionLine(block.head, *o) for o in block.options.items() if o[0] in PLAIN_OPTIONS]
         fields, errors = read_options([*commented, *own])

@@ -43,7 +43,7 @@ def plan_of_files(paths: Sequence[Path]) -> tuple[Plan, list[Finding]]:
         found = sorted({*page.findings, *(page.obstacles if page.steps else ())})
         findings += [(name, finding) for finding in found]
         for tabs, steps in page.paths():
-            (held if found else sound).append(Scenario(name, (*map(_as_read, steps),), tabs=tabs))
+            (held if found else sound).append(Scenario(name, (*map(_as_run, steps),), tabs=tabs))
     plan = Plan(str(root), tuple(sound), sources, findings=tuple(findings), held_back=tuple(held))
     return plan, passed_over
 
@@ -68,7 +68,7 @@ def _root(paths: list[Path]) -> Path:
     return Path(os.path.commonpath([path if path.is_dir() else path.parent for path in paths]))
 
 
-def _as_read(step: Step) -> Step:
+def _as_run(step: Step) -> Step:
     """The step with its braces as typed. A `shell` block with `$` prompts is a `console` one."""
     code = step.template or step.code
     if step.language == "shell" and guess_language(code) == "console":

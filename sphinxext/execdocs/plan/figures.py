@@ -25,11 +25,13 @@ class FigureName(NamedTuple):
         if not found:
             return FigureName(text.strip(), {})
         pairs = (pair.partition("=") for pair in re.split("[,;]", found[1]))
-        labels = {_plain(key): _plain(value) for key, _, value in pairs if key.strip()}
+        labels = {_label_text(key): _label_text(value) for key, _, value in pairs if key.strip()}
         return FigureName(text.strip()[: found.start()].strip(), labels)
 
     def __str__(self) -> str:
-        labels = ", ".join(f"{_plain(k)}={_plain(v)}" for k, v in sorted(self.labels.items()))
+        labels = ", ".join(
+            f"{_label_text(k)}={_label_text(v)}" for k, v in sorted(self.labels.items())
+        )
         return f"{self.measure} [{labels}]" if labels else self.measure
 
     @property
@@ -60,6 +62,6 @@ def has_unit(column: str) -> bool:
     return bool(_UNIT.search(column))
 
 
-def _plain(text: str) -> str:
-    """A label's key or value, less the characters that part labels."""
+def _label_text(text: str) -> str:
+    """A label's key or value, with a space for each character that separates labels."""
     return " ".join(re.sub(r"[][,;=]", " ", text).split())

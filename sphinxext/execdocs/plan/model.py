@@ -14,6 +14,7 @@ from .needs import Needs
 DEFAULT_TIMEOUT = 600.0
 DEFAULT_TOLERANCE = 0.1
 _NO_NEEDS = Needs()
+# The fields of a step that go into the fingerprint as they are.
 _CLAIMS = "language code optional exit creates background ready cleanup file".split()
 
 
@@ -120,7 +121,7 @@ class Scenario:
     def images(self) -> tuple[Image, ...]:
         """The catalog images that the commands name."""
         code = "\n".join(step.code for step in self.steps if not step.skip)
-        return tuple(image for image in self.catalog_images if _names(code, image.tag))
+        return tuple(image for image in self.catalog_images if _has_whole_tag(code, image.tag))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -160,7 +161,7 @@ class Plan:
     held_back: tuple[Scenario, ...] = ()  # those of the spoiled pages, as far as they were read
 
 
-def _names(code: str, tag: str) -> bool:
+def _has_whole_tag(code: str, tag: str) -> bool:
     """Whether the tag stands whole in the code: `app:1.2` does not name `app:1`."""
     rests = code.split(tag)[1:]
     return any(not (rest[:1].isalnum() or rest[:1] in {".", "_", "-"}) for rest in rests)

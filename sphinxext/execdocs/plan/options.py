@@ -46,13 +46,13 @@ def _reason(text: str) -> str:
     return _required("the reason why this block is not run")(" ".join(text.split()))
 
 
-def _items(text: str) -> list[str]:
+def _split_list(text: str) -> list[str]:
     """Split at commas, but not those between brackets, as in `completed [tp=8, rate=4]`."""
     return re.split(r",(?![^\[]*\])", " ".join(text.split()))
 
 
 def _name_list(text: str) -> tuple[str, ...]:
-    names = tuple(filter(None, map(str.strip, _items(text))))
+    names = tuple(filter(None, map(str.strip, _split_list(text))))
     if not names:
         raise ValueError("give one or more names")
     return names
@@ -72,7 +72,7 @@ def _file_name(text: str) -> str:
 
 def _exact_figures(text: str) -> tuple[tuple[str, float], ...]:
     figures: dict[str, float] = {}
-    for item in _items(text):
+    for item in _split_list(text):
         if not (match := re.fullmatch(rf" ?([^=]*[^= ]|.+\]) ?= ?({_NUMBER}) ?", item)):
             raise ValueError(f"cannot read `{item.strip()}`; write it like `failed=0`")
         if match[1] in figures:
@@ -105,9 +105,9 @@ class StepOption(NamedTuple):
     value: str  # as the manual shows it: empty for a flag, and EXPR for an expression
     help: str
     read: Callable[[Any], Any] = read_flag  # raises ValueError, worded for the page's writer
-    field: str = ""  # of Step, or of Metrics for one that goes with `metrics`, if not its own name
-    goes_with: str = ""
-    excludes: tuple[str, ...] = ()
+    field: str = ""  # the field of Step or Metrics that it sets, if that has another name
+    goes_with: str = ""  # an option that must be given too
+    excludes: tuple[str, ...] = ()  # options that must not be
 
 
 OPTIONS = {

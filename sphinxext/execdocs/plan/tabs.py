@@ -42,7 +42,7 @@ def tab_name(label: str) -> str:
 
 
 def paths_through(items: Sequence[Item]) -> Iterator[ReadingPath]:
-    """Paths that cover every tab. Each aims at the first one left, and takes others on its way."""
+    """Few paths that between them take every tab, each made for the first tab not yet taken."""
     routes = list(_routes(items, ()))
     waiting = {route[-1] for route in routes}
     for route in routes or [()]:
@@ -54,7 +54,7 @@ def paths_through(items: Sequence[Item]) -> Iterator[ReadingPath]:
 
 
 def _routes(items: Sequence[Item], outer: tuple[Tab, ...]) -> Iterator[tuple[Tab, ...]]:
-    """Every tab, after the tabs that it stands in."""
+    """The route to every tab: the tabs that it stands in, and then the tab itself."""
     for item in items:
         if isinstance(item, TabSet):
             for tab in item.tabs:
@@ -74,6 +74,7 @@ def _walk(
         if isinstance(item, Step):
             path.steps.append(item)
             continue
+        # The tab on the route, else one in sync with an earlier choice, else one not yet taken.
         preferred = chain(
             (tab for tab in item.tabs if tab in route),
             (tab for key in keys if key for tab in item.tabs if tab.sync == key),

@@ -9,7 +9,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    """Such as `0.5s` or `1h5m20s`."""
+    """A time, such as `0.5s` or `1h5m20s`."""
     minutes, seconds = divmod(float(f"{seconds:.2g}") if seconds < 60 else round(seconds), 60)
     parts = zip((*divmod(minutes, 60), seconds), "hms", strict=True)
     return "".join(f"{amount:g}{unit}" for amount, unit in parts if amount) or "0s"

@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from ..extract.store import extracts_in
-from ..integrations.tabs import is_tab
+from ..integrations.tabs import is_design_tab
 from ..markup.nodes import Picker, Start, note_of
 from ..plan import Scenario
 from ..plan.tabs import tab_name
@@ -43,7 +43,7 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
             name, pickers[start.name] = start.name, start.picker
         elif picker := note_of(node, Picker):
             pickers[name] = picker
-        elif node.parent and is_tab(node):
+        elif node.parent and is_design_tab(node):
             tab_labels[name].append(next(node.findall(nodes.rubric)))
     parts = _part_titles(extract.scenarios)
     app.env.metadata[app.env.docname][SIGNPOSTS] = {

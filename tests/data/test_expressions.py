@@ -29,6 +29,8 @@ def names(tmp_path_factory):
         ("models[0].gated | default(false)", "false"),
         ("'--many' if models[0].gpus > 1", ""),
         ("box.items", "3"),
+        ("'a title'.title()", "A Title"),
+        ("['a', 'b'] | code | join", "ab"),
         ("2 ** 20 * 2 ** 20", "1099511627776"),
         ("(2 ** 99) ** 2 > 2 ** 0.5 * 1.5 ** 2", "true"),
         ("box[models[2].gpus]", "eight"),
@@ -48,6 +50,12 @@ def test_expressions(names, expression, shown):
         ("{'a': image.tga}", "did you mean `tag`"),
         ("models | map(attribute='nmae')", "did you mean `name`"),
         ("image.tag | qoute", "did you mean `quote`"),
+        ("[image.tga]", "did you mean `tag`"),
+        ("image.tga | link('')", "did you mean `tag`"),
+        ("image.colour", "if it is optional, use"),
+        ("colour", "the names are image, models"),
+        ("groups | unnest('x')", "no key `x` to unnest"),
+        ("image.tag.upper", "is not text or a number"),
         ("image.tag +", "cannot evaluate"),
         ("1 / 0", "division by zero"),
         ("image.__class__", "unsafe"),
@@ -125,11 +133,20 @@ def fill(template, text, console=False):
         ('echo "{{ v | quote }}"', "a b"),
         ("cat <<E\n{{ v }}\nE", "$x"),
         ("# {{ v }}", "a\nb"),
+        ("# {{ v | quote }}", "a\nb"),
+        ('echo "$(( {{ v }} ))"', "a;b"),
     ],
 )
 def test_a_value_that_the_shell_would_interpret_is_refused(template, text):
     with pytest.raises(DataError, match="quote"):
         fill(template, text)
+
+
+def test_the_remedy_depends_on_the_quotes_around_the_value():
+    assert fill("# {{ v | quote }}", "a b") == "# 'a b'"
+    assert fill('echo "{{ v | quote }}"', "ab") == 'echo "ab"'
+    with pytest.raises(DataError, match="quote` outside any quotes"):
+        fill('echo "{{ v }}"', "$x")
 
 
 def test_a_mapping_is_quoted_as_assignments():

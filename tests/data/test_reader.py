@@ -54,6 +54,12 @@ def test_numbers_compare_and_compute(save, name):
         data["c"] * 2
 
 
+def test_what_is_a_number(save):
+    data = read_data(save("['1.5', 1e3, !!str 8, !!float 1e3, !!int many]")).value
+    assert data == [1.5, "1e3", "8", 1000, "many"]
+    assert [isinstance(value, str) for value in data] == [True, True, True, False, True]
+
+
 def test_a_bare_no_is_text_that_fails_a_condition(save):
     data = read_data(save('[no, Off, "no", yes, false]')).value
     assert [bool(value) for value in data] == [False, False, True, True, False]
@@ -190,6 +196,7 @@ def test_every_slip_in_the_models_is_reported_at_once(save):
 
 def test_images_and_repositories_are_found_at_any_depth(save):
     text = MODELS + "old:\n- {tag: 'acme/app:1.1', digest: 'sha256:bb'}\ngroups:\n- {tag: llama}\n"
+    text += "images: [{name: a, repo: not/a-model}]\nmore: {models: [{id: a}]}\n"
     catalog = load_catalog(save(text))
     assert [(image.tag, image.line) for image in catalog.images] == [
         ("acme/app:1.2", 2),
@@ -203,9 +210,16 @@ def test_a_schema_names_the_data_files_line(save):
     assert faults(save(MODELS), save(schema, "schema.yaml")) == [(20, "schema")]
 
 
+def test_a_schemas_message_does_not_repeat_the_record(save):
+    [finding] = load_catalog(save("a: 1"), save("type: array", "schema.yaml")).findings
+    assert finding.message == "$: this is not of type 'array'"
+
+
 def test_each_unknown_key_is_blamed_at_its_own_line(save):
     schema = "{additionalProperties: false, properties: {env: {}}, patternProperties: {^x-: {}}}"
-    found = load_catalog(save("x-a: 1\nevn: 1\nother: 1"), save(schema, "schema.yaml")).findings
+    found = load_catalog(
+        save("x-a: 1\nevn: 1\nother: 1\nenv: 1"), save(schema, "schema.yaml")
+    ).findings
     assert [(finding.line, finding.message) for finding in found] == [
         (2, "$: `evn` is not a key here; did you mean `env`?"),
         (3, "$: `other` is not a key here; the keys are env"),
@@ -228,6 +242,7 @@ def test_a_bad_schema(save, schema, line):
 def test_globs_sort_by_version(save, tmp_path):
     for name in ("0.10.0", "0.9.1", "0.9", ".#0.9"):
         save("a: 1", f"{name}.yaml")
+    (tmp_path / "folder.yaml").mkdir()
     assert [path.stem for path in matching_files(tmp_path, "*.yaml")] == ["0.9", "0.9.1", "0.10.0"]
 
 

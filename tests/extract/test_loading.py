@@ -5,6 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from docutils.parsers.rst import Directive
+from sphinx.errors import ConfigError
+from sphinx.util.docutils import docutils_namespace
 
 from sphinxext.execdocs.extract import (
     cache,
@@ -13,7 +16,10 @@ from sphinxext.execdocs.extract import (
     load_plan,
     scenarios_under,
 )
+from sphinxext.execdocs.extract.application import ReadingSphinx
+from sphinxext.execdocs.extract.store import plan_of
 from sphinxext.execdocs.plan import InputError
+from tests.reading import Reading
 from tests.support import BIN
 
 CONF = """
@@ -239,6 +245,8 @@ def test_an_old_file_is_judged_by_its_status(tmp_path, monkeypatch):
     path = tmp_path / "file"
     path.write_text("1")
     status, _ = cache.stamp(str(path))
+    monkeypatch.setattr(cache, "_CLOCK_GRAIN_NS", 10**12)
+    assert cache.stamp(str(path))[0] is None  # Another change so soon might not show in its status.
     assert not cache.has_changed({str(path): (status, b"never compared")})
     path.write_text("22")
     assert cache.has_changed({str(path): (status, b"compared")})
@@ -318,15 +326,44 @@ def test_a_page_that_is_not_utf_8(project):
         load_plan(project.docs)
 
 
-@pytest.mark.parametrize("name", [".", "absent"])
-def test_a_path_outside_any_project(tmp_path, name):
-    with pytest.raises(InputError, match="no-project"):
+@pytest.mark.parametrize(("name", "missing"), [(".", "conf.py.*--no-conf"), ("absent", "such")])
+def test_a_path_outside_any_project(tmp_path, name, missing):
+    with pytest.raises(InputError, match=f"no-project: there is no {missing}"):
         load_plan(tmp_path / name)
 
 
-def test_the_error_for_a_folder_with_no_conf_py_names_the_flag(tmp_path):
-    with pytest.raises(InputError, match="--no-conf"):
-        load_plan(tmp_path)
+@pytest.mark.parametrize(
+    "setting",
+    ["ignore = [1]", "results = 1", "repositories = {'a': 1}", "repositories = {1: 'a'}"],
+)
+def test_a_setting_of_the_wrong_type(project, setting):
+    project.configure(f"execdocs_{setting}")
+    with pytest.raises(ConfigError, match=f"execdocs_{setting.split()[0]} must"):
+        Reading(project)
+
+
+def test_a_broken_conf_py_is_run_once(project):
+    project.configure("open('../log', 'a').write('x'); 1 / 0")
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        load_plan(project.docs)
+    assert (project.folder / "log").read_text() == "x"
+
+
+def test_a_page_after_one_that_crashed_has_none_of_its_state(project, tmp_path):
+    project.write("a.rst", ".. variants:: n in [1]\n.. py:module:: m\n.. crash::")
+    project.write("b.rst", ".. py:function:: f()\n.. code:: sh\n\n   {{ n }}")
+    (project.docs / "c.rst").write_text("Text.", "utf-16")
+    with docutils_namespace():
+        app = ReadingSphinx(project.docs, tmp_path / "read", fresh=True, every_page=False)
+        app.add_directive("crash", Directive)  # whose `run` raises
+        app.builder.read()
+    plan = plan_of(app.env)
+    assert [(page, each.rule) for page, each in plan.findings] == [
+        ("a", "unreadable"),
+        ("c", "encoding"),
+    ]
+    assert [step.code for each in plan.scenarios for step in each.steps] == ["{{ n }}"]
+    assert "f" in app.env.domains["py"].objects
 
 
 def test_a_file_that_an_installed_extension_reads_at_the_start(project):

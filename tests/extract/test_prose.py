@@ -125,3 +125,36 @@ def test_a_value_is_put_down_to_the_data_file_once(project):
     assert {("Large", 17), ("Beta", 14), ("second", 23)} <= words(plan, "models.yaml")
     assert [prose.text for prose in plan.prose].count("Large One") == 1
     assert not any("acme" in prose.text for prose in plan.prose)
+
+
+def test_the_text_in_options_and_pickers_is_prose_but_ids_and_code_are_not(project):
+    page = """
+        .. scenario:: one
+        .. variants:: n in ["seeone"]
+           :caption: seetwo
+        .. scenario:: two
+        .. variants:: n in [{"id": "hid", "name": "seethree"}]
+           :caption: seefour
+        .. data-table:: [{"a": "hid"}]
+           :columns: a | code as seefive
+           :caption: seesix
+        .. exec-block:: shell
+           :skip: seeseven
+
+           hid
+
+        :value:`"hid" | code`
+
+        .. toctree::
+           :caption: seeeight
+
+           seenine <index>
+    """
+    lines = enumerate(page.lstrip().split("\n"), 1)
+    expected = {(word, number) for number, line in lines for word in re.findall(r"see\w+", line)}
+    assert words(read(project, page).plan, "guide.rst") == expected
+
+
+def test_a_word_that_the_line_above_has_too(project):
+    found = words(read(project, "one two\n*two*\nthree").plan, "guide.rst")
+    assert found == {("one", 1), ("two", 1), ("two", 2), ("three", 3)}

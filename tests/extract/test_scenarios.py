@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.extract import scenarios
+from sphinxext.execdocs.markup.nodes import Offer, note_of
 from sphinxext.execdocs.plan import Needs
 from sphinxext.execdocs.plan.tabs import Tab, TabSet, paths_through
 from tests.reading import read
@@ -228,3 +229,20 @@ def test_when_in_myst(project):
         "guide[1]": ["echo 'true'"],
         "guide[2]": ["echo 'n > 1'", "echo 'true'"],
     }
+
+
+def test_each_part_offers_its_scenarios_below_its_last_step(project):
+    page = tabs(tab("A"), tab("B")) + "Text.\n\n.. scenario:: s\n\n" + block("c")
+    offers = [note_of(node, Offer) for node in read(project, page).doctree().children]
+    assert offers == [None, Offer("guide", [0, 1]), None, None, None, Offer("guide", [2])]
+
+
+def test_a_when_that_no_variant_meets_defines_nothing(project):
+    when = ".. when:: {0}\n\n   .. |word| replace:: {0}\n\n".format
+    assert read(project, when("true") + when("false") + "|word|").doctree()[-1].astext() == "true"
+
+
+def test_a_highlight_that_ifconfig_drops_still_sets_the_language_as_in_sphinx(project):
+    project.configure("extensions.append('sphinx.ext.ifconfig')")
+    page = ".. ifconfig:: False\n\n   .. highlight:: sh\n\n::\n\n   a\n"
+    assert read(project, page).codes == {"guide": ["a"]}

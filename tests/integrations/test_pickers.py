@@ -163,3 +163,12 @@ def test_all_that_a_reader_can_see_or_pick_is_in_a_selection(steps):
             for key in (key for condition in conditions for key in condition):
                 assert any(each[key] == state[key] for each in found)
     assert len({tuple(state.items()) for state in found}) == len(found)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_answer_is_given_only_where_it_is_shown_whichever_question_comes_first(order):
+    way = Question("way", (Answer("apt", shown={"os": ("deb",)}), Answer("tar")))
+    questions = [Question("os", (Answer("deb"), Answer("rpm"))), way][::order]
+    steps = [({"os": (os,), "way": (way,)},) for os in ("deb", "rpm") for way in ("apt", "tar")]
+    found = {(each.state["os"], each.state["way"]) for each in selections(questions, steps)}
+    assert found == {("deb", "apt"), ("deb", "tar"), ("rpm", "tar")}

@@ -82,3 +82,9 @@ def test_tabs_that_the_page_parts_with_scenarios_stay_so(project):
     project.configure(CONF)
     page = rst("inline:: A", code("a")) + rst("inline:: B", rst("scenario:: b"), code("b"))
     assert read(project, page).codes == {"guide": ["a"], "guide#b": ["b"]}
+
+
+def test_an_inline_tab_after_other_content_starts_a_set(project):
+    project.configure(CONF)
+    page = rst("inline:: A", code("a")) + "Text.\n\n" + rst("inline:: B", code("b"))
+    assert read(project, page).codes == {"guide[a,b]": ["a", "b"]}

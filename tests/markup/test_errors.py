@@ -89,6 +89,7 @@ def test_all_errors_come_in_one_pass_and_once_for_all_variants(project):
     assert messages[0].startswith("`model` has no key `rpeo`; did you mean `repo`? (")
     assert messages[0].endswith("models.yaml:6)")
     assert ":value:`model.name`" in messages[2]
+    assert "`shel` blocks cannot run; did you mean `shell`?" in messages
 
 
 @pytest.mark.parametrize("settings", ["", "suppress_warnings = ['myst']"])
@@ -125,11 +126,9 @@ def test_options_that_myst_drops(project, settings):
 
             true  !no-language
     """
-    check(
-        project,
-        MYST_CATALOG + dedent(page).replace("2s  !bad-option", "2s  !bad-option\ntrue"),
-        "guide.md",
-    )
+    page = dedent(page).replace("2s  !bad-option", "2s  !bad-option\ntrue")
+    messages = check(project, MYST_CATALOG + page, "guide.md")
+    assert ["in single quotes" in each for each in messages[:3]] == [True, True, False]
 
 
 def test_myst_options_with_braces_or_quotes(project):
@@ -158,6 +157,7 @@ def test_braces_in_myst_prose(project, extensions):
     [
         ".. catalog:: model.yaml  !missing-file",
         ".. catalog:: *.yaml  !bad-option",
+        ".. catalog:: models.yaml  !markup\n   :sa: a",
         ".. catalog:: *.json  !missing-file\n   :as: models",
         ".. catalog:: models.yaml  !missing-file\n   :schema: absent.json",
     ],
@@ -171,6 +171,8 @@ def test_a_missing_catalog_is_one_error(project, start):
     [
         "models  !bad-expression",
         "model in []  !bad-value",
+        "model in [{'id': ' '}]  !bad-value",
+        "model in models  !markup\n   :lable: name",
         "other in models\n.. variants:: model in models  !two-pickers",
         "model in image  !bad-value",
         "model in range(5001)  !too-large",
@@ -191,6 +193,8 @@ def test_a_data_error_is_at_the_data_files_line_and_once_for_all_pages(project):
 def test_needs_that_no_host_could_meet(project):
     block = ".. exec-block:: shell\n   :requires: arch={}\n\n   true{}\n\n"
     check(project, block.format("gfx942", "") + block.format("gfx90a", "  !bad-option"))
+    for option in (":optional:", ":skip: No."):
+        check(project, block.format("gfx942", "") + block.format(f"gfx90a\n   {option}", ""))
 
 
 def test_a_reference_with_no_direction(project):
@@ -208,12 +212,14 @@ def test_a_reference_with_no_direction(project):
 
 def test_two_scenarios_with_one_id(project):
     part = ".. scenario:: twin{}\n\n.. code-block:: shell\n\n   true\n\n"
-    check(project, part.format("") + part.format("  !duplicate-scenario"))
+    [message] = check(project, part.format("") + part.format("  !duplicate-scenario"))
+    assert message.endswith("its own name, and each tab its own label or :sync: key")
 
 
 def test_a_page_that_does_not_run_may_have_any_block(project):
     project.configure("execdocs_pages = ['how-to/**']")
-    assert read(project, "::\n\n   x\n\n.. code-block:: shell\n\n   {{ x }}").scenarios == {}
+    page = "::\n\n   x\n\n.. code-block:: shell\n\n   {{ x }}\n\n.. include:: absent.txt\n\n"
+    assert read(project, page + "``{{ x }}`` `a <https://example.org/{{x}}>`__").scenarios == {}
 
 
 def test_strict_builds_fail_until_the_fault_is_mended(project):
@@ -237,8 +243,19 @@ def test_values_of_the_wrong_kind(project):
            Text.
 
         .. docker-image:: {"tag": "a", "components": [1]}  !bad-value
+        .. docker-image:: {"name": "a"}  !bad-value
+        .. data-table:: [1]  !bad-value
         .. data-table:: models  !bad-expression
-           :columns: gpus / 0
+           :columns: 1 / (gpus - 8)
+        .. exec-block:: shell  !markup
+        .. when:: true  !markup
+        .. exec-block:: shell
+           :background:
+           :ready: test {{ model.name }}  !unsafe-value
+           :creates: {{ model.name }}
+
+           true
+
         .. exec-block:: shell
            :metrics: a.json
            :tolerance: 5  !bad-option
@@ -257,3 +274,18 @@ def test_a_catalog_that_binds_nothing_is_one_error(project, data, option, rule):
     project.write("a.yaml", data)
     reading = read(project, f".. catalog:: a.yaml\n   {option}\n\n:value:`a`")
     assert [each for _, _, each in reading.reported] == [rule]
+
+
+def test_a_variant_that_lacks_a_key_names_the_option(project):
+    [message] = check(project, ".. variants:: n in [{'tag': 1}]  !unknown-key")
+    assert message == "a variant has no key `id`; name the right one with :id:"
+
+
+def test_a_finding_in_a_long_paragraph_is_not_put_on_the_twin_above(project):
+    twin = ".. variants:: n in [1, 2]\n.. when:: n == 1\n\n   :value:`1 // (2 - n)`\n\n"
+    check(project, twin + "Text\n" * 3 + "*and* :value:`1 // (2 - n)`  !bad-expression")
+
+
+def test_a_block_with_no_language_keeps_its_commands_for_a_check(project):
+    [held_back] = read(project, "::\n\n   ls -l\n\n::\n\n   Some output").plan.held_back
+    assert [(step.language, step.code) for step in held_back.steps] == [("shell", "ls -l")]

@@ -249,7 +249,34 @@ def test_a_page_saved_on_windows(project):
 def test_languages(project):
     names = ["bash", "Shell", "shell-session", "py", "python3", "pycon", "text", "yaml"]
     page = "".join(f"```{name}\nx\n```\n" for name in names) + "```python\n>>> 1\n```\n"
+    page += "```text\n>>> 1\n```\n"
     steps = read(project, page, "guide.md").scenarios["guide"].steps
     expected = ["shell", "shell", "console", "python", "python", "pycon", "pycon"]
     assert [step.language for step in steps] == expected
     assert steps[0].code == "x"
+
+
+def test_a_block_that_an_extension_rewrites_starts_below_its_options(project):
+    project.configure("""
+        def rewrite(app, docname, source):
+            source[0] = source[0].replace("OLD", "new")
+        def setup(app):
+            app.connect("source-read", rewrite)
+    """)
+    page = "Text.\n\n.. code-block:: sh\n   :linenos:\n\n   echo OLD\n\nText.\n"
+    [step] = read(project, page).scenarios["guide"].steps
+    assert (step.line, step.code) == (6, "echo new")
+
+
+def test_blank_lines_above_a_value_are_dropped(project):
+    page = "```{variants} n in [1, 2]\n```\n```sh\n\necho {{ n }}\n```\n"
+    reading = read(project, page, "guide.md")
+    [step] = reading.scenarios["guide[2]"].steps
+    assert (step.line, step.code) == (5, "echo 2")
+    assert reading.doctree()[1].astext() == "echo 1"
+
+
+def test_an_include_that_counts_from_the_end(project):
+    project.write("part.txt", PART)
+    [step] = read(project, ".. include:: part.txt\n   :start-line: -4").scenarios["guide"].steps
+    assert step.line == 21

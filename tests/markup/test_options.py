@@ -34,7 +34,11 @@ def test_exact_figures_and_rows(project):
     [
         *(("equals", text) for text in ("", "failed", "=0", "a=b", "a=nan", "a=1 b=2", "a=1, a=2")),
         *(("rows", text) for text in ("0", "2.5")),
-        *(("file", text) for text in ("", "etc/", "..")),
+        *(("file", text) for text in ("", "etc/", "..", "a\nb")),
+        *(("timeout", text) for text in ("0s", "5s or so")),
+        *(("reference", value) for value in ([1], {"a": True}, {"a": "1"}, {"a": float("inf")})),
+        ("exit", "+1"),
+        ("tolerance", "50"),
     ],
 )
 def test_values_that_cannot_be_read(name, text):

@@ -1,5 +1,6 @@
 from docutils import nodes
 
+from sphinxext.execdocs.markup.nodes import Picker, Varying, note_of
 from sphinxext.execdocs.plan import Metrics, Needs
 from tests.reading import MODELS, read
 
@@ -163,6 +164,7 @@ def test_model_table(project):
            :where: id != "other"
            :group-by: family
            :name: the-models
+           :class: wide
 
         .. model-table::
     """
@@ -176,6 +178,24 @@ def test_model_table(project):
     assert links(doctree)[0] == "https://huggingface.co/acme/Small-8B"
     assert next(doctree.findall(nodes.table))["ids"] == ["the-models"]
     assert rows(doctree, 1)[0] == ["Name", "Repo", "Family", "GPUs"]
+    table = next(doctree.findall(nodes.table))
+    assert "wide" in table["classes"]
+    assert [column["colwidth"] for column in table.findall(nodes.colspec)] == [13, 18, 8, 14]
+    assert [row["classes"] for row in table.findall(nodes.row)] == [[], ["execdocs-group"], [], []]
+
+
+def test_a_column_may_follow_the_variant_lack_a_key_or_have_its_own_link(project):
+    page = """
+        .. variants:: n in [1, 2]
+        .. model-table:: [{"repo": "a/b", "size": {"gb": 4}}, {"repo": "c/d"}]
+           :columns: repo | link("https://example.org"), size.gb * n as GB
+        .. model-table:: [{"repo": "a/b"}, {"url": "https://example.org/b"}]
+    """
+    doctree = read(project, page).doctree()
+    assert [rows(doctree, index)[1:] for index in (1, 2)] == [
+        [["a/b", size], ["c/d", ""]] for size in "48"
+    ]
+    assert links(doctree) == [*["https://example.org"] * 4, "https://huggingface.co/a/b"]
 
 
 def test_a_table_of_files(project):
@@ -194,7 +214,7 @@ def test_a_table_of_files(project):
 
 
 def test_docker_image(project):
-    others = ["ubuntu:24.04", "ghcr.io/a/b:1", "localhost:5000/c"]
+    others = ["ubuntu:24.04", "ghcr.io/a/b:1", "localhost:5000/c", "<image>"]
     page = "".join(f".. docker-image:: {tag!r}\n" for tag in others)
     doctree = read(project, ".. catalog:: models.yaml\n.. docker-image::\n" + page).doctree()
     assert "sha256:aaaa" in doctree.astext()
@@ -204,6 +224,7 @@ def test_docker_image(project):
         "https://hub.docker.com/_/ubuntu/tags?name=24.04",
         "https://ghcr.io/a/b",
         "https://localhost:5000/c",
+        "https://hub.docker.com/search?q=%3Cimage%3E",
     ]
 
 
@@ -309,3 +330,61 @@ def test_an_included_file_has_the_language_of_its_code_option(project):
     project.write("a.py", "print(1)")
     [step] = read(project, ".. include:: a.py\n   :code: python").scenarios["guide"].steps
     assert (step.language, step.code) == ("python", "print(1)")
+
+
+def test_a_picker_lists_the_values_that_differ_for_formats_with_no_script(project):
+    data = """
+        items:
+        - {id: a, name: A, same: 1, unused: 1, flags: [-x, y z], deep: {k: [1]}}
+        - {id: b, name: B, same: 1, unused: 2, flags: [], deep: null}
+    """
+    project.write("models.yaml", data)
+    page = """
+        .. catalog:: models.yaml
+        .. variants:: gpu_kind in items
+
+        :value:`[gpu_kind.name, gpu_kind.same, gpu_kind.flags, gpu_kind.deep] | length`
+    """
+    doctree = read(project, page).doctree()
+    notice = "GPU kind shown here: A. For another, use its values from this table."
+    assert doctree.astext().startswith(notice)
+    assert rows(doctree) == [
+        ["GPU kind", "Flags", "Deep"],
+        ["A", "-x 'y z'", '{"k": [1]}'],
+        ["B", "", ""],
+    ]
+
+
+def test_a_picker_of_one_has_no_table(project):
+    [node] = read(project, ".. variants:: n in [{'id': 1}]\n   :caption: Size").doctree().children
+    assert (node.astext(), note_of(node, Picker).caption) == ("Size shown here: 1.", "Size")
+
+
+def test_each_variants_text_is_noted_where_it_differs(project):
+    page = """
+        .. variants:: n in [1, 22]
+
+        ``{{ 333 }} a {{ n }} b {{ n * 2 }}`` :value:`n | code` :value:`n`
+        `card <https://example.org/{{3}}>`__
+    """
+    paragraph = read(project, page).doctree()[-1]
+    noted = [each for each in paragraph.findall(nodes.Element) if note_of(each, Varying)]
+    texts = [note_of(each, Varying).text(each.astext(), "22") for each in noted]
+    assert texts == ["333 a 22 b 44", "22", "22"]
+    assert len(note_of(noted[0], Varying).slots) == 2
+    assert [isinstance(each[0], nodes.literal) for each in noted[1:]] == [True, False]
+    assert "execdocs_target" not in next(paragraph.findall(nodes.reference))
+
+
+def test_braces_in_raw_markup_and_in_data_are_not_prose(project):
+    project.write("models.yaml", "rows: [{a: '{{ rows }}'}]")
+    page = ".. catalog:: models.yaml\n.. data-table:: rows\n.. raw:: html\n\n   {{ rows }}\n"
+    assert read(project, page).doctree().astext().count("{{ rows }}") == 2
+
+
+def test_a_page_depends_on_its_data_and_schema(project):
+    project.write("schema.json", "{}")
+    reading = read(project, ".. catalog:: models.yaml\n   :schema: schema.json")
+    names = {str(path).rpartition("/")[2] for path in reading.env.dependencies["guide"]}
+    assert names == {"models.yaml", "schema.json"}
+    assert len(reading.plan.repositories) == 3

@@ -36,6 +36,10 @@ def test_each_kind_of_cell(notebook):
         "%%writefile a.yaml\nkey: 1",
         "%%html\n<b>",
         "text = '''\n!not a command\n'''",
+        "%%time",
+        "%%writefile",
+        "%%bash -e\n!a \\",
+        "!b \\",
     )
     assert [(page.cells[step], step.language, step.code) for step in page.steps] == [
         (1, "shell", "docker ps"),
@@ -48,8 +52,10 @@ def test_each_kind_of_cell(notebook):
         (5, "shell", f"export A={UNKNOWN}"),
         (6, "file", "key: 1"),
         (8, "python", "text = '''\n!not a command\n'''"),
+        (11, "shell", "!a \\"),
+        (12, "shell", "b \\"),
     ]
-    assert [each.message for each in page.passed_over] == ["another language"]
+    assert [each.message for each in page.passed_over] == ["another language"] * 2
     lines = page.path.read_text().split("\n")
     for step in page.steps:
         assert step.code.split()[0].replace("export", "env") in lines[step.line - 1]
@@ -62,6 +68,12 @@ def test_only_pythons_own_names_are_filled_in(notebook):
 
 def test_a_command_below_a_string_of_one_line(notebook):
     assert notebook("a = '''b'''\n!ls").steps[1].code == "ls"
+
+
+def test_a_source_that_is_one_string(tmp_path):
+    cells = [{"cell_type": kind, "source": "!ls"} for kind in ("raw", "code")]
+    (tmp_path / "a.ipynb").write_text(json.dumps({"cells": cells}, indent=1))
+    assert [(step.line, step.code) for step in read_pages([tmp_path])[0].steps] == [(9, "ls")]
 
 
 def test_another_kernel(notebook):

@@ -80,6 +80,10 @@ TABS = {
     "one-line.mdx": f'<Tabs><TabItem value="One">Do:\n\n{fence("One")}\n'
     + f'</TabItem><TabItem value="Two">\n\n{fence("Two")}\nDone.</TabItem></Tabs>\n',
     "design.rst": rst("tab-set::", each(lambda n: "{% a %}\n" + rst(f"tab-item:: {n}", code(n)))),
+    "vitepress.md": "::: code-group\n" + each(lambda n: fence(n, f"sh [{n}]")) + ":::\n",
+    "sync.md": "::::{tab-set}\n"
+    + each(lambda n: f":::{{tab-item}} A\n---\nsync: {n}\n---\n{fence(n)}:::\n")
+    + "::::\n",
     "inline.rst": each(lambda n: rst(f"tab:: {n}", code(n))),
     "code-tab.rst": rst("tabs::", each(lambda n: rst(f"code-tab:: sh {n}", n + "\n"))),
 }
@@ -153,6 +157,7 @@ def test_options_in_rest(plan):
     [
         ("<!-- execdocs: skpi -->\n" + fence("a"), 1, "did you mean `skip`?"),
         ("<!-- execdocs:\ntimeout soon -->\n" + fence("a"), 2, "write it like `90s`"),
+        ("<!-- execdocs: colour -->\n" + fence("a"), 1, "the options are requires, "),
         ("<!-- execdocs: ready true -->\n" + fence("a"), 1, "needs :background:"),
         ("<!-- execdocs: skip -->\n\nText.\n\n" + fence("a"), 1, "no block stands directly"),
         (fence("a") + "<!-- execdocs: skip -->\n", 4, "no block stands directly"),
@@ -282,7 +287,7 @@ def test_the_tab_key_opens_no_tab(plan):
 
 
 def test_a_block_in_an_mdx_comment_is_no_step(plan):
-    text = "{/*\n" + fence("old") + "*/}\n\n" + fence("a")
+    text = "{/*\n" + fence("old") + "*/}\n\n{/* A note */}\n" + fence("a")
     assert codes(plan(text, "a.mdx")[0]) == {"a.mdx": ["a"]}
 
 
@@ -297,6 +302,20 @@ def test_inline_tabs_that_start_a_new_set(plan):
         (".. note:: Run this::\n\n      ls\n\n   Then rest.\n", 3, "ls"),
         (".. note:: .. code:: sh\n\n      ls\n\n   Then rest.\n", 3, "ls"),
         ("Run this::\n\n$ ls\n$ pwd\n\nThen rest.\n", 3, "$ ls\n$ pwd"),
+        (".. highlight:: sh\n\n.. code::\n\n   tool\n", 5, "tool"),
+        (".. code:: sh\n   :caption: A\n      long one\n   :linenos:\n\n   a\n", 6, "a"),
+        (".. code:: sh\n   :linenos:\n\n     a\n   b\n", 4, "  a\nb"),
+        (
+            ".. container:: wide\n\n   .. note:: A model-doc\n\n      .. code:: sh\n\n         a\n",
+            7,
+            "a",
+        ),
+        ("..\n\n   .. code:: sh\n\n      a\n", 5, "a"),
+        ("..\n   .. code:: sh\n\n      old\n\n" + code("a"), 8, "a"),
+        (".. Old:\n\n   .. code:: sh\n\n      old\n\n" + code("a"), 9, "a"),
+        ("A term::\n   ls -l\n\n" + code("a"), 6, "a"),
+        (".. highlight:: sh\n\nA::\n\n* b\n\nA::\n\n$ b\nc\n\n::\n\n   a\n", 14, "a"),
+        (".. execdocs: file a\n\n.. code:: sh\n\n   {% a %}\n", 5, "{% a %}"),
         (".. highlight:: sh\n\n::\n\n   :a: b\n   ls\n", 5, ":a: b\nls"),
         (".. execdocs: file a.rst\n\n.. code:: rst\n\n   :orphan:\n\n   A\n", 5, ":orphan:\n\nA"),
     ],
@@ -312,6 +331,13 @@ def test_a_block_in_rest_is_read_as_docutils_does(plan, text, line, expected):
         ("a.md", "```{include} part.txt\n```\n", fence("one")),
         ("a.md", fence(".. include:: part.inc", "{eval-rst}"), code("one")),
         ("a.md", fence(".. include:: part.txt", "{eval-rst}"), code("one")),
+        ("a.rst", ".. include:: part.txt\n   :parser: commonmark\n", fence("one")),
+        ("a.md", "```{include} part.txt\n:parser: rst\n```\n", code("one")),
+        (
+            "a.txt",
+            ".. include:: part.inc\n\n.. tabs::\n\n   .. include:: <isonum.txt>",
+            code("one"),
+        ),
         ("a.rst", ".. include:: part.txt\n   :parser: myst_parser.sphinx_\n", fence("one")),
     ],
 )
@@ -339,6 +365,7 @@ def test_code_in_a_paragraph_or_behind_it_is_named(plan, text, reasons):
     [
         ("```sh\necho a\n\nThen:\n\n```sh\nfalse\n```\n", 1, "the block at line 6"),
         ("```json\n{}\n\n```sh\nfalse\n```\n", 1, "the block at line 4"),
+        ("Text.\n\n```\nls\n", 3, "the rest of the page"),
         ("~~~sh\necho a\n\n```sh\nfalse\n```\n", 1, "the rest of the page"),
         ("- a\n\n  ```sh\n  echo a\n\n  ```sh\n  false\n  ```\n", 3, "the block at line 6"),
         ("```sh\necho a\n\n```\nfalse\n```\n\nDone.\n", 6, "the fence at line 1 has no end"),
@@ -348,7 +375,19 @@ def test_a_fence_that_is_never_closed_is_named(plan, text, line, words):
     found, _ = plan(text)
     [(_, finding)] = found.findings
     assert (finding.line, finding.rule, found.scenarios) == (line, "unclosed-fence", ())
-    assert words in finding.message
+    assert finding.message.endswith(words)
+
+
+@pytest.mark.parametrize(
+    "text", ["```sh\nls\n", "- ```sh\n  ls\n\n  pwd\n- a\n", fence("echo '\n``` `a` '")]
+)
+def test_a_fence_that_takes_in_nothing_else(plan, text):
+    assert len(codes(plan(text)[0])["a.md"]) == 1
+
+
+def test_the_fence_before_is_blamed_only_for_a_bare_one(plan):
+    [(_, finding)] = plan(fence("a") + "```sh\nb\n\nText.\n")[0].findings
+    assert finding.message.endswith("the rest of the page")
 
 
 def test_a_longer_fence_may_hold_a_shorter_one(plan):
@@ -405,6 +444,8 @@ def test_a_step_that_readers_do_not_see(plan, name, text):
 
 def test_a_block_in_any_other_comment_is_no_step(plan):
     assert codes(plan(f"<!-- Old:\n{fence('rm a')}-->\n{fence('ls')}")[0]) == {"a.md": ["ls"]}
+    found, _ = plan(f"<!-- execdocs: exit 1\n{fence('rm a')}-->\n{fence('ls')}")
+    assert [step.code for step in found.held_back[0].steps] == ["ls"]
 
 
 def test_a_comment_reaches_the_block_that_the_next_paragraph_opens(plan):
@@ -424,6 +465,7 @@ def test_markup_that_is_nested_too_deeply_is_named(plan):
     [
         (rst("exec-block:: sh\n   :when: a", "ls"), "needs-conf"),
         (rst("container:: model-doc a", code("ls")), "needs-conf"),
+        (rst("datatemplate:yaml:: a.yaml", code("ls")), "needs-conf"),
         (rst("include:: part.txt\n   :start-after: a"), "needs-conf"),
         (".. execdocs: exit 1\n   exit 2\n\n" + code("ls"), "bad-option"),
         (".. execdocs: optional yes\n\n" + code("ls"), "bad-option"),
@@ -464,3 +506,86 @@ def test_a_check_gets_the_catalog_s_images_and_the_page_s_variables(tmp_path):
 def test_an_emoji_in_an_admonition_is_no_option(plan, head):
     text = f":::{head}\n:bulb: Run it:\n{indent(fence('ls'), '  ')}:::\n"
     assert codes(plan(text)[0]) == {"a.md": ["ls"]}
+
+
+def mdx_tabs(*labels):
+    items = (f'<TabItem value="{label}">\n{fence(label)}</TabItem>\n' for label in labels)
+    return f"<Tabs>\n{''.join(items)}</Tabs>\n"
+
+
+def design_tabs(*labels):
+    return rst("tab-set::", "".join(rst(f"tab-item:: {label}", code(label)) for label in labels))
+
+
+def code_tabs(*heads):
+    return rst("tabs::", "".join(rst(f"code-tab:: {head}", f"{head}\n") for head in heads))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "paths"),
+    [
+        ("a.mdx", mdx_tabs("a", "b") + mdx_tabs("b", "a"), {"a": "a a", "b": "b b"}),
+        ("a.mdx", '<Tabs>\n<Tab title="a" />\n</Tabs>\n' + fence("b"), {"": "b"}),
+        ("a.mdx", f"<Tab>\n{fence('a')}</Tab>\n", {"tab": "a"}),
+        ("a.md", f"/// tab\n{fence('a')}///\n", {"tab": "a"}),
+        ("a.md", '=== "a"\n    ls -l\n\n===! "b"\n\n  ```sh\n  b\n  ```\n', {"b": "b"}),
+        (
+            "a.md",
+            f'=== "a"\n{indent(fence("a"), "  ")}===! "b"\n\n        ls -l\n',
+            {"a,b": "a ls -l"},
+        ),
+        ("a.rst", design_tabs("a", "b") + design_tabs("b", "a"), {"a,b": "a b", "b,a": "b a"}),
+        ("a.rst", code_tabs("sh", "py") + code_tabs("py", "sh"), {"sh": "sh sh", "py": "py py"}),
+    ],
+)
+def test_which_tabs_make_a_set_and_which_go_together(plan, name, text, paths):
+    scenarios = plan(text, name)[0].scenarios
+    found = {",".join(one.tabs): " ".join(step.code for step in one.steps) for one in scenarios}
+    assert found == paths
+
+
+def test_the_options_of_a_directive(plan):
+    text = "```{exec-block} sh\n---\nskip: It takes\n  a week.\noptional:\n---\n---\n```\n"
+    text += "```{code-block} sh\na\n---\n```\n```{code-block} sh\n---\n```\n"
+    first, *rest = plan(text)[0].scenarios[0].steps
+    assert (first.line, first.skip, first.optional) == (7, "It takes a week.", True)
+    assert [step.code for step in (first, *rest)] == ["---", "a\n---", "---"]
+
+
+def test_what_is_a_title_in_rest(plan):
+    text = "===\nTop\n===\n\nPart\n====\n\nNo title\n--\n\nNor\nxxxx\n\n" + code("a")
+    assert plan(text, "a.rst")[0].scenarios[0].steps[0].headings == ("Top", "Part")
+
+
+def test_a_table_is_passed_over_at_its_blocks_line(plan):
+    assert [each.line for each in plan("+--+\n| .. code:: sh |\n", "a.rst")[1]] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "written_to_run", "guessed"),
+    [
+        (fence("a") + fence("ls -l", ""), False, ["ls -l"]),
+        (fence("a", "{exec-block} sh\n:timeout: {{ a }}"), True, []),
+        ("<!-- execdocs: file a -->\n" + fence("ls -l", ""), True, []),
+    ],
+)
+def test_what_a_check_is_told_of_a_page(tmp_path, text, written_to_run, guessed):
+    (tmp_path / "a.md").write_text(text)
+    [page] = read_pages([tmp_path])
+    assert (page.is_written_to_run, page.findings) == (written_to_run, [])
+    assert [step.code for step in page.guessed] == guessed
+
+
+def test_which_files_in_a_folder_are_pages(tmp_path):
+    for name in ("a.rst", "part.rst", "sub/b.MD", ".git/c.md", "vendor/d.md", "e.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(".. include:: part.rst" if name == "a.rst" else "")
+    (tmp_path / "gone.md").symlink_to("nowhere")
+    assert [page.path.name for page in read_pages([tmp_path])] == ["a.rst", "b.MD"]
+    with pytest.raises(FileNotFoundError):
+        read_pages([tmp_path / "absent.md"])
+
+
+def test_a_file_that_shows_prompts_stays_a_file(plan):
+    [step] = plan("<!-- execdocs: file a -->\n" + fence("$ ls"))[0].scenarios[0].steps
+    assert step.language == "file"

@@ -34,8 +34,8 @@ def violations(data: Any, source: str, schema_path: Path) -> list[Finding]:
 def _explain(data: Any, source: str, error: ValidationError) -> list[Finding]:
     """The findings for one error. An unknown key gets its own line, and a suggestion."""
     schema: Any = error.schema
-    record = error.instance
-    if error.validator != "additionalProperties" or not isinstance(record, Fields):
+    record: Any = error.instance
+    if error.validator != "additionalProperties":
         return [_finding(data, source, "schema", error)]
     known, patterns = schema.get("properties", {}), schema.get("patternProperties", {})
     findings = []

@@ -153,7 +153,7 @@ def _follow_tag(tag: re.Match[str], stack: list[list[Element]]) -> None:
 
 
 def _open_tab(label: str, stack: list[list[Element]]) -> None:
-    tab = TabPane(label, label or None, [])
+    tab = TabPane(label, label, [])
     stack[-1].append(tab)
     stack.append(tab.elements)
 

@@ -59,7 +59,7 @@ def _first_lines(text: str, sources: list[Any]) -> Iterator[int]:
     keys, decoder, line, position = _SOURCE.finditer(text), json.JSONDecoder(), 1, 0
     for source in sources:
         for key in keys:
-            if text[key.start() - 1] != "\\" and decoder.raw_decode(text, key.end())[0] == source:
+            if decoder.raw_decode(text, key.end())[0] == source:
                 start = key.end() + len(key[1] or "")
                 line, position = line + text.count("\n", position, start), start
                 break

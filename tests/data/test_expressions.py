@@ -51,7 +51,7 @@ def test_expressions(names, expression, shown):
         ("models | map(attribute='nmae')", "did you mean `name`"),
         ("image.tag | qoute", "did you mean `quote`"),
         ("[image.tga]", "did you mean `tag`"),
-        ("image.tga | link('')", "did you mean `tag`"),
+        ("image.tga | link('https://example.org')", "did you mean `tag`"),
         ("image.colour", "if it is optional, use"),
         ("colour", "the names are image, models"),
         ("groups | unnest('x')", "no key `x` to unnest"),

@@ -1,8 +1,10 @@
 """`load_plan` and its cache. conf.py and a hook log each reading to a file."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from docutils.parsers.rst import Directive
@@ -17,6 +19,7 @@ from sphinxext.execdocs.extract import (
     scenarios_under,
 )
 from sphinxext.execdocs.extract.application import ReadingSphinx
+from sphinxext.execdocs.extract.crashes import finding_for
 from sphinxext.execdocs.extract.store import plan_of
 from sphinxext.execdocs.plan import InputError
 from tests.reading import Reading
@@ -109,6 +112,7 @@ def test_added_and_removed_files(site):
     assert ("fresh" in code, log) == (True, ["start", "new/page"])
     page.unlink()
     assert "fresh" not in load(site)[0]
+    assert load(site)[1] == []
     (site.docs / "part.txt").unlink()
     with pytest.raises(InputError, match=r"guide\.rst:3: markup"):
         load(site)
@@ -218,6 +222,9 @@ def test_a_fault_on_one_page_holds_back_that_page_alone(project):
     assert [each.id for each in held_back_under(plan, project.docs / "bad")] == ["bad/unnamed"]
     faults = findings_under(plan, project.docs)
     assert {fault.rule for fault in faults} == {"no-language", "unreadable", "encoding"}
+    inputs, _ = cache.load(cache.folder_for(project.docs) / "plan")
+    read_again = {page for page in inputs if inputs[page] == cache.ALWAYS_CHANGED}
+    assert read_again == {"bad/boom", "bad/latin"}
     with pytest.raises(InputError, match="no-language"):
         load_plan(project.docs)
     project.write("bad/boom.rst", step)
@@ -353,14 +360,18 @@ def test_a_page_after_one_that_crashed_has_none_of_its_state(project, tmp_path):
     project.write("a.rst", ".. variants:: n in [1]\n.. py:module:: m\n.. crash::")
     project.write("b.rst", ".. py:function:: f()\n.. code:: sh\n\n   {{ n }}")
     (project.docs / "c.rst").write_text("Text.", "utf-16")
+    project.write("z.rst", "Text.")
     with docutils_namespace():
         app = ReadingSphinx(project.docs, tmp_path / "read", fresh=True, every_page=False)
         app.add_directive("crash", Directive)  # whose `run` raises
+        app.connect("source-read", lambda app, docname, _: 1 / (docname != "z"))
         app.builder.read()
     plan = plan_of(app.env)
+    assert (app.builder.name, plan.prose[0].text) == ("dummy", "Home")
     assert [(page, each.rule) for page, each in plan.findings] == [
         ("a", "unreadable"),
         ("c", "encoding"),
+        ("z", "unreadable"),
     ]
     assert [step.code for each in plan.scenarios for step in each.steps] == ["{{ n }}"]
     assert "f" in app.env.domains["py"].objects
@@ -388,3 +399,45 @@ def test_a_reading_that_failed_is_not_kept(project):
         load_plan(project.docs)
     (project.folder / "flag").touch()
     assert load_plan(project.docs).pages
+    project.configure("import os; os._exit(0)")
+    with pytest.raises(InputError, match="status 0"):  # and not the plan from before
+        load_plan(project.docs)
+
+
+@pytest.mark.parametrize(
+    ("file", "kind", "expected"),
+    [
+        ("/docs/local.py", "OSError", ("/docs/local.py", 2, "conf")),
+        ("/docs/local.py", "SyntaxError", ("/docs/local.py", 2, "conf")),
+        ("/docs/.venv/site-packages/a.py", "OSError", ("/docs/conf.py", 0, "sphinx")),
+        ("/other/a.py", "ConfigError", ("/docs/conf.py", 0, "conf")),
+    ],
+)
+def test_a_crash_is_put_down_to_the_projects_own_code(file, kind, expected):
+    with pytest.raises((OSError, SyntaxError, ConfigError)) as raised:
+        exec(compile(f"\nraise {kind}('no')", file, "exec"))
+    finding = finding_for(raised.value, Path("/docs"), Path("/docs/conf.py"))
+    assert (finding.source, finding.line, finding.rule) == expected
+
+
+WATCHED = """
+import json, os, pathlib
+from sphinxext.execdocs.extract.inputs import SETUP, Watcher
+watcher = Watcher(pathlib.Path("scratch").absolute())
+os.path.exists("made")
+pathlib.Path("made").write_text("")
+pathlib.Path("made").read_text()
+os.stat(0), os.listdir(), open(__file__).close(), os.getenv("WORD")
+assert os.stat in os.supports_dir_fd and os.readlink not in os.supports_fd
+print(json.dumps(list(watcher.finish({}, ())[SETUP])))
+"""
+
+
+def test_what_a_reading_writes_is_no_input(tmp_path):
+    (tmp_path / "conf.py").write_text(WATCHED)
+    names = json.loads(subprocess.check_output([sys.executable, "conf.py"], cwd=tmp_path))
+    assert [name for name in names if str(tmp_path) in name] == [
+        f"{tmp_path}/conf.py",
+        str(tmp_path),
+    ]
+    assert {name for name in names if name[0] == "$"} == {"$scratch", "$made", "$WORD"}

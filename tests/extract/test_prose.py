@@ -145,6 +145,8 @@ def test_the_text_in_options_and_pickers_is_prose_but_ids_and_code_are_not(proje
 
         :value:`"hid" | code`
 
+        :term:`seeten`
+
         .. toctree::
            :caption: seeeight
 

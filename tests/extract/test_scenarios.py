@@ -89,8 +89,8 @@ def test_a_picker_after_a_scenario_ends_with_it(project):
 
 
 def test_a_picker_above_all_scenarios_serves_each(project):
-    page = PICKER + ".. scenario:: one\n\n" + block("a") + ".. scenario:: two\n\n" + block("b")
-    assert len(read(project, CATALOG + page).codes) == 6
+    page = PICKER + ".. scenario:: one\n\n" + block("a") + ".. scenario:: two\n\n"
+    assert len(read(project, CATALOG + page + block("{{ model.id }}")).codes) == 6
 
 
 def test_a_scenarios_options_go_to_each_step(project):
@@ -246,3 +246,8 @@ def test_a_highlight_that_ifconfig_drops_still_sets_the_language_as_in_sphinx(pr
     project.configure("extensions.append('sphinx.ext.ifconfig')")
     page = ".. ifconfig:: False\n\n   .. highlight:: sh\n\n::\n\n   a\n"
     assert read(project, page).codes == {"guide": ["a"]}
+
+
+def test_a_scenario_with_no_timeout_leaves_the_default(project):
+    [step] = read(project, ".. scenario:: s\n\n" + block("a")).scenarios["guide#s"].steps
+    assert step.timeout == 600

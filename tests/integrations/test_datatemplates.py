@@ -99,6 +99,11 @@ def test_a_template_that_fails_is_a_fault(project, data, text):
     assert reading.reported == [("guide.rst", 3, "markup")]
 
 
+def test_a_template_that_fails_on_a_page_that_does_not_run_is_left_to_sphinx(project):
+    project.configure("extensions.append('sphinxcontrib.datatemplates'); execdocs_pages = []")
+    assert read(project, ".. datatemplate:yaml:: absent.yaml\n\n   Text.\n").reported == []
+
+
 def test_a_template_that_cannot_be_rendered_twice_reads_as_before(project):
     page = ".. datatemplate:yaml:: models.yaml\n\n   .. code:: sh\n\n      "
     page += "{% for _ in 'abc' %}{{ data.models.pop().id }} {% endfor %}\n"

@@ -172,3 +172,12 @@ def test_an_answer_is_given_only_where_it_is_shown_whichever_question_comes_firs
     steps = [({"os": (os,), "way": (way,)},) for os in ("deb", "rpm") for way in ("apt", "tar")]
     found = {(each.state["os"], each.state["way"]) for each in selections(questions, steps)}
     assert found == {("deb", "apt"), ("deb", "tar"), ("rpm", "tar")}
+
+
+@pytest.mark.parametrize("rule", [{"disabled": {"os": ("deb",)}}, {"shown": {"never-set": ("a",)}}])
+def test_an_answer_that_the_later_ones_rule_out(rule):
+    questions = [
+        Question("way", (Answer("dnf", **rule), Answer("tar"))),
+        Question("os", (Answer("deb"),)),
+    ]
+    assert [each.state["way"] for each in selections(questions, [({"way": ("dnf",)},)])] == ["tar"]

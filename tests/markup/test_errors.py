@@ -219,7 +219,8 @@ def test_two_scenarios_with_one_id(project):
 def test_a_page_that_does_not_run_may_have_any_block(project):
     project.configure("execdocs_pages = ['how-to/**']")
     page = "::\n\n   x\n\n.. code-block:: shell\n\n   {{ x }}\n\n.. include:: absent.txt\n\n"
-    assert read(project, page + "``{{ x }}`` `a <https://example.org/{{x}}>`__").scenarios == {}
+    page += ".. code-block: shell\n\n   x\n\n"
+    assert read(project, page + "``{{ x }}`` `a <{{x}}>`__").scenarios == {}
 
 
 def test_strict_builds_fail_until_the_fault_is_mended(project):
@@ -244,7 +245,18 @@ def test_values_of_the_wrong_kind(project):
 
         .. docker-image:: {"tag": "a", "components": [1]}  !bad-value
         .. docker-image:: {"name": "a"}  !bad-value
+        .. docker-image:: 5  !bad-value
         .. data-table:: [1]  !bad-value
+        .. data-table:: 5  !bad-value
+        .. exec-block:: yaml  !bad-language
+           :timeout: 1s
+
+           a: 1
+
+        `card <{{model.nope}}>`__  !unknown-key
+
+        `Mail <mailto:a@example.org>`__ with a stray *star.
+
         .. data-table:: models  !bad-expression
            :columns: 1 / (gpus - 8)
         .. exec-block:: shell  !markup
@@ -289,3 +301,38 @@ def test_a_finding_in_a_long_paragraph_is_not_put_on_the_twin_above(project):
 def test_a_block_with_no_language_keeps_its_commands_for_a_check(project):
     [held_back] = read(project, "::\n\n   ls -l\n\n::\n\n   Some output").plan.held_back
     assert [(step.language, step.code) for step in held_back.steps] == [("shell", "ls -l")]
+
+
+def test_what_needs_no_finding(project):
+    project.write("a[1].yaml", "b: 1")
+    project.write("a.sh", "ls")
+    page = """\
+        .. catalog:: a[1].yaml
+        .. catalog:: mod*.yaml
+           :newest:
+        .. variants:: model in models
+           :label: name | upper
+        .. exec-block:: yaml
+           :verbatim:
+
+           {{ a }}
+
+        .. exec-block:: shell
+           :metrics: out.json
+           :higher: speed (tok/s)
+           :reference: {"speed": 1}
+
+           true
+
+        .. literalinclude:: a.sh
+           :diff: a.sh
+        .. data-table:: []
+           :columns: name
+        .. data-table:: [{"a": {"b": 1}}]
+        .. only:: latex
+
+           ::
+
+              output
+    """
+    check(project, dedent(page))

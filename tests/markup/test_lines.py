@@ -280,3 +280,7 @@ def test_an_include_that_counts_from_the_end(project):
     project.write("part.txt", PART)
     [step] = read(project, ".. include:: part.txt\n   :start-line: -4").scenarios["guide"].steps
     assert step.line == 21
+
+
+def test_an_empty_fence_is_no_step(project):
+    assert read(project, "Text.\n\n```sh\n```\n", "guide.md").codes == {}

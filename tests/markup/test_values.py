@@ -189,12 +189,13 @@ def test_a_column_may_follow_the_variant_lack_a_key_or_have_its_own_link(project
         .. variants:: n in [1, 2]
         .. model-table:: [{"repo": "a/b", "size": {"gb": 4}}, {"repo": "c/d"}]
            :columns: repo | link("https://example.org"), size.gb * n as GB
-        .. model-table:: [{"repo": "a/b"}, {"url": "https://example.org/b"}]
+        .. model-table:: [{"repo": "a/b", "sizes": [{}]}, {"url": "https://example.org/b"}]
     """
     doctree = read(project, page).doctree()
     assert [rows(doctree, index)[1:] for index in (1, 2)] == [
         [["a/b", size], ["c/d", ""]] for size in "48"
     ]
+    assert rows(doctree, 3)[0] == ["Repo"]
     assert links(doctree) == [*["https://example.org"] * 4, "https://huggingface.co/a/b"]
 
 
@@ -216,6 +217,7 @@ def test_a_table_of_files(project):
 def test_docker_image(project):
     others = ["ubuntu:24.04", "ghcr.io/a/b:1", "localhost:5000/c", "<image>"]
     page = "".join(f".. docker-image:: {tag!r}\n" for tag in others)
+    page += ".. docker-image:: {'tag': 'a', 'url': 'https://example.org'}\n"
     doctree = read(project, ".. catalog:: models.yaml\n.. docker-image::\n" + page).doctree()
     assert "sha256:aaaa" in doctree.astext()
     assert rows(doctree) == [["Component", "Version"], ["ROCm", "6.10"], ["vLLM", "0.6.4"]]
@@ -225,6 +227,7 @@ def test_docker_image(project):
         "https://ghcr.io/a/b",
         "https://localhost:5000/c",
         "https://hub.docker.com/search?q=%3Cimage%3E",
+        "https://example.org",
     ]
 
 

@@ -282,6 +282,11 @@ def test_a_comma_between_brackets_is_part_of_a_figure_s_name(plan):
     assert [fault.rule for _, fault in plan(text.format(","))[0].findings] == ["bad-option"]
 
 
+def test_the_text_of_an_admonition_is_no_indented_block(plan):
+    found, passed_over = plan("!!! note\n\n    ls -l\n")
+    assert (found.scenarios, passed_over) == ((), [])
+
+
 def test_the_tab_key_opens_no_tab(plan):
     assert codes(plan("<Tab> completes a word.\n\n" + fence("a"))[0]) == {"a.md": ["a"]}
 
@@ -302,6 +307,7 @@ def test_inline_tabs_that_start_a_new_set(plan):
         (".. note:: Run this::\n\n      ls\n\n   Then rest.\n", 3, "ls"),
         (".. note:: .. code:: sh\n\n      ls\n\n   Then rest.\n", 3, "ls"),
         ("Run this::\n\n$ ls\n$ pwd\n\nThen rest.\n", 3, "$ ls\n$ pwd"),
+        (".. highlight:: sh\n\nA::\n\n$ b\n# c\n\n::\n\n   a\n", 10, "a"),
         (".. highlight:: sh\n\n.. code::\n\n   tool\n", 5, "tool"),
         (".. code:: sh\n   :caption: A\n      long one\n   :linenos:\n\n   a\n", 6, "a"),
         (".. code:: sh\n   :linenos:\n\n     a\n   b\n", 4, "  a\nb"),
@@ -399,6 +405,10 @@ def test_a_program_that_the_page_runs_is_known_in_its_other_blocks(plan):
     blocks = ['mytool new "My Demo"', "mytool new --init", "mytool 1.2.3", "Created the demo"]
     found, passed_over = plan("".join(fence(each, "") for each in blocks))
     assert (codes(found), len(passed_over)) == ({"a.md": blocks[:2]}, 2)
+
+
+def test_a_hidden_comment_with_no_block_is_for_the_one_below(plan):
+    assert plan("<!-- execdocs: hidden -->\n" + fence("a"))[0].scenarios[0].steps[0].hidden
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import pytest
@@ -138,3 +139,13 @@ def test_a_replaced_file_keeps_its_mode_and_a_failure_leaves_no_draft(tmp_path):
     with pytest.raises(TypeError):
         replace_file(file, "not bytes")
     assert (file.read_bytes(), file.stat().st_mode, [*tmp_path.iterdir()]) == (b"new", mode, [file])
+
+
+def test_a_file_is_replaced_only_once_its_draft_is_on_the_disk(tmp_path, monkeypatch):
+    file, synced = tmp_path / "a", []
+    file.write_text("old")
+    monkeypatch.setattr(
+        os, "fsync", lambda fd: synced.append((os.fstat(fd).st_size, file.read_text()))
+    )
+    replace_file(file, b"newer")
+    assert synced == [(5, "old")]

@@ -99,7 +99,7 @@ class Sources:
     def _holds(self, place: Place, wanted: list[str]) -> bool:
         """Whether these lines of code stand at the place, alone or in a list, quote or table."""
         lines = self.lines(place.source)[place.line - 1 : place.line - 1 + len(wanted)]
-        if len(lines) < len(wanted) or not lines[0].strip():
+        if len(lines) < len(wanted) or not wanted[0]:
             return False
         if _words(lines) == _words(wanted):
             return True

@@ -162,3 +162,11 @@ def test_a_survey_runs_no_output_and_drafts_only_what_is_surely_a_program(execdo
 def test_a_survey_gives_up_on_a_command_that_never_ends(execdocs, page, monkeypatch):
     monkeypatch.setattr(visit, "PATIENCE", 0.1)
     assert "0.1s" in execdocs("survey", *page("tail -f /dev/null"), status=1).out
+
+
+def test_a_survey_takes_a_files_name_for_output_and_runs_none_that_follows(execdocs, page):
+    assert rows(execdocs("survey", *page("true\nnotes.txt\nrest"), status=1).out)[:-2] == [
+        "Commands that fail",
+        "1 scenario a.md:4: output-in-commands: `notes.txt` is not a command; "
+        "move output to a `text` block",
+    ]

@@ -135,3 +135,7 @@ def test_compare_holds_a_report_against_its_own_step(monkeypatch, tmp_path, path
     (tmp_path / path).parent.mkdir(exist_ok=True)
     (tmp_path / path).write_text(f'{{"{figure}": 10}}')
     assert main(["compare", "docs", "guide", str(tmp_path / path)]) == status
+
+
+def test_a_step_that_is_skipped_writes_no_report():
+    assert writers(Scenario("guide", (replace(step("a"), skip="why"),))) == {}

@@ -227,8 +227,9 @@ def test_the_manual_s_recipe_for_sybil_needs_no_sphinx(project):
 
 
 def test_a_session_in_this_process_leaves_nothing_behind(project, capfd, monkeypatch):
-    for name in ("a", "b", "left-out", "ignored/c"):
+    for name in ("a", "b", "ignored/c"):
         page(project, name, "true")
+    page(project, "left-out", "false")
     project.write("results/torn.json", "{")
     calls, run = [], Runner.run
 
@@ -248,3 +249,4 @@ def test_a_session_in_this_process_leaves_nothing_behind(project, capfd, monkeyp
     assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
     test = ET.parse(project.docs / "junit.xml").find(".//testcase")
     assert (test.get("line"), test.find(".//property").get("value")) == ("3", "live")
+    assert pytest.main(["--execdocs", str(project.docs), *flags[:3]]) == 1

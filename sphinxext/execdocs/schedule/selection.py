@@ -149,11 +149,10 @@ def _agree(
 
 
 def _make_like_its_parent(folder: Path) -> None:
-    """Make the folder with its parent's mode and group, so that the same users may write."""
+    """Make the folder with its parent's mode, so that the same users may write."""
     with suppress(OSError):  # another run was first; any other error comes again when writing
         folder.mkdir(parents=True)
         shutil.copymode(folder.parent, folder)
-        os.chown(folder, -1, folder.parent.stat().st_gid)
 
 
 def _link_if_first(draft: Path, path: Path) -> None:

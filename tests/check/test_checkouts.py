@@ -41,7 +41,7 @@ def test_the_checkout_of_the_pages_counts_under_each_remote_even_in_a_linked_wor
     assert find_checkouts(tmp_path / "main", given)["example.org/acme/engine"] == tmp_path
 
 
-def test_what_git_ignores_is_never_guessed(tmp_path):
+def test_what_git_ignores_is_never_guessed(tmp_path, monkeypatch):
     (tmp_path / ".git").write_text("broken")
     with pytest.raises(OSError, match="git cannot read this checkout"):
         ignored_in(tmp_path)
@@ -49,4 +49,5 @@ def test_what_git_ignores_is_never_guessed(tmp_path):
     git(tmp_path, "init")
     for name in (".gitignore", ".env", "kept"):
         (tmp_path / name).write_text(".env\n")
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "a hook's"))
     assert ignored_in(tmp_path) == {tmp_path / ".env"}

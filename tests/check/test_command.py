@@ -215,6 +215,17 @@ def test_a_new_rule_takes_one_file(project):
     assert project.run(*command, "--ignore", "no-reboot").returncode == 0
 
 
+@pytest.mark.parametrize("format", ["text", "github"])
+def test_a_pages_text_gives_no_order_to_a_terminal_or_to_github(project, format):
+    project.write(
+        "a\x1b.md", '```sh\ngit clone "a.org/\x1b[2J"\ngit checkout "\n::b::"\nls –l\n```\n'
+    )
+    result = project.execdocs("check", "--no-conf", "docs", "--format", format)
+    assert "Paths not checked in a.org/ [2j" in result.stderr
+    assert "docs/a .md" in result.stdout
+    assert "\x1b" not in result.stdout + result.stderr
+
+
 def test_a_checkout_in_the_home_of_no_user_is_refused(project):
     result = project.execdocs("check", "--no-conf", "docs", "--repo", "a/b=~no-such-user/b")
     assert (result.returncode, "is not a folder" in result.stderr) == (2, True)

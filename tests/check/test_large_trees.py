@@ -59,7 +59,8 @@ def test_fix_keeps_a_notebook_valid(project):
         return json.dumps({"cells": cells, "nbformat": 4}, indent=1, ensure_ascii=False)
 
     file = project.write("a.ipynb", notebook("!ls –l “a”"))
-    assert project.execdocs("check", "--no-conf", "docs", "--fix").returncode == 0
+    result = project.execdocs("check", "--no-conf", "docs", "--fix")
+    assert (result.returncode, "Fixed: 2." in result.stderr) == (0, True)
     assert file.read_text() == notebook('!ls -l "a"')
 
 
@@ -80,7 +81,8 @@ def test_a_baseline_lets_only_new_faults_fail(project):
 
     old = "```sh\nls –l\n```\n"
     project.write("a.md", old)
-    assert check().returncode == 2
+    assert "there is no such file" in check().stderr
+    assert project.execdocs("check", "--no-conf", "docs", "--update-baseline").returncode == 2
     assert check("--update-baseline").returncode == 0
     project.write("a.md", "# Moved down\n\n" + old)
     assert (check().returncode, check().stdout) == (0, "")
@@ -113,6 +115,12 @@ def test_a_finding_that_repeats_is_folded_but_counted(project):
     assert len(json.loads(as_json)["findings"]) == 320
 
 
+def test_the_summary_names_three_clones_with_no_checkout(project):
+    project.write("a.md", "".join(f"```sh\ngit clone a.org/{name}\n```\n" for name in "abcd"))
+    said = project.execdocs("check", "--no-conf", "docs").stderr
+    assert "not checked in a.org/a, a.org/b, a.org/c and 1 more: give" in said
+
+
 def test_the_summary_says_what_was_passed_over(project):
     blocks = ["sh\nkill <PID>", "sh\nINFO it's up", "python\ndef f()", "c\nint a;", "c\nint b;"]
     project.write("a.md", "Replace it.\n" + "".join(f"\n```{each}\n```\n" for each in blocks))
@@ -136,6 +144,12 @@ def test_the_summary_says_what_was_passed_over(project):
         ("cut -f1 -d\\ \nls", 0),
         ("tool it’s and that’s", 1),
         ("tool 你好！", 1),
+        ("tool «a»", 1),
+        ("tool “a", 1),
+        ("tool a⟦–⇒-⟧b", 0),
+        ("ls ⟦｜⇒|⟧sort", 0),
+        ("tool ⟦‑⇒-⟧name", 0),
+        ("tool – a", 1),
         ("wget https://example.org/Bose–Einstein.pdf", 1),
         ("tar —xzf a.tgz", 1),
         ("hipcc –fgpu-rdc a.cpp", 1),
@@ -185,6 +199,7 @@ def test_a_baseline_does_not_excuse_another_fault_of_the_rule_in_the_same_line(t
         ("tool \\\\\n  --a", "missing-continuation", "`\\\\` does not join lines"),
         ("docker run acme/app:latestt", "bad-value", "`acme/app:latestt` looks like a slip"),
         ("$ ls", "prompt", "the prompt `$` would be pasted"),
+        ("wget https://github.com/a/b/tree/c", "wrong-address", "`.../tree/c` is a web page"),
         ("python t.py --b", "unknown-option", "`t.py` has no option `--b`"),
     ],
 )

@@ -165,6 +165,18 @@ def test_could_not_ask_is_not_does_not_exist(serve, status, headers, said):
     assert said in message
 
 
+@pytest.mark.parametrize(("status", "rules"), [(200, []), (403, ["could-not-ask"])])
+def test_with_no_digest_to_compare_one_request_is_enough(serve, status, rules):
+    host, seen = serve(lambda _: (status, {}, b""))
+    assert ([rule for rule, _ in ask_image(f"{host}/acme/app:1")], len(seen)) == (rules, 1)
+
+
+def test_a_token_server_that_gives_no_token(serve):
+    issuer, _ = serve(lambda _: (200, {}, {}))
+    host, _ = serve(lambda _: (401, {"WWW-Authenticate": f'Bearer realm="http://{issuer}"'}, {}))
+    assert "gave no token" in ask_image(f"{host}/acme/app:1")[0][1]
+
+
 def test_a_server_that_hangs_up(serve):
     host, _ = serve(lambda request: request.connection.shutdown(2) or (200, {}, b""))
     [(rule, message)] = ask_image(f"{host}/acme/app:1")
@@ -172,10 +184,11 @@ def test_a_server_that_hangs_up(serve):
     assert f"no answer from {host}" in message
 
 
-def test_a_rate_limit_is_waited_out(serve):
+def test_a_rate_limit_is_waited_out(serve, monkeypatch):
+    monkeypatch.setattr("time.sleep", (waits := []).append)
     statuses = iter([429, 429, 200])
-    host, _ = serve(lambda _: (next(statuses), {"Retry-After": "0"}, b""))
-    assert ask_image(f"{host}/acme/app:1") == []
+    host, _ = serve(lambda _: (next(statuses), {"Retry-After": "3"}, b""))
+    assert (ask_image(f"{host}/acme/app:1"), waits) == ([], [3, 3])
 
 
 @pytest.mark.parametrize(
@@ -189,6 +202,11 @@ def test_a_rate_limit_is_waited_out(serve):
 )
 def test_names_are_read_as_docker_reads_them(name, parts):
     assert parse_image(name) == parts
+
+
+@pytest.mark.parametrize("name", ["ubuntu:24.04", "localhost/app:1"])
+def test_a_name_is_listed_as_docker_lists_it(name):
+    assert parse_image(name).short == name
 
 
 @pytest.mark.parametrize(

@@ -88,9 +88,20 @@ UNSETTLED = [
     "class Mine(argparse.ArgumentParser): ...\nMine().parse_args()",
     "def again(p):\n    again(p)\nagain(parser)\nparser.parse_args()",
     "def broken(:",
+    "for parser in more:\n    pass\nparser.parse_args()",
+    "def add(*all):\n    pass\nadd(parser)\nparser.parse_args()",
+    "def add(**all):\n    pass\nadd(to=parser)\nparser.parse_args()",
+    "def pick():\n    if a:\n        return parser\n    return b\npick().parse_args()",
+    "argparse.ArgumentParser(prefix_chars='+', parents=[parser]).parse_args()",
+    "parser.parse_known_args()\nparser.parse_args()",
+    "parser.add_subparsers(action=Mine)\nparser.parse_args()",
+    "parser.add_subparsers().add_parser(name)\nparser.parse_args()",
+    "if fast:\n    parser.add_argument('c')\nparser.parse_args()",
+    "parser.add_argument('--c', nargs=count)\nparser.parse_args()",
 ]
 SETTLED = [
     "parser.parse_args(sys.argv[1:])",
+    "def add(to):\n    to.add_argument('--c')\nadd(to=parser)\nparser.parse_args()",
     "def main(argv=None):\n    parser.parse_args(argv)\nmain()",
     "print(sys.argv[0], len(sys.argv))\nparser.parse_args()",
     "def build():\n    return parser\nbuild().parse_args()",
@@ -221,6 +232,7 @@ def test_argparse_itself_refuses_each_line_that_is_reported(tmp_path):
 APP = "import typer\napp = typer.Typer()\n"
 GROUP = "import click\n@click.group({})\ndef cli(): ...\n@click.command()\ndef run_cmd(): ...\n"
 COMMAND = "import click\n@click.command()\n{}\ndef main(): ...\nmain()"
+ARGUMENT = START + "parser.add_argument({})\nparser.parse_args()"
 
 
 @pytest.mark.parametrize(
@@ -239,6 +251,15 @@ COMMAND = "import click\n@click.command()\n{}\ndef main(): ...\nmain()"
         (GROUP.format("cls=Mine") + "cli.add_command(run_cmd)\ncli()", "stop", ""),
         (COMMAND.format("@click.version_option()\n@click.pass_context"), "--version", "--b"),
         (COMMAND.format("@torch.options"), "--b", ""),
+        (COMMAND.format("@click.option('--b', type=(int, int))"), "--b 1 2", ""),
+        (GROUP.format("") + "def add(to):\n    to.add_command(b)\ncli()", "stop", ""),
+        (GROUP.format("") + "cli.add_command(run_cmd)\nfind().group(1)\ncli()", "run", "stop"),
+        (APP + "def main(a: list[str]): ...\ntyper.run(main)", "a b", "--b"),
+        (ARGUMENT.format("'--b', type=int, choices=[1]"), "--b 1", "--b 2"),
+        (ARGUMENT.format("'--b', type=str.lower, choices=['a']"), "--b A", ""),
+        (ARGUMENT.format("'--b', nargs=2"), "--b 1 2", "--b 1 2 3"),
+        (ARGUMENT.format("'b', nargs=2"), "1 2", "--b"),
+        (ARGUMENT.format("'b', nargs='?'); parser.add_argument('c'"), "1 2", "1 --b"),
         (START + "parser.add_argument('--b', action=Mine)\nparser.parse_args()", "--b 1 2", ""),
         (
             START + "parser.add_argument('r', nargs=argparse.REMAINDER)\nparser.parse_args()",
@@ -256,6 +277,23 @@ COMMAND = "import click\n@click.command()\n{}\ndef main(): ...\nmain()"
 def test_other_ways_to_declare_a_program(tmp_path, source, sound, wrong):
     found = check_script(tmp_path, source, [sound, wrong or sound])
     assert [line for _, line in found] == ([3] if wrong else [])
+
+
+@pytest.mark.parametrize(
+    ("settings", "packages", "is_its_own"),
+    [
+        ("name = 'a'", ["pot"], True),
+        ("name = 'a'", ["src/pot", "b"], True),
+        ("name = 'a'", ["pot", "b"], False),
+        ("name = 'pot'", ["pot", "b"], True),
+        ("scripts = {a = 'pot.cli:main'}", ["pot", "b"], True),
+    ],
+)
+def test_which_packages_are_the_projects(tmp_path, settings, packages, is_its_own):
+    write(tmp_path, {f"{package}/__init__.py": "" for package in packages})
+    write(tmp_path, {".git/HEAD": "", "pyproject.toml": f"[project]\n{settings}"})
+    write(tmp_path, {"a.md": "```python\nimport pot.nope\n```"})
+    assert findings_in(tmp_path / "a.md") == ([("unknown-import", 2)] if is_its_own else [])
 
 
 def test_a_project_that_setup_py_declares(tmp_path):

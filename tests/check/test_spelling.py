@@ -25,6 +25,7 @@ def spell(text, dictionary):
     [
         "The tokenizer's output, the tokenizers’ outputs and PyTorch’s; it doesn’t matter.",
         "A pre-built, multi-GPU, 8-way, MI300X-based and/or scikit-learn set-up",
+        "It is on or in it, as we do",
         "NUMA, IOMMU, GPUs, RCCL's, vLLM, hipBLASLt, gfx942 and float16",
         "See https://exmaple.org/a, me@exmaple.org, /usr/lcoal, conf.py, .bashrc or --shm-sz.",
         "max_num_seqs, $HF_TOKN, acme/app:1, e.g. the 4th",
@@ -40,6 +41,7 @@ def test_right_text_passes(text, dictionary):
     ("text", "wrong", "right"),
     [
         ("Teh end", "Teh", "The"),
+        ("tokenizerx", "tokenizerx", "tokenizer"),
         ("in th end", "th", "the"),
         ("(perfromance).", "perfromance", "performance"),
         ("the contianer's name", "contianer", "container"),
@@ -56,6 +58,10 @@ def test_a_typo_is_named_with_its_mend(text, wrong, right, dictionary):
     [finding] = spell(f"One line\n{text}", dictionary)
     assert finding.line == 11
     assert finding.message == f"`{wrong}` is not a known word; did you mean `{right}`?"
+
+
+def test_a_prefix_passes_only_before_a_hyphen(dictionary):
+    assert [each.rule for each in spell("pre built, blargle-free", dictionary)] == ["spelling"] * 2
 
 
 def test_a_word_doubled_across_lines(dictionary):

@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sphinxext.execdocs.rehearsal.helptext import ask_for_help, parse_help
+from sphinxext.execdocs.syntax.docker import read_engine_line
 from sphinxext.execdocs.syntax.grammar import grammar_of, launchers, programs, read_command_line
+from sphinxext.execdocs.syntax.paths import glob_word
 from sphinxext.execdocs.typos import typo_of
 
 
@@ -76,6 +78,47 @@ def test_a_sure_mistake_is_found_at_its_word(broken, word, mended):
 )
 def test_what_another_release_may_take_is_no_mistake(line):
     assert read(line).sure_findings == []
+
+
+@pytest.mark.parametrize(
+    ("line", "kinds"),
+    [
+        ("docker run --rm=false --rm=maybe a", ["bad-value"]),
+        ("git clone --bare=true a", ["bad-value"]),
+        ("apt-get update -q=2", []),
+        ("docker run -- --a", []),
+        ("vllm serve a --compilation-config.level=3", []),
+    ],
+)
+def test_what_the_tool_itself_refuses(line, kinds):
+    assert [each.kind for each in read(line).findings] == kinds
+
+
+@pytest.mark.parametrize(
+    ("line", "option", "values"),
+    [
+        ("docker run --name --rm a", "--name", ["--rm"]),
+        ("docker run -label x a", "--label", ["abel"]),
+        ("git clone --recurse-submodules a", "--recurse-submodules", ["true"]),
+    ],
+)
+def test_the_value_that_the_tool_takes(line, option, values):
+    assert read(line).values(option) == values
+
+
+def test_after_an_opaque_word_nothing_is_sure():
+    assert read("git clone $A --depth 0").sure_findings == []
+
+
+def test_an_engines_line_is_taken_apart_and_put_together():
+    line = read_engine_line("--context a container run --rm --init=false -e A --new b c -d".split())
+    assert (line.settings, line.verb, line.roles[0]) == (["--context", "a"], "run", "image")
+    assert line.launch.without("-e").words() == ["--rm", "--init=false", "--new=b", "c", "-d"]
+    assert read_engine_line(["compose", "up"]).verb == "compose"
+
+
+def test_a_path_keeps_only_its_wildcards_and_variables_unquoted():
+    assert glob_word("~/a b/*.txt") == """"$HOME"'/a b/'*.txt"""
 
 
 def test_a_reading_names_things_the_usual_way():

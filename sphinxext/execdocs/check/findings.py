@@ -38,7 +38,7 @@ class BlockFinding(NamedTuple):
     sure: bool = True  # False if the author may mean it. Only `--strict` then reports it.
     repairs: tuple[Repair, ...] = ()  # Later rules see the repaired code.
     edits: tuple[Edit, ...] = ()
-    garbles: bool = False  # The words are now in doubt, so later rules leave them alone.
+    garbles: bool = False  # It spoils the code, so later rules do not look at that.
     step: Step | None = None  # None until a rule about one block is applied to a step
     rule: str = ""  # filled in by the registry
 

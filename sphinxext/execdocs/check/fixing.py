@@ -1,4 +1,4 @@
-"""Apply the sure remedies to the files, and change no other byte."""
+"""`--fix`: make the findings' edits in the files, and change no other byte."""
 
 import json
 import re
@@ -49,7 +49,7 @@ def _mend(file: Path, remedies: Mapping[Finding, Sequence[Edit]]) -> list[Findin
 
 
 def _span(pieces: Sequence[str], piece: int, edit: Edit) -> tuple[int, int, int, str] | None:
-    """Where the edit goes. None if the file's line is not as the block has it."""
+    """The edit's line, start, end and new text. None if the file's line is not the block's."""
     line = pieces[piece] if 0 <= piece < len(pieces) else ""
     starts = [match.start() for match in re.finditer(re.escape(edit.old), line)]
     is_its_line = edit.neighbour in {"", *WORD.findall(line)}

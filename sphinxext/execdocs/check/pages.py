@@ -27,7 +27,7 @@ class Pages:
     images: list[Image] = field(default_factory=list)
     repositories: list[Repository] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)  # met while reading
-    blockers: list[Finding] = field(default_factory=list)  # of those, what keeps a page unchecked
+    blockers: list[Finding] = field(default_factory=list)  # findings that leave a page unchecked
     ignore: tuple[str, ...] = ()
     lenient: set[StepKey] = field(default_factory=set)  # steps that get only sure findings
     cells: dict[StepKey, int] = field(default_factory=dict)  # the steps' cells, in a notebook

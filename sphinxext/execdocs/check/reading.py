@@ -99,7 +99,7 @@ def _one_for_each_statement(script: Script, findings: list[BlockFinding]) -> lis
 
 
 def _end_of_commands(typed: Script, repaired: Script) -> int:
-    """The first line that is not shell. Pages put output, settings and prose in shell blocks."""
+    """The first line that is not shell, but output, settings or prose."""
     starts = set(repaired.first_rows)
     for row, (before, line) in enumerate(zip(typed.lines, repaired.lines, strict=False)):
         if before.strip() and not line:  # It was output.

@@ -15,8 +15,13 @@ _MOST_ALIKE = 10
 
 
 def level_of(finding: Finding) -> str:
-    """`error`, `warning` or `notice`."""
+    """How grave a finding is: `error`, `warning` or `notice`."""
     return _LEVELS.get(finding.rule, "error")
+
+
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal or GitHub Actions would obey."""
+    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def entry_for(finding: Finding, source: str) -> dict[str, str | int]:
@@ -53,7 +58,7 @@ def _folded(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _as_text(findings: Sequence[Finding]) -> str:
-    return "".join(f"{finding}\n" for finding in _folded(findings))
+    return "".join(f"{printable(str(finding))}\n" for finding in _folded(findings))
 
 
 def _as_json(findings: Sequence[Finding]) -> str:
@@ -67,8 +72,8 @@ def _as_annotations(findings: Sequence[Finding]) -> str:
         file = _escape(display_path(finding.source), "%\r\n:,")
         place = f"file={file},line={finding.line}" if finding.line else f"file={file}"
         message = _escape(finding.message, "%\r\n")
-        lines.append(f"::{level_of(finding)} {place},title={finding.rule}::{message}\n")
-    return "".join(lines)
+        lines.append(f"::{level_of(finding)} {place},title={finding.rule}::{message}")
+    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def _escape(text: str, special: str) -> str:

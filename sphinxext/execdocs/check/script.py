@@ -26,7 +26,7 @@ _ZONES = {
 _COMMENT = re.compile(r"(?<!\S)#.*")
 _HERE_DOCUMENT = re.compile(r"""(?ms)(?<!<)<<-? ?['"\\]?(\w+)\b(?=[^\n]*(\n(?:.*?\n)??\t*\1)$)""")
 WORD = re.compile("[A-Za-z]+")
-_STAND_FOR_ANY = {"your", "my", "foo", "some", "path", "xx", "xxx", "xxxx"}
+_PLACEHOLDER_WORDS = {"your", "my", "foo", "some", "path", "xx", "xxx", "xxxx"}
 
 
 class Script(ShellCode):
@@ -152,7 +152,7 @@ def is_real(word: str) -> bool:
     parts = {part for name in names for part in name.lower().replace("-", "_").split("_")}
     is_label = any(name.isupper() and name.replace("_", "").isalpha() for name in names)
     is_notation = "..." in word or "|" in word or word.startswith(("[", "<"))
-    return is_literal(word) and not (is_label or is_notation or parts & _STAND_FOR_ANY)
+    return is_literal(word) and not (is_label or is_notation or parts & _PLACEHOLDER_WORDS)
 
 
 def is_the_readers(name: str) -> bool:

@@ -10,6 +10,7 @@ from ..syntax.checkouts import enclosing_checkout
 from .findings import BlockFinding, Edit, Findings
 from .pages import Pages, step_key
 from .reading import read_block
+from .report import printable
 from .rules import apply_hook, rules_with
 from .scenario.folders import Checkouts
 from .scenario.journey import Journey
@@ -58,22 +59,18 @@ def inspect_pages(pages: Pages, ignore: Collection[str], shellcheck: bool) -> In
                 inspection.for_strict.add(place)
             elif reporter.setdefault(place, number) == number:
                 cell = f"cell {pages.cells[block]}: " if block in pages.cells else ""
-                finding = Finding(*place, cell + _printable(found.message))
+                message = printable(found.message[:400].replace(UNKNOWN, "…"))
+                finding = Finding(*place, cell + message)
                 inspection.findings.add(finding)
                 edits = [edit._replace(offset=edit.offset - found.offset) for edit in found.edits]
                 inspection.remedies |= {finding: edits} if edits else {}
     return inspection
 
 
-def _printable(message: str) -> str:
-    """The message on one line of limited length, with nothing that a terminal would obey."""
-    return "".join(c if c.isprintable() else " " for c in message[:400].replace(UNKNOWN, "…"))
-
-
 def _reports(
     pages: Pages, ignore: Collection[str], unknown_clones: set[str]
 ) -> Iterator[Iterable[BlockFinding]]:
-    """The findings of each scenario, and then those that take all of a checkout's scenarios."""
+    """The findings of each scenario, and then those of the rules that compare scenarios."""
     by_home: dict[Path | None, list[Scenario]] = {}
     for scenario in pages.scenarios:
         if scenario.steps:

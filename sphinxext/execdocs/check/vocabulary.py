@@ -18,7 +18,7 @@ _PART = re.compile("[A-Za-z]{6,}")  # In a shorter word, another letter makes an
 
 
 def misspellings(uses: Iterable[tuple[str, BlockFinding]], journeys: Sequence[Journey]) -> Findings:
-    """The words that differ from a commoner one by a typo in one part, which nothing else has."""
+    """A finding at each use of a rare word that is a typo for a commoner one."""
     places: dict[str, set[BlockFinding]] = defaultdict(set)
     for word, use in uses:
         places[word].add(use)
@@ -29,8 +29,10 @@ def misspellings(uses: Iterable[tuple[str, BlockFinding]], journeys: Sequence[Jo
     code = "\n".join({step.code for journey in journeys for step in journey.blocks})
     home = journeys[0].checkouts.home
     for parts in alike.values():
-        meant = max(parts, key=lambda word: (word in _WELL_KNOWN, len(places[word])))
+        commonest = max(parts, key=lambda word: len(places[word]))
+        known = [word for word in parts if word in _WELL_KNOWN]
         for word, part in parts.items():
+            meant = next((each for each in known if _is_typo(part, parts[each])), commonest)
             is_rarer = meant in _WELL_KNOWN or len(places[meant]) > len(places[word])
             if not (is_rarer and _is_typo(part, parts[meant])):
                 continue

@@ -1,4 +1,7 @@
-"""Read a command line of Docker or podman by their grammars. Kept light, for the wrapper."""
+"""Read a command line of Docker or podman by their grammars.
+
+The wrapper around the engine loads this module for every call, so it imports little.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -26,7 +29,7 @@ class Option(NamedTuple):
 
 
 class Launch(NamedTuple):
-    """What follows a verb, such as `run` or `exec`."""
+    """The options and operands that follow a verb, such as `run` or `exec`."""
 
     options: list[Option]
     operands: list[str]
@@ -56,7 +59,7 @@ class Launch(NamedTuple):
         return [*(word for option in self.options for word in option.words()), *self.operands]
 
     def opens_shell(self) -> bool:
-        """Whether the text says that the reader gets a prompt. A run observes it instead."""
+        """Whether the reader gets a prompt, as far as the command's words show."""
         if not self.has("-i", "--interactive") or self.has("-d", "--detach") or not self.target:
             return False
         program = [*filter(None, self.values("--entrypoint")[-1:]), *self.command]
@@ -75,7 +78,7 @@ class EngineLine(NamedTuple):
 
 
 def read_engine_line(arguments: Sequence[str], engine: str = "docker") -> EngineLine:
-    """Compose has options of its own before its verbs, so those verbs are its operands."""
+    """Take an engine's arguments apart. Compose's own verbs count as operands of `compose`."""
     rest = parse_launch(arguments, (), engine).operands
     verbs, levels = rest[:1], _levels(tuple(rest[:1]), engine)
     if len(rest) > 1 and verbs != ["compose"] and any(rest[1] in each.commands for each in levels):
@@ -100,7 +103,7 @@ def launch_of(command: Command) -> tuple[str, Launch]:
 def parse_launch(
     words: Sequence[str], verbs: tuple[str, ...] = ("run",), engine: str = "docker"
 ) -> Launch:
-    """An option that neither grammar lists is taken to have a value, and is kept for the engine."""
+    """Read the words after the verbs. An option that neither grammar lists is given a value."""
     levels = _levels(verbs, engine)
     # After the image of a `run`, or the next verb, the options are no longer this level's.
     ends = any(each.commands or "rest" in [a.type for a in each.arguments] for each in levels)
@@ -137,7 +140,7 @@ def _levels(verbs: tuple[str, ...], engine: str) -> list[Grammar]:
 
 @cache
 def _options(verbs: tuple[str, ...], engine: str) -> dict[str, Parameter]:
-    """One for each spelling, since an older engine may know `-t` but not its present long name."""
+    """Both engines' options. Spellings stay apart, as an older engine may know only one."""
     types = {f"-{letter}": "text" for letter in ascii_letters}
     for level in reversed(_levels(verbs, engine)):
         for name, option in level.options.items():

@@ -1,4 +1,7 @@
-"""What surely is a command. The host's PATH is not asked: findings must not vary with it."""
+"""Well-known programs, and whether a block with no language holds commands.
+
+The host's PATH is not asked: findings must not vary with it.
+"""
 
 import re
 from collections.abc import Container

@@ -39,7 +39,7 @@ def _calls(command: Definition) -> list[ast.Call]:
 
 @cache
 def _uses(modules: Modules, top: str) -> _Uses:
-    """What the modules of a top-level folder do with groups. One that is not known is None."""
+    """The calls below a folder that may add to each group. An unknown group's are under None."""
     uses: _Uses = defaultdict(list)
     for file in sorted(e for e in modules.tree.paths if e.startswith(top) and e.endswith(".py")):
         if not any(map(modules.tree.text_of(file).count, ("click", "typer", "command("))):
@@ -104,7 +104,7 @@ def _declare(modules: Modules, level: Level, command: Definition, is_typer: bool
 
 
 def _of_click(modules: Modules, stem: str, call: ast.Call) -> Data | None:
-    """What a decorator declares. That is empty if it is nothing, and None if it cannot be told."""
+    """The option or argument that a decorator declares: empty if none, None if it is unclear."""
     decorator, words, named = modules.resolve(call.func, stem), strings(call.args), keywords(call)
     if decorator in {"click.pass_context", "click.pass_obj"}:
         return {}
@@ -130,7 +130,7 @@ def _of_click(modules: Modules, stem: str, call: ast.Call) -> Data | None:
 
 
 def _of_typer(modules: Modules, stem: str, spec: ast.arg, default: ast.expr | None) -> Data | None:
-    """What a function's parameter declares, with the results of `_of_click`."""
+    """The option or argument that a parameter declares: empty if none, None if it is unclear."""
     annotation = spec.annotation or ast.Name("str")
     match modules.resolve(annotation, stem):
         case "typer.Context" | "click.Context":

@@ -9,6 +9,7 @@ _REPOSITORY = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
 def ask_hub(name: str) -> Answer:
+    """The finding for a model's name, if it is missing or gated."""
     if not _REPOSITORY.fullmatch(name):
         return "missing-model", f"`{name}` is not a repository's name; write it like `acme/model`"
     endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")

@@ -19,6 +19,7 @@ _MANIFESTS = (
 
 
 def ask_registry(name: str, recorded: str | None) -> Answer:
+    """The finding for an image, if it is missing or no longer has the recorded digest."""
     if not (image := parse_image(name)):
         return "missing-image", f"`{name}` is not an image's name; write it like `acme/app:1.2`"
     scheme = "http" if is_loopback(f"//{image.host}") else "https"

@@ -1,4 +1,4 @@
-"""One HTTP request, with patience for a rate limit."""
+"""HTTP requests, which are tried again if the server is busy."""
 
 import time
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import requests
 
-Answer = tuple[str, str] | None  # a rule and its message, or all is well
+Answer = tuple[str, str] | None  # a rule and its message, or None if all is well
 _SECONDS = 20
 _LONGEST_WAIT = 10
 _BUSY = {429, 502, 503, 504}

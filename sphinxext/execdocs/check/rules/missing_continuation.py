@@ -25,7 +25,7 @@ _NEVER_A_PROGRAM = re.compile(r"[\w.-]+(/[\w.-]+)+:[\w.${}-]+|\w+://\S+|\+*\w+[.
 def check_text(script: Script) -> Findings:
     # `...` or a placeholder on a line of its own stands for lines that are not shown.
     is_excerpt = any(e.strip("#\\ \t").startswith(("...", "…", UNKNOWN)) for e in script.lines)
-    for row, sure in sorted(dict([*_read_as_commands(script), *_given_away(script)]).items()):
+    for row, sure in sorted(dict([*_read_as_commands(script), *_plainly_cut_off(script)]).items()):
         above = script.lines[row - 1] if row else ""
         message = _CUT_OFF.format(script.lines[row].split()[0])
         if above.endswith("\\\\"):
@@ -54,8 +54,8 @@ def goes_on(script: Script, row: int, below: int) -> bool:
     return bool(word and (is_value or _indent(line) > _indent(script.lines[top])))
 
 
-def _given_away(script: Script) -> Iterator[tuple[int, bool]]:
-    """The cut-off lines that their own text, or the line above, gives away, and how surely."""
+def _plainly_cut_off(script: Script) -> Iterator[tuple[int, bool]]:
+    """The lines that cannot start a command, or that the line above needs, and if that is sure."""
     for first, row in pairwise([0, *script.first_rows]):
         line, top = script.lines[row], script.lines[first].strip()
         is_pattern = "case " in script.code and ")" in line
@@ -69,7 +69,7 @@ def _given_away(script: Script) -> Iterator[tuple[int, bool]]:
 
 
 def _read_as_commands(script: Script) -> Iterator[tuple[int, bool]]:
-    """The cut-off lines that the shell takes for commands of their own, and how surely."""
+    """The cut-off lines that the shell takes for commands of their own, and if that is sure."""
     for above, command in pairwise(script.commands):
         top, row = (script.row(node_of(each).start_byte) for each in (above, command))
         between = script.code[node_of(above).end_byte : node_of(command).start_byte]

@@ -34,7 +34,7 @@ def check_scenario(journey: Journey) -> Findings:
     for before, call in zip([None, *journey.calls], journey.calls, strict=False):
         if call.script.is_garbled or call.is_conditional:
             continue
-        if before and (finding := _beside_the_clone(before, call, moves)):
+        if before and (finding := _misses_the_clone(before, call, moves)):
             yield finding
             continue
         for operand, tried in call.missing.items():
@@ -95,7 +95,7 @@ def _without_typo(spot: Spot) -> str | None:
     return None
 
 
-def _beside_the_clone(
+def _misses_the_clone(
     cloning: Invocation, call: Invocation, moves: list[Invocation]
 ) -> BlockFinding | None:
     """What is wrong with the command after `git clone`, if it does not enter the clone."""

@@ -25,12 +25,12 @@ def check_scenario(journey: Journey) -> Findings:
                 brought[last] = f"`{given.value}` was {how}"
         for given in call.images("run", "create"):
             run = parse_image(given.value)
-            if run and last and run not in brought and _stands_for(run, last, used):
+            if run and last and run not in brought and _is_slip_for(run, last, used):
                 message = f"this runs `{given.value}`, but {brought[last]}; use one tag in both"
                 yield call.finding(given.index, message)
 
 
-def _stands_for(run: ImageName, other: ImageName, used: set[ImageName | None]) -> bool:
+def _is_slip_for(run: ImageName, other: ImageName, used: set[ImageName | None]) -> bool:
     """Whether `run` is run where `other` was meant."""
     if run.digest or other.digest:
         return False

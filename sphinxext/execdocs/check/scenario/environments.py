@@ -1,4 +1,4 @@
-"""The commands that make and activate Python environments. One is known by its kind and name."""
+"""The commands that make and activate Python environments."""
 
 import posixpath
 
@@ -6,7 +6,7 @@ from ...syntax.commands import Command
 from ..script import reading_of
 
 _CONDAS = {"conda", "mamba", "micromamba"}
-Environment = tuple[str, str]
+Environment = tuple[str, str]  # its kind and name
 
 
 def made_by(command: Command) -> Environment | None:

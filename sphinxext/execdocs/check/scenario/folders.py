@@ -22,7 +22,10 @@ _VENDORED = {"third_party", "third-party", "thirdparty", "3rdparty"}
 
 
 class Checkouts:
-    """`home` holds the pages. `trees` has it and those that were given, by `repository_key`."""
+    """The local checkouts that paths are looked up in.
+
+    `home` holds the pages. `trees` has it and those that were given, by `repository_key`.
+    """
 
     def __init__(self, home: Path | None, given: Iterable[tuple[str, str]]) -> None:
         folders = find_checkouts(home or Path("/"), given)
@@ -48,7 +51,8 @@ class Folders:
         self._clones: dict[str, FileTree | None] = {}  # by name; None if there is no checkout
         self._here: Spot | None = None
         self._is_lost = False  # whether the reader has entered a folder that no checkout has
-        self._is_sure, self._is_fresh = is_run, False
+        self._is_sure = is_run  # whether the commands above settle which folder this is
+        self._is_fresh = False  # whether the clone has only the files that they name
         self._made: set[str] = set()  # every name of a file or folder that something may make
         self._last: Invocation | None = None
 
@@ -58,7 +62,7 @@ class Folders:
         self._made |= {*names, *(name.partition(".tar")[0] for name in names)} - {""}
 
     def follow(self, call: Invocation) -> None:
-        """Tell the call where it runs and where its paths lead, and then do what it does."""
+        """Fill in the call's folder and paths. Then follow its `cd`, clone or checkout."""
         last, self._last = self._last or call, call
         if last.shell != call.shell:
             self._here = None
@@ -78,9 +82,10 @@ class Folders:
         self.note_made(words_made_by(call.filled, operands))
         self._is_fresh &= not may_make_anything(call.filled)
         entered = (found[each.word] for each in operands if each.use == "enter")
-        self._act(call, next(entered, None))
+        self._move(call, next(entered, None))
 
     def _starts(self, call: Invocation) -> list[Spot]:
+        """The folders in which the call may run, the likeliest first."""
         starts = [self._here] if self._here else []
         # Even within one block, a page often starts again from the top with another `cd`.
         if self._is_run or (self._is_sure and (call.command.name != "cd" or self._is_fresh)):
@@ -92,7 +97,7 @@ class Folders:
         return starts + [Spot(tree, "") for tree in tops if tree]
 
     def _look_up(self, operand: Operand, call: Invocation) -> Spot | None:
-        """Where the path leads. If it should be in a checkout and is not, the call is told."""
+        """Where the path leads. One that a checkout wrongly lacks goes in `call.missing`."""
         tried = self._candidates(operand, call)
         if not tried or posixpath.basename(operand.path) in self._made:
             return None
@@ -128,7 +133,7 @@ class Folders:
         return [spot for spot in dict.fromkeys(spots) if spot.path != "." and spot.path[:2] != ".."]
 
     def _module(self, call: Invocation) -> Spot | None:
-        """The checkout's file that `python -m` runs. If that is missing, the call is told."""
+        """The checkout's file that `python -m` runs. A missing one goes in `call.missing`."""
         word, name = call.started.word, call.filled.words[call.started.word]
         for modules in call.installed if name.replace(".", "").isidentifier() else ():
             tree = modules.tree
@@ -139,7 +144,7 @@ class Folders:
                 return Spot(tree, file) if file else None
         return None
 
-    def _act(self, call: Invocation, target: Spot | None) -> None:
+    def _move(self, call: Invocation, target: Spot | None) -> None:
         name, reading = call.command.name, reading_of(call.filled)
         if name in {"cd", "pushd", "popd", "su", "ssh"}:
             # After a `cd` that may not last, the reader may be anywhere.

@@ -64,7 +64,7 @@ class Invocation:
 
     @cached_property
     def started(self) -> Started:
-        """What it runs in the end."""
+        """The script, module or program that it runs, past any interpreter or launcher."""
         return started_by(self.filled)
 
     @cached_property
@@ -79,7 +79,7 @@ class Invocation:
         return Reading(grammar, words, index + 1, opaque) if grammar else None
 
     def grammar_findings(self, *kinds: str) -> Findings:
-        """What a packaged grammar, or the program's own source, surely refuses."""
+        """The sure findings of these kinds, by a packaged grammar or the program's own source."""
         words = self.command.words
         own = self.file.path if self.file else words[self.started.word]
         for name, reading in [(self.command.name, self.reading), (f"`{own}`", self.own_reading)]:

@@ -40,7 +40,7 @@ def is_python(name: str) -> bool:
 
 
 def started_by(command: Command, start: int = 0) -> Started:
-    """What the words from `start` on run in the end."""
+    """The script, module or program that the words from `start` on run."""
     inner, unknown = command._replace(words=command.words[start:]), Started(start, "unknown")
     name, words, reading = inner.name, inner.words, reading_of(inner)
     if reading and (scripts := reading.find("script")):

@@ -31,7 +31,7 @@ def find_word_list(path: Path) -> Path | None:
 
 
 class Dictionary:
-    """Blind to case, accents and the shape of an apostrophe."""
+    """The known words. Case, accents and the shape of an apostrophe do not matter."""
 
     def __init__(self, word_list: Path | None) -> None:
         lines = read_text(word_list).split("\n") if word_list else []

@@ -20,6 +20,8 @@ _DOUBLED = re.compile(r"(?<!\S)(?!that|had)([A-Za-z][a-z]*)[ \n](?=\1(?:[\s,.]\s
 
 
 def check_spelling(prose: Iterable[Prose], dictionary: Dictionary) -> list[Finding]:
+    """A finding for each unknown word, and each that stands twice in a row."""
+
     @cache
     def messages_for(chunk: str) -> list[str]:
         return list(_messages(chunk, dictionary))

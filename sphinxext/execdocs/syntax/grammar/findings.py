@@ -34,7 +34,7 @@ def _hint(word: str, known: Iterable[str]) -> str:
 
 
 def unknown_option(level: Grammar, name: str, index: int, later: Sequence[str]) -> WordFinding:
-    """An option that this level lacks. `later` are the words that follow it."""
+    """The finding for an option that this level lacks. `later` are the words that follow it."""
     if meant := typo_of(name, level.options):
         message = f"unknown option: {name} (nearest: {meant})"
         return WordFinding("unknown-option", index, message, sure=True)
@@ -66,7 +66,7 @@ def _verb_with(level: Grammar, option: str) -> str | None:
 
 
 def unknown_subcommand(level: Grammar, word: str, index: int, later: Sequence[str]) -> WordFinding:
-    """A word in the place of a subcommand that is none."""
+    """The finding for a word that stands where a subcommand should, and is none."""
     if meant := typo_of(word, level.commands):
         message = f"unknown subcommand: {word} (nearest: {meant})"
         # Tools rename a subcommand to its plural or back, and keep the old name unlisted.
@@ -84,7 +84,7 @@ def unknown_subcommand(level: Grammar, word: str, index: int, later: Sequence[st
 
 
 def bad_value(parameter: Parameter, value: str, index: int, expected: str) -> WordFinding:
-    """A value that the parameter does not take. An unknown choice may be a later release's."""
+    """The finding for a wrong value. An unknown choice is not sure: a later release may have it."""
     message = f"invalid value '{value}' for {parameter.name}: {expected}"
     choice = parameter.choice_in(value)
     is_unknown_choice = parameter.choices is not None and choice not in parameter.choices

@@ -72,6 +72,8 @@ PROVED = [
     ("cd ..\n" + OTHER + "cd engines", "nothing has made `engines`"),
     ("pytest -x tests/cold_test.py", "no `tests/cold_test.py`"),
     ("pytest --co -q tests/cold_test.py", "no `tests/cold_test.py`"),
+    ("python -m kiln.timing > log -n 1\npython -m kiln.timing", "--clay is required"),
+    ("docker run acme/app:1 -v /a:/a", "-v is passed on"),
     ("python glaze/dip.py\ncd kiln/glaze\npython dpi_.py", "no `kiln/glaze/dpi_.py`"),
 ]
 STRICT = [
@@ -100,6 +102,15 @@ STRICT = [
 SOUND = [
     "echo a–b a\u00a0b",
     "tool ａ é",
+    "sudo dnf gcc-plugin --help; brew gcc; pip rocm",
+    "git clone https://example.org/a.git $(pwd) b",
+    "python -m venv a\nuv pip install b",
+    "docker create --name a b\npip install c",
+    "A=1\ndocker run -it acme/app:1§docker run acme/app:1 $A",
+    "A=1\ndocker run -itd acme/app:1§echo $A",
+    "@python\nprint('\\d')",
+    "@python\nprint(f'{{ a }}')",
+    CLONE + "cat a[12].txt; pip install nope .; python -m",
     "tool a # b \\\nls",
     "tool \\\n  export a=1 \\\n  set A=1 export B=1",
     "tool --a '{\"a\": <b>}'; curl a -d '{\"a\": 1, ...}'",

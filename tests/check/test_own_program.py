@@ -257,6 +257,12 @@ ARGUMENT = START + "parser.add_argument({})\nparser.parse_args()"
         (APP + "def main(a: list[str]): ...\ntyper.run(main)", "a b", "--b"),
         (ARGUMENT.format("'--b', type=int, choices=[1]"), "--b 1", "--b 2"),
         (ARGUMENT.format("'--b', type=str.lower, choices=['a']"), "--b A", ""),
+        (ARGUMENT.format("'--b', choices=['a']"), "--b a", "--b c"),
+        (
+            ARGUMENT.format("'-b', required=True); parser.add_subparsers().add_parser('go'"),
+            "-b 1 go",
+            "go",
+        ),
         (ARGUMENT.format("'--b', nargs=2"), "--b 1 2", "--b 1 2 3"),
         (ARGUMENT.format("'b', nargs=2"), "1 2", "--b"),
         (ARGUMENT.format("'b', nargs='?'); parser.add_argument('c'"), "1 2", "1 --b"),

@@ -214,7 +214,8 @@ def test_a_cancelled_job_writes_its_record_though_a_server_will_not_stop(docker_
     )
     runner = machine.start(*command, cwd=page.folder, env=page.env)
     page.output = runner.communicate(timeout=120)[0]
-    assert [step["outcome"] for step in page.record["steps"]] == ["passed", "passed", "interrupted"]
+    outcomes = [step["outcome"] for step in page.record["steps"]]
+    assert outcomes == ["passed", "passed", "interrupted"], page.output
 
 
 def test_a_scenario_runs_in_an_image_of_dockerd(docker_page):

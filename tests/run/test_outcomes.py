@@ -1,9 +1,12 @@
 """What counts as a pass, for a scenario and for a run."""
 
+import time
+
 import pytest
 
 from sphinxext.execdocs.run import servers
 from sphinxext.execdocs.run.modes import Live
+from sphinxext.execdocs.run.shell.process import HostProcess
 from tests.scenarios import outcomes, run_in, run_live, step
 
 
@@ -62,3 +65,13 @@ def test_a_check_that_succeeds_before_the_server_starts_fails_the_step(monkeypat
 def test_an_old_server_may_take_a_moment_to_stop_and_leave_its_log(before, ready):
     server = step("{ touch up; echo up; sleep 99; } >log", background=True, ready=ready)
     assert outcomes(run_live(before, server, "kill $!")) == ["passed"] * 3
+
+
+def test_a_signal_that_comes_after_its_statement_has_ended_spares_the_cleanup(monkeypatch):
+    def late(self, number, interrupt=HostProcess.interrupt):
+        time.sleep(0.6)
+        interrupt(self, number)
+
+    monkeypatch.setattr(HostProcess, "interrupt", late)
+    result = run_live("A=1", step("sleep 0.3", timeout=0.1), step("sleep 0", cleanup=True))
+    assert outcomes(result) == ["passed", "timed-out", "passed"]

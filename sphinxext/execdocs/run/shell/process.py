@@ -68,15 +68,16 @@ class HostProcess:
 
     def interrupt(self, number: int) -> None:
         """Signal what the current statement started, and have the shell abandon it."""
-        members, since = self.members(), self.shell.started
-        if shell := self._find(members):
+        if shell := self._find(self.members()):
+            processes.send([shell], signal.SIGURG)
+            # Listed anew, since the shell may have started one just before the signal.
+            members, since = self.members(), self.shell.started
             children = [
                 process
                 for process in members
                 if process.parent == shell.pid and process.started >= since
                 if process.own_pid not in self.shell.jobs
             ]
-            processes.send([shell], signal.SIGURG)
             processes.send(processes.with_descendants(children, members), number)
 
     def kill(self) -> None:

@@ -251,7 +251,7 @@ class Session:
 
     def _abort(self, shell: Shell) -> None:
         """End a shell's statement. If it will not end, end the shell."""
-        has_left = self._has_left(shell)
+        has_left, was_busy = self._has_left(shell), shell.is_busy
         for number in (signal.SIGTERM, signal.SIGKILL):
             if not shell.pid or not shell.is_busy or has_left():
                 break
@@ -262,6 +262,12 @@ class Session:
             patience = self.grace() if number is signal.SIGTERM else _AFTER_A_KILL
             self._pump(lambda: not shell.is_busy or has_left(), time.monotonic() + patience)
         self._handshake = b""
+        if was_busy and not shell.is_busy and not has_left():
+            # A signal that came just too late would stop the next statement, so send an empty one.
+            ending = shell.ending
+            self._send(shell.statement(Prepared(":")), shell)
+            self._pump(lambda: not shell.is_busy or has_left(), time.monotonic() + _AFTER_A_KILL)
+            shell.ending = ending
         if shell.is_busy and shell in self.shells:
             if shell.level:
                 self._abort(self.shells[shell.level - 1])

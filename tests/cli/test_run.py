@@ -41,6 +41,8 @@ def test_it_selects_by_path_text_and_history(project):
     assert ran("docs/sub", "-k", "TWO", "--results=results") == ["sub/two"]
     assert ran("docs", "--changed", "--results=results") == ["one", "sub/three"]
     assert ran("docs", "--changed", "--results=results") == []
+    (project.folder / "results/torn.json").write_text("{")
+    assert "torn.json" in project.execdocs("run", "docs", "--changed", "--results=results").stderr
     assert sorted(ran("docs", "--shard=1/2") + ran("docs", "--shard=2/2")) == sorted(ran("docs"))
 
 
@@ -50,6 +52,8 @@ def test_it_selects_by_path_text_and_history(project):
         (["docs", "-k", "nope"], "no scenario's id holds `nope`"),
         (["docs/index.rst"], "there is no scenario"),
         (["docs", "--changed"], "needs --results"),
+        (["docs", "--shard=0/2"], "is not K/N"),
+        (["docs", "--shard=2"], "is not K/N"),
         (["docs", "--scenarios", '["guid"]'], "did you mean `guide`"),
         (["."], "--no-conf"),
         (["--no-conf", "docs/index.rst"], "no shell or Python block"),

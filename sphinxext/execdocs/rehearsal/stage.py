@@ -1,7 +1,6 @@
 """A rehearsal, and the stage that it sets for each scenario."""
 
 import os
-import re
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -150,7 +149,8 @@ def _host_files(hosts: list[dict[str, Any]]) -> dict[str, Any]:
 def _image_files(hosts: list[dict[str, Any]]) -> dict[str, Any]:
     """The files that every image has: the packaged host's /etc folders, and os-release."""
     packaged = (item for host in hosts if "place" not in host for item in host["files"].items())
-    return {path: entry for path, entry in packaged if re.fullmatch(r"/etc/(.*/|os-release)", path)}
+    below_etc = ((path, entry) for path, entry in packaged if path.startswith("/etc/"))
+    return {path: entry for path, entry in below_etc if path.endswith(("/", "/os-release"))}
 
 
 def _with_folders(files: Iterable[str]) -> list[str]:

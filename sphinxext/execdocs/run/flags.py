@@ -1,7 +1,6 @@
 """The flags that `execdocs run` and pytest share. Every pytest run loads this, so it is light."""
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ from .options import DEFAULT_GRACE, Options
 
 
 def _shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d+)/(\d+)", text)
-    if not match or not 1 <= int(match[1]) <= int(match[2]):
+    share, _, count = text.partition("/")
+    if not (share.isdecimal() and count.isdecimal() and 1 <= int(share) <= int(count)):
         raise argparse.ArgumentTypeError(f"`{text}` is not K/N with K from 1 to N, such as 2/4")
-    return int(match[1]), int(match[2])
+    return int(share), int(count)
 
 
 def _ids(text: str) -> list[str]:

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 FATAL = 128
 REQUEST, ANSWER = "request", "answer"  # files in the folder of a checkout's snapshot
 _REMOTE = r"(?:(?:https?|ssh|git)://(?:[^/@]+@)?|[\w.-]+@)[\w.-]+(?::\d+/|[:/])\S+"
-_HASH = r"[0-9a-f]{4,40}"
 _SETTINGS = """\
 [user]
 name = Reader
@@ -101,7 +100,7 @@ class Remote:
         revision, colon, target = word.partition(":")
         short = re.sub(r"^(refs/)?(origin|tags|heads)/", "", revision)
         for name, ref in self.revisions.items():
-            both = re.fullmatch(_HASH, name) and re.fullmatch(_HASH, short)
+            both = _is_hash(name) and _is_hash(short)
             if both and (name.startswith(short) or short.startswith(name)):
                 own = ref.removeprefix("refs/tags/") if as_ref else self.ask("rev-parse", ref)
                 return own + colon + target
@@ -113,7 +112,7 @@ class Remote:
 
     def described_hash(self, commit: str) -> str | None:
         """The hash by which the stand-in knows a commit of this repository, if it has one."""
-        hashes = (name for name in self.revisions if re.fullmatch(_HASH, name))
+        hashes = filter(_is_hash, self.revisions)
         return next((name for name in hashes if self.spell(name).startswith(commit)), None)
 
     def _fill(self, url: str, described: Data, checkout: str | None) -> str:
@@ -172,8 +171,12 @@ class Remote:
         return str(answer["kind"])
 
 
+def _is_hash(revision: str) -> bool:
+    return re.fullmatch(r"[0-9a-f]{4,40}", revision) is not None
+
+
 def _ref(revision: str) -> str:
-    if re.fullmatch(_HASH, revision):
+    if _is_hash(revision):
         return f"refs/tags/commit-{revision}"
     is_release = re.fullmatch(r"v?\d+(\.\w+)+.*", revision)
     return f"refs/{'tags' if is_release else 'heads'}/{revision}"

@@ -19,8 +19,8 @@ def level_of(finding: Finding) -> str:
     return _LEVELS.get(finding.rule, "error")
 
 
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal or GitHub Actions would obey."""
+def without_controls(text: str) -> str:
+    """The text with a space for each control character. Baseline files hold messages so."""
     return "".join(char if char.isprintable() else " " for char in text)
 
 
@@ -58,7 +58,7 @@ def _folded(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _as_text(findings: Sequence[Finding]) -> str:
-    return "".join(f"{printable(str(finding))}\n" for finding in _folded(findings))
+    return "".join(f"{without_controls(str(finding))}\n" for finding in _folded(findings))
 
 
 def _as_json(findings: Sequence[Finding]) -> str:
@@ -73,7 +73,7 @@ def _as_annotations(findings: Sequence[Finding]) -> str:
         place = f"file={file},line={finding.line}" if finding.line else f"file={file}"
         message = _escape(finding.message, "%\r\n")
         lines.append(f"::{level_of(finding)} {place},title={finding.rule}::{message}")
-    return "".join(f"{printable(line)}\n" for line in lines)
+    return "".join(f"{without_controls(line)}\n" for line in lines)
 
 
 def _escape(text: str, special: str) -> str:

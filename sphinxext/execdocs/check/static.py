@@ -10,7 +10,7 @@ from ..syntax.checkouts import enclosing_checkout
 from .findings import BlockFinding, Edit, Findings
 from .pages import Pages, step_key
 from .reading import read_block
-from .report import printable
+from .report import without_controls
 from .rules import apply_hook, rules_with
 from .scenario.folders import Checkouts
 from .scenario.journey import Journey
@@ -59,7 +59,7 @@ def inspect_pages(pages: Pages, ignore: Collection[str], shellcheck: bool) -> In
                 inspection.for_strict.add(place)
             elif reporter.setdefault(place, number) == number:
                 cell = f"cell {pages.cells[block]}: " if block in pages.cells else ""
-                message = printable(found.message[:400].replace(UNKNOWN, "…"))
+                message = without_controls(found.message[:400].replace(UNKNOWN, "…"))
                 finding = Finding(*place, cell + message)
                 inspection.findings.add(finding)
                 edits = [edit._replace(offset=edit.offset - found.offset) for edit in found.edits]

@@ -8,11 +8,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from ..plan import Finding, InputError, display_path
+from ..plan.wording import printable
 from ..results.acceptance import accept
 from ..results.store import write_record
 from . import CLEAN
 from .compare import verdict_table
-from .printing import printable
 from .reading import records_in, scenario_named
 
 

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from ..check.pages import Pages, load_project, load_tree
-from ..check.report import FORMATS, level_of, printable
+from ..check.report import FORMATS, level_of, without_controls
 from ..check.silencing import unknown_rules
 from ..check.static import Inspection, inspect_pages
 from ..plan import Finding, InputError
@@ -77,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     }
     print(f"Blocks checked: {len(blocks)}. Faults: {errors}.", *notes, file=sys.stderr)
     for line in _not_covered(checked):
-        print(printable(line), file=sys.stderr)
+        print(without_controls(line), file=sys.stderr)
     if not arguments.no_conf:
         _name_empty_paths(arguments.paths, checked)
     if errors:

@@ -13,6 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from ..plan import Finding, InputError, Metrics, Scenario
 from ..plan.text import read_text
+from ..plan.wording import printable
 from ..results.baselines import baselines, earlier_passes
 from ..results.figures import read_reports
 from ..results.standing import History
@@ -20,7 +21,7 @@ from ..results.tables import ReportError
 from ..results.verdicts import ROWS, Verdict, judge_report, judged_names
 from ..results.writers import Figures, ReportingStep, reporting_steps
 from . import CLEAN, FINDINGS
-from .printing import markdown_text, printable, table
+from .printing import markdown_text, table
 from .reading import amount, records_in, scenario_named
 
 HEADER = ("Figure", "Better", "Yours", "Baseline", "From", "Change", "Verdict")

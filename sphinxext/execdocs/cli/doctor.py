@@ -17,12 +17,13 @@ from ..hosts.abilities import describe, engine_error, shortfalls
 from ..hosts.gpus import Gpu, find_gpus, simulated
 from ..hosts.leases import UnavailableError, lease, state_of
 from ..plan import Needs, Scenario
+from ..plan.wording import printable
 from ..rehearsal import why_no_sandbox
 from ..run.workspace import clear_abandoned
 from ..schedule.fleet import with_engines
 from ..syntax.docker import ENGINES
 from . import CLEAN, FINDINGS
-from .printing import printable, table
+from .printing import table
 
 _GRACE = 2.0  # seconds; what a killed run left has nothing to save
 

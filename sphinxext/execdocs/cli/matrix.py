@@ -14,14 +14,13 @@ from pathlib import Path
 
 from ..extract import load_plan, scenarios_under
 from ..plan import InputError, Needs, Scenario
-from ..plan.wording import counted, duration
+from ..plan.wording import counted, duration, printable
 from ..schedule.budget import QUEUE_HOURS, Budget, by_usefulness, plan_within
 from ..schedule.durations import estimates
 from ..schedule.fleet import Fleet
 from ..schedule.jobs import MAX_JOBS, Job, is_large, plan_jobs
 from ..schedule.selection import due, matching
 from . import CLEAN
-from .printing import printable
 from .reading import amount, records_in
 
 

@@ -3,19 +3,14 @@
 import re
 from collections.abc import Sequence
 
-WIDEST = 300  # characters of a cell or a line
+from ..plan.wording import printable, shortened
+
 _MARKUP = re.compile(r"[][&<>|`*_\\~$:@]|(?<=www)\.")
-
-
-def printable(text: str, *, keep_spaces: bool = False) -> str:
-    """One line, with nothing that a terminal would obey."""
-    text = text.expandtabs() if keep_spaces else " ".join(text.split())
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], *, markdown: bool = False) -> str:
     """Aligned columns for a terminal, or a Markdown table."""
-    cells = [[printable(cell)[:WIDEST] for cell in row] for row in (header, *rows)]
+    cells = [[shortened(printable(cell)) for cell in row] for row in (header, *rows)]
     if markdown:
         cells.insert(1, ["---"] * len(header))
         return "\n".join(f"| {' | '.join(map(markdown_text, row))} |" for row in cells)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..extract import findings_under, held_back_under, load_plan, scenarios_under
 from ..plan import Finding, Plan, Scenario
 from ..plan.findings import refuse_unknown
-from .printing import printable
+from ..plan.wording import printable
 
 if TYPE_CHECKING:
     from ..results.record import Record

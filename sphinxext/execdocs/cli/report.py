@@ -11,11 +11,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..plan import Finding, InputError
-from ..plan.wording import duration
+from ..plan.wording import duration, printable, shortened
 from ..results.record import Record, StepRecord
 from ..results.standing import latest
 from . import CLEAN, FINDINGS
-from .printing import WIDEST, markdown_text, printable, table
+from .printing import markdown_text, table
 from .reading import records_in
 
 HEADER = ("Scenario", "Outcome", "Mode", "Hardware", "Date", "Time", "Note")
@@ -87,13 +87,13 @@ def _details(runs: Sequence[Record]) -> Iterator[str]:
             if step.outcome in ("failed", "timed-out") and (step.command or step.message):
                 title = markdown_text(printable(record.scenario))
                 place = markdown_text(printable(f"{step.source}:{step.line}"))
-                why = markdown_text(printable(step.reason or step.outcome)[:WIDEST])
+                why = markdown_text(shortened(printable(step.reason or step.outcome)))
                 yield f"\n#### {title}\n\nThe step at {place}: {why}\n\n{_listing(step)}\n"
 
 
 def _listing(step: StepRecord) -> str:
     command = f"$ {step.command}".splitlines()[:_MOST_LINES] if step.command else []
     lines = [*command, *(step.message or "").splitlines()[-_MOST_LINES:]]
-    text = "\n".join(printable(line, keep_spaces=True)[:WIDEST] for line in lines)
+    text = "\n".join(shortened(printable(line, keep_spaces=True)) for line in lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..extract import load_plan
 from ..plan import Finding, InputError, display_path
+from ..plan.wording import printable
 from ..results.contribution import for_sending
 from ..results.standing import History
 from ..results.store import write_record
 from . import CLEAN
-from .printing import printable
 from .reading import records_in
 
 

@@ -1,4 +1,4 @@
-"""Counts, times and needs in a reader's words."""
+"""Counts, times, needs and quoted text, as a person reads them."""
 
 from .needs import GIB, Needs
 
@@ -13,6 +13,17 @@ def duration(seconds: float) -> str:
     minutes, seconds = divmod(float(f"{seconds:.2g}") if seconds < 60 else round(seconds), 60)
     parts = zip((*divmod(minutes, 60), seconds), "hms", strict=True)
     return "".join(f"{amount:g}{unit}" for amount, unit in parts if amount) or "0s"
+
+
+def printable(text: str, *, keep_spaces: bool = False) -> str:
+    """The text on one line, with nothing that a terminal or GitHub Actions would obey."""
+    text = text.expandtabs() if keep_spaces else " ".join(text.split())
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def shortened(text: str, width: int = 300) -> str:
+    """The text, or if it is longer than `width`, its two ends."""
+    return text if len(text) <= width else f"{text[: width // 2]} [...] {text[-width // 2 :]}"
 
 
 def phrases(needs: Needs) -> list[str]:

@@ -11,7 +11,7 @@ from .failure import DIFF, StepFailed
 from .matching import WILDCARD, Expectation, as_seen, matches
 from .secrets import MASK
 from .shell.prepare import Prepared
-from .transcript import printable
+from .transcript import for_a_report
 
 _SECRET = "\0"  # marks a secret, which becomes `***` in a report and `...` in a page
 _LINES_AT_EACH_END = 2000  # of long output, only these are aligned with the page
@@ -108,7 +108,7 @@ def _add_diff(
     ends = [*actual[:_LINES_AT_EACH_END], *actual[_LINES_AT_EACH_END:][-_LINES_AT_EACH_END:]]
     new = revised(old, ends, hide)
     failure.details[DIFF] = [
-        printable(secrets.mask(line.replace(_SECRET, MASK))) for line in diff(old, new)
+        for_a_report(secrets.mask(line.replace(_SECRET, MASK))) for line in diff(old, new)
     ]
     new = [line.replace(_SECRET, WILDCARD) for line in new]
     if matches("\n".join(new), "\n".join(actual)):

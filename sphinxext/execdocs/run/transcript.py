@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable
 from typing import BinaryIO
 
-from ..plan.wording import duration
+from ..plan.wording import duration, printable, shortened
 from .matching import as_seen
 from .secrets import MaskedStream, Secrets
 
-_TAIL_BYTES, _TAIL_LINES, _LINE_WIDTH = 16 * 1024, 25, 300
+_TAIL_BYTES, _TAIL_LINES = 16 * 1024, 25
 FIRST_HEARTBEAT, HEARTBEAT = 10.0, 30.0
 
 
@@ -40,7 +40,7 @@ class Stream:
         if len(self._tail) == 2 * _TAIL_BYTES:
             data = data[len(data) // 2 :]
         lines = as_seen(data.decode(errors="replace")).strip("\n").split("\n")
-        return [printable(line) for line in lines[-_TAIL_LINES:]] if any(lines) else []
+        return [for_a_report(line) for line in lines[-_TAIL_LINES:]] if any(lines) else []
 
 
 class Transcript:
@@ -99,8 +99,6 @@ class Transcript:
                 self.error = f"cannot write {copy.name}: {error.strerror}"
 
 
-def printable(line: str) -> str:
-    """The line, short enough for a report and harmless to a terminal."""
-    if len(line) > _LINE_WIDTH:
-        line = f"{line[: _LINE_WIDTH // 2]} [...] {line[-_LINE_WIDTH // 2 :]}"
-    return "".join(char if char.isprintable() else "\N{REPLACEMENT CHARACTER}" for char in line)
+def for_a_report(line: str) -> str:
+    """A line of output, short enough for a report and harmless to a terminal."""
+    return printable(shortened(line), keep_spaces=True)

@@ -5,6 +5,7 @@ is then tested, or move the output to a `text` block.
 
 import re
 
+from ...plan.wording import shortened
 from ..findings import Findings, Repair
 from ..script import Script
 from .unknown_program import is_capitalised
@@ -53,7 +54,7 @@ def check_text(script: Script) -> Findings:
         if rest.root.has_error or rest.code.count("}") > rest.code.count("{"):
             rows = [*range(rows[0], len(script.lines))]
         remedy = "show output in a `text` block, or use a `console` block with `$ ` prompts"
-        message = f"`{script.lines[rows[0]].strip()[:80]}` is not a command; {remedy}"
+        message = f"`{shortened(script.lines[rows[0]].strip(), 80)}` is not a command; {remedy}"
         yield script.finding(script.line_starts[rows[0]], message, *_emptying(script, rows))
 
 
